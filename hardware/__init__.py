@@ -1,0 +1,1 @@
+"""Devices, kinematics, planning and the stop latch."""

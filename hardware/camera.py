@@ -1,0 +1,62 @@
+"""Colour and depth pictures, with the geometry to place their pixels on the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from hardware.arrays import Array, Point
+
+
+@dataclass(frozen=True, eq=False)
+class Lens:
+    """A pinhole camera. In its own frame x is right, y is down and z is ahead."""
+
+    width: int
+    height: int
+    focal: float
+    principal: tuple[float, float]
+    world_from_camera: Array
+
+    @classmethod
+    def aimed(cls, eye: Point, target: Point, width: int, height: int, focal: float) -> "Lens":
+        ahead = np.subtract(target, eye)
+        right = np.cross(ahead, [0, 0, 1])
+        axes = np.column_stack([right, np.cross(ahead, right), ahead])
+        pose = np.vstack([np.column_stack([axes / np.linalg.norm(axes, axis=0), eye]), [0, 0, 0, 1]])
+        return cls(width, height, focal, ((width - 1) / 2, (height - 1) / 2), pose)
+
+    @property
+    def eye(self) -> Array:
+        return self.world_from_camera[:3, 3]
+
+    def rays(self) -> Array:
+        """For each pixel (height, width, 3), the step in the world that adds one metre of depth."""
+        right, down, ahead = self.world_from_camera[:3, :3].T.astype(np.float32)
+        across = (np.arange(self.width, dtype=np.float32)[:, None] - self.principal[0]) / self.focal * right
+        along = (np.arange(self.height, dtype=np.float32)[:, None] - self.principal[1]) / self.focal * down
+        return across + (along + ahead)[:, None]
+
+    def project(self, points: Array) -> tuple[Array, Array]:
+        """Each point's pixel (column, row) and its depth."""
+        local = (points - self.eye) @ self.world_from_camera[:3, :3]
+        return np.rint(local[:, :2] / local[:, 2:] * self.focal + self.principal).astype(int), local[:, 2]
+
+    def cropped(self, left: int, top: int, right: int, bottom: int) -> "Lens":
+        principal = (self.principal[0] - left, self.principal[1] - top)
+        return replace(self, width=right - left, height=bottom - top, principal=principal)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`colour` is 8-bit sRGB. `depth` is in metres along the optical axis, and 0 where unknown."""
+
+    colour: Array
+    depth: Array
+    lens: Lens
+
+
+class Camera(Protocol):
+    def capture(self) -> Sequence[Frame]:
+        """Slow. Pictures of this moment that together show the table."""

@@ -1,0 +1,63 @@
+"""The stop latch and the last checks before an actuator. Every motion goes through here."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from hardware import pa10
+from hardware.arm import Arm, Hand, Trajectory
+from hardware.handles import Handle
+from hardware.performer import Failure
+from hardware.timing import overspeed
+
+JOINT_TOLERANCE = 0.01
+
+
+class Latch:
+    """Once tripped, from any thread, it cancels the running motion and starts no other until it is reset."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._motion: Handle[None] | None = None
+        self.reason: str | None = None
+
+    def trip(self, reason: str) -> None:
+        with self._lock:
+            self.reason = self.reason or reason
+            if self._motion:
+                self._motion.cancel()
+
+    def reset(self) -> None:
+        with self._lock:
+            self.reason = None
+
+    def admit(self, start: Callable[[], Handle[None]]) -> Handle[None]:
+        with self._lock:
+            if self.reason:
+                raise Failure("I am halted, and need a reset.")
+            self._motion = start()
+            return self._motion
+
+
+class GuardedArm:
+    def __init__(self, arm: Arm, latch: Latch, hand_speed: float) -> None:
+        self._arm, self._latch, self._hand_speed = arm, latch, hand_speed
+        self.joints = arm.joints
+
+    def follow(self, trajectory: Trajectory) -> Handle[None]:
+        # Written so that a NaN fails each test.
+        if not np.abs(trajectory.joints[0] - self._arm.joints()).max() <= JOINT_TOLERANCE:
+            raise Failure("My arm is not where my plan begins.")
+        if not ((np.abs(trajectory.joints) <= pa10.LIMITS).all() and overspeed(trajectory, self._hand_speed) <= 1):
+            raise Failure("That motion would break my arm's limits.")
+        return self._latch.admit(lambda: self._arm.follow(trajectory))
+
+
+class GuardedHand:
+    def __init__(self, hand: Hand, latch: Latch) -> None:
+        self._hand, self._latch = hand, latch
+        self.gap = hand.gap
+
+    def move(self, gap: float) -> Handle[None]:
+        return self._latch.admit(lambda: self._hand.move(gap))

@@ -1,0 +1,25 @@
+"""Keeps the chatter of C libraries off the user's terminal."""
+
+import logging
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Send what is written to the standard error descriptor to the debug log."""
+    with tempfile.TemporaryFile("w+", errors="replace") as noise:
+        saved = os.dup(2)
+        os.dup2(noise.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+            noise.seek(0)
+            if text := noise.read():
+                log.debug("%s", text)

@@ -1,0 +1,150 @@
+"""The microphone and the loudspeaker, through PyAudio."""
+
+import logging
+import threading
+import time
+from collections import deque
+from concurrent.futures import Future
+from typing import Any, Literal
+
+import numpy as np
+import soxr
+
+from hardware import native
+from hardware.audio import SPEECH_RATE, Audio, Sound
+from hardware.handles import Handle, Worker, resolve
+from hardware.problems import Problem
+from hardware.voice import Voice
+
+log = logging.getLogger(__name__)
+_BLOCK, _BACKLOG, _PATIENCE = 0.032, 1000, 2.0  # seconds a block, blocks kept, and seconds of no sound before reopening
+
+
+def _portaudio() -> Any:
+    try:
+        import pyaudio
+    except ImportError:
+        remedy = "sudo apt-get install portaudio19-dev, then install heedful with its `microphone` extra"
+        raise Problem(f"PyAudio is missing: {remedy}") from None
+    return pyaudio
+
+
+class _Stream:
+    """A mono stream at the device's own rate. Devices are found by name, since their numbers change."""
+
+    def __init__(self, name: str, way: Literal["input", "output"], callback: Any = None) -> None:
+        pyaudio, setting = _portaudio(), "sound.microphone" if way == "input" else "sound.speaker"
+        with native.quiet():
+            self._host = pyaudio.PyAudio()
+            devices = map(self._host.get_device_info_by_index, range(self._host.get_device_count()))
+            usable = [device for device in devices if device[f"max{way.title()}Channels"]]
+            try:
+                device = self._choose(name, way, usable)
+                self.rate = int(device["defaultSampleRate"])
+                where = {way: True, f"{way}_device_index": device["index"], "frames_per_buffer": int(self.rate * _BLOCK)}
+                self.pipe = self._host.open(self.rate, 1, pyaudio.paInt16, stream_callback=callback, start=False, **where)
+            except (OSError, IndexError):
+                self._host.terminate()
+                names = ", ".join(repr(device["name"]) for device in usable) or "none"
+                raise Problem(f"{setting}: cannot open {name!r}. Name another device, or null. Devices: {names}") from None
+
+    def _choose(self, name: str, way: str, usable: list[dict[str, Any]]) -> dict[str, Any]:
+        if name == "default":
+            return getattr(self._host, f"get_default_{way}_device_info")()
+        return sorted((d for d in usable if name.lower() in d["name"].lower()), key=lambda d: len(d["name"]))[0]
+
+    def close(self) -> None:
+        with native.quiet():
+            self.pipe.close()
+            self._host.terminate()
+
+
+class Loudspeaker:
+    def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
+        self._stream, self._voice, self._echo_tail = _Stream(name, "output"), voice, echo_tail
+        self._worker = Worker("speaker")
+        self._quiet_at = 0.0
+
+    def audible(self) -> bool:
+        """Whether the robot's voice, or its echo, may be in the room now."""
+        return time.monotonic() < self._quiet_at
+
+    def say(self, text: str) -> Handle[None]:
+        speech: Future[None] = Future()
+        self._worker.start(lambda: self._play(text, speech))
+        return speech
+
+    def _play(self, text: str, speech: Future[None]) -> None:
+        pipe, rate = self._stream.pipe, self._stream.rate
+        try:
+            samples = (self._voice.synthesise(text).at(rate).samples.clip(-1, 1) * 30000).astype(np.int16)
+            self._quiet_at = float("inf")
+            pipe.start_stream()
+            for block in np.array_split(samples, 1 + len(samples) * 10 // rate):
+                if not speech.cancelled():
+                    pipe.write(block.tobytes())
+            pipe.stop_stream()  # returns when the buffers have been played
+        except OSError as error:
+            log.warning("the loudspeaker failed: %s", error)
+        finally:
+            self._quiet_at = time.monotonic() + self._echo_tail
+            resolve(speech)
+
+    def close(self) -> None:
+        self._worker.close()
+        self._stream.close()
+
+
+class Microphone:
+    """Captures into a bounded queue, and reopens the device by name if its sound stops coming."""
+
+    def __init__(self, name: str, loudspeaker: Loudspeaker | None) -> None:
+        self._name, self._loudspeaker = name, loudspeaker
+        self._blocks: deque[Sound] = deque(maxlen=_BACKLOG)
+        self._closing = threading.Event()
+        self.pressed = False  # push-to-talk
+        self.dropped = 0
+        self._stream: _Stream | None = None
+        self._open()
+        self._watchdog = threading.Thread(target=self._watch, name="microphone", daemon=True)
+        self._watchdog.start()
+
+    @property
+    def working(self) -> bool:
+        return time.monotonic() - self._last_block < _PATIENCE
+
+    def read(self) -> list[Sound]:
+        return [self._blocks.popleft() for _ in range(len(self._blocks))]
+
+    def _open(self) -> None:
+        self._stream = _Stream(self._name, "input", self._receive)
+        self._resampler = soxr.ResampleStream(self._stream.rate, SPEECH_RATE, 1)
+        self._last_block = time.monotonic()
+        self._stream.pipe.start_stream()
+
+    def _receive(self, data: bytes, _count: int, _times: object, overflowed: int) -> tuple[None, int]:
+        self._last_block = time.monotonic()
+        self.dropped += bool(overflowed) or len(self._blocks) == _BACKLOG
+        samples = self._resampler.resample_chunk(np.frombuffer(data, np.int16).astype(np.float32) / 32768)
+        echo = bool(self._loudspeaker and self._loudspeaker.audible())
+        self._blocks.append(Sound(Audio(samples, SPEECH_RATE), self.pressed, echo, ends=False))
+        return None, 0  # paContinue
+
+    def _release(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream:
+            stream.close()
+
+    def _watch(self) -> None:
+        while not self._closing.wait(_PATIENCE / 2):
+            if not self.working:
+                try:
+                    self._release()
+                    self._open()
+                except (Problem, OSError) as error:
+                    log.debug("%s", error)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._watchdog.join()
+        self._release()

@@ -1,0 +1,40 @@
+"""Gives a path its times, within the limits of the joints and of the hand's speed."""
+
+import numpy as np
+
+from hardware import barrett, pa10
+from hardware.arm import Trajectory
+from hardware.arrays import Array
+
+_HAND_POINTS = np.array([[x, 0, z, 1] for x in (-0.1, 0.1) for z in (0, barrett.depth_at(0.1))]).T
+_RAMP, _STEP = 0.35, 0.04  # seconds to reach full speed, and between the points that are sent
+
+
+def hand_travel(joints: Array) -> Array:
+    """How far the fastest part of the hand goes in each step of the path."""
+    return np.linalg.norm(np.diff(pa10.flange(joints) @ _HAND_POINTS, axis=0), axis=1).max(1)
+
+
+def overspeed(trajectory: Trajectory, hand_speed: float) -> float:
+    """By what factor the trajectory must be slowed to keep every limit; at most 1 if it keeps them."""
+    steps = np.diff(trajectory.times)
+    speeds = np.diff(trajectory.joints, axis=0) / steps[:, None]
+    spans = np.convolve(steps, [0.5, 0.5])[:, None]
+    accelerations = np.diff(np.pad(speeds, ((1, 1), (0, 0))), axis=0) / spans
+    return max(
+        (np.abs(speeds) / pa10.SPEEDS).max(),
+        np.sqrt((np.abs(accelerations) / pa10.ACCELERATIONS).max()),
+        (hand_travel(trajectory.joints) / steps).max() / hand_speed,
+    )
+
+
+def timed(joints: Array, hand_speed: float) -> Trajectory:
+    """Run the path at full speed, then average over a window of time, which eases the ends and rounds the corners."""
+    needed = np.maximum(hand_travel(joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / pa10.SPEEDS).max(1))
+    reached = np.append(0, np.cumsum(needed + 1e-9))
+    window = round(_RAMP / _STEP)
+    moments = np.arange(-window + 1, reached[-1] / _STEP + window) * _STEP
+    kernel = np.full(window, 1 / window)
+    smooth = np.column_stack([np.convolve(np.interp(moments, reached, angles), kernel, "valid") for angles in joints.T])
+    draft = Trajectory(np.arange(len(smooth)) * _STEP, smooth)
+    return Trajectory(draft.times * max(1.0, overspeed(draft, hand_speed)) * 1.001, smooth)

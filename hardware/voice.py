@@ -1,0 +1,44 @@
+"""Text to speech, with Piper."""
+
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from hardware.audio import Audio
+from hardware.handles import Handle, finished
+from hardware.models import fetch
+from hardware.problems import Problem
+
+
+class Speaker(Protocol):
+    def say(self, text: str) -> Handle[None]:
+        """The handle is done once the last of the sound has left the loudspeaker."""
+
+
+class SilentSpeaker:
+    def say(self, text: str) -> Handle[None]:
+        return finished(None)
+
+
+def _files(name: str) -> tuple[Path, Path]:
+    if name.endswith(".onnx"):
+        model = Path(name).expanduser()
+        return fetch(str(model.parent), model.name), fetch(str(model.parent), f"{model.name}.json")
+    if name.count("-") != 2:
+        raise Problem(f"sound.voice: {name!r} is neither a name such as en_US-ljspeech-medium nor an .onnx file")
+    region, speaker, quality = name.split("-")
+    path = f"{region.split('_')[0]}/{region}/{speaker}/{quality}/{name}.onnx"
+    return fetch("rhasspy/piper-voices", path), fetch("rhasspy/piper-voices", f"{path}.json")
+
+
+class Voice:
+    def __init__(self, name: str) -> None:
+        from piper import PiperVoice, SynthesisConfig
+
+        self._piper = PiperVoice.load(*_files(name))
+        self._style = SynthesisConfig(noise_scale=0, noise_w_scale=0)  # the same text always sounds the same
+
+    def synthesise(self, text: str) -> Audio:
+        sentences = [chunk.audio_float_array for chunk in self._piper.synthesize(text, self._style)]
+        return Audio(np.concatenate([np.zeros(1, np.float32), *sentences]), self._piper.config.sample_rate)

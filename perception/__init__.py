@@ -1,0 +1,1 @@
+"""Sound into words, and pictures into things."""

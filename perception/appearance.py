@@ -1,0 +1,55 @@
+"""The features that words are learned over: the paper's six (section 2.3), and more of the 3-D shape."""
+
+import numpy as np
+
+from hardware.arrays import Array, turning
+from hardware.relief import Relief
+
+FEATURES = (
+    *("lightness", "green-red", "blue-yellow", "area", "squareness", "width-height ratio"),
+    *("elongation", "roundness", "fullness", "core", "crest", "lean"),
+)
+COLOUR, AREA, RATIO, SHAPE = slice(0, 3), 3, 5, slice(4, 12)
+CORE, CREST = FEATURES.index("core"), FEATURES.index("crest")
+_XYZ_FROM_RGB = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]])  # white is 1
+
+
+def lab(srgb: Array) -> Array:
+    """CIE L*a*b* of 8-bit sRGB colours (..., 3)."""
+    unit = srgb / 255
+    xyz = np.where(unit > 0.04045, ((unit + 0.055) / 1.055) ** 2.4, unit / 12.92) @ _XYZ_FROM_RGB.T
+    x, y, z = np.moveaxis(np.where(xyz > (6 / 29) ** 3, np.cbrt(xyz), xyz * 841 / 108 + 4 / 29), -1, 0)
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], -1)
+
+
+def dimensions(features: Array) -> Array:
+    """The logarithms of width and height (..., 2)."""
+    return np.stack([features[..., AREA] + features[..., RATIO], features[..., AREA] - features[..., RATIO]], -1) / 2
+
+
+def describe(relief: Relief, colours: Array) -> Array:
+    """Width and height are in metres and the silhouette is from the side, so no feature depends on the viewpoint."""
+    middle, yaw, sides = relief.rectangle
+    width, depth = np.maximum(sides, 0.004)
+    height = max(relief.height, 0.004)
+    place = (relief.columns[:, :2] - middle) @ turning(yaw) / [width / 2, depth / 2]  # from -1 to 1
+    rise = ((relief.columns[:, 2] - relief.base) / height).clip(0, 1)
+    radius = np.linalg.norm(place, axis=1)
+
+    silhouette = np.zeros(7)
+    np.maximum.at(silhouette, ((place[:, 0] + 1) * 3.5).astype(int).clip(0, 6), rise)
+    crown = place[rise >= 0.85]
+    return np.array(
+        [
+            *lab(np.median(colours, axis=0)),
+            np.log(width * height),
+            silhouette.mean(),
+            np.log(width / height),
+            np.log(width / depth),
+            relief.hull.volume / (width * depth),
+            rise.mean(),
+            np.median(rise[radius <= max(0.35, np.sort(radius)[:3].max())]),  # low for a cup or bowl
+            np.sqrt(crown.var(0).sum()),  # how widely the top is spread: large for a flat top or a rim
+            np.linalg.norm(crown.mean(0)),
+        ]
+    )

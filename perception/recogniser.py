@@ -1,0 +1,38 @@
+"""What a speech recogniser gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from hardware.audio import Audio
+from perception.settings import SpeechSettings
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`score` is a log probability, less that of the best hypothesis for the same sound."""
+
+    text: str
+    score: float = 0.0
+
+
+class Recogniser(Protocol):
+    def recognise(self, speech: Audio, hint: str) -> Sequence[Hypothesis]:
+        """Best first, and none for no words. `hint` is text like that which is expected."""
+
+
+def ranked(scored: Sequence[tuple[str, float]]) -> list[Hypothesis]:
+    ordered = sorted(scored, key=lambda pair: -pair[1])
+    if not ordered or not any(map(str.isalnum, ordered[0][0])):
+        return []
+    return [Hypothesis(text.strip(), score - ordered[0][1]) for text, score in ordered]
+
+
+def open_recogniser(settings: SpeechSettings) -> Recogniser:
+    if settings.recogniser == "vosk":
+        from perception.vosk import Vosk
+
+        return Vosk(settings.vosk_model)
+    from perception.whisper import Whisper
+
+    return Whisper(settings.whisper_model)

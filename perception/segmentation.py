@@ -1,0 +1,86 @@
+"""From a depth picture to the clusters of points that stand on the table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import open3d as o3d
+from scipy.spatial import KDTree
+
+from hardware.arrays import Array
+from hardware.camera import Frame
+from hardware.settings import Table
+
+FEWEST_POINTS = 25
+_ABOVE, _TALLEST = 0.004, 0.65
+_TABLE_BAND, _MOST_TILT = 0.02, np.radians(5)
+_VOXEL, _LINK = 0.004, 0.012
+_BODY_MARGIN = 0.008
+
+
+class CannotSee(Exception):
+    """The picture shows no table, which is not the same as an empty one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Points in the world's frame, with their 8-bit colours."""
+
+    points: Array
+    colours: Array
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, chosen: Array) -> "Cloud":
+        return Cloud(self.points[chosen], self.colours[chosen])
+
+
+def _open3d(points: Array) -> o3d.geometry.PointCloud:
+    return o3d.geometry.PointCloud(o3d.utility.Vector3dVector(points.astype(float)))
+
+
+def table_plane(points: Array) -> Array:
+    """a, b and c of the table top, z = ax + by + c, which calibration puts near z = 0."""
+    near = points[np.abs(points[:, 2]) < _TABLE_BAND]
+    if len(near) < 100:
+        raise CannotSee
+    near = near[:: max(1, len(near) // 1500)]
+    o3d.utility.random.seed(0)
+    _, inliers = _open3d(near).segment_plane(0.002, 3, 40, probability=1.0)
+    flat = near[inliers]
+    plane = np.linalg.lstsq(np.column_stack([flat[:, :2], np.ones(len(flat))]), flat[:, 2])[0]
+    if not np.hypot(*plane[:2]) < np.tan(_MOST_TILT):
+        raise CannotSee
+    return plane
+
+
+def within(points: Array, spheres: Array, margin: float) -> Array:
+    inside = np.zeros(len(points), bool)
+    if len(points) and len(spheres):
+        for indices in KDTree(points).query_ball_point(spheres[:, :3], spheres[:, 3] + margin):
+            inside[indices] = True
+    return inside
+
+
+def above_table(frame: Frame, table: Table, body: Array) -> Cloud:
+    """Whatever is over the table and is not the robot, with heights measured from the table top as it is seen."""
+    points = (frame.lens.rays() * frame.depth[..., None] + frame.lens.eye.astype(np.float32)).reshape(-1, 3)
+    x, y, z = points.T
+    over = (frame.depth.ravel() > 0) & (x > table.x[0]) & (x < table.x[1]) & (y > table.y[0]) & (y < table.y[1])
+    a, b, c = table_plane(points[np.flatnonzero(over)[:: 1 + over.size // 20000]]).astype(np.float32)
+    z -= a * x + b * y + c
+    cloud = Cloud(points, frame.colour.reshape(-1, 3))[np.flatnonzero(over & (z > _ABOVE) & (z < _TALLEST))]
+    return cloud[~within(cloud.points, body, _BODY_MARGIN)]
+
+
+def clusters(cloud: Cloud) -> Iterator[Cloud]:
+    """Clustered as seen from above, since a steep camera sees little of what joins a head to a body."""
+    if len(cloud) < FEWEST_POINTS:
+        return
+    cells = np.floor(cloud.points[:, :2] / _VOXEL).astype(int) @ [1, 1 << 16]
+    _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
+    labels = np.array(_open3d(cloud.points[first] * [1, 1, 0]).cluster_dbscan(_LINK, 4))[cell]
+    for label in range(labels.max() + 1):
+        if len(found := cloud[labels == label]) >= FEWEST_POINTS:
+            yield found

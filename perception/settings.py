@@ -1,0 +1,16 @@
+"""Settings of hearing. Their defaults and meanings are in config.yaml."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hardware.settings import Checked
+
+
+class SpeechSettings(Checked):
+    recogniser: Literal["whisper", "vosk"]
+    whisper_model: str
+    vosk_model: str
+    wake_word: Annotated[str, Field(min_length=2, max_length=40)]
+    end_silence: Annotated[float, Field(ge=0.1, le=5)]
+    longest_utterance: Annotated[float, Field(ge=2, le=29)]

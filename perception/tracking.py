@@ -1,0 +1,151 @@
+"""Things with identities that last from one look to the next, also while they are stacked or hidden."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial import KDTree
+
+from hardware.arrays import Array
+from hardware.camera import Frame
+from hardware.relief import Relief, columns_of
+from hardware.settings import Table
+from perception.appearance import COLOUR, describe, dimensions, lab
+from perception.segmentation import FEWEST_POINTS, Cloud, above_table, clusters, within
+
+_SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
+_SAME_COLOUR = 22.0
+_LIGHTNESS_COUNTS = np.array([0.4, 1, 1])  # shading changes lightness far more than hue
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    id: int
+    relief: Relief
+    features: Array
+    cloud: Cloud
+
+    @property
+    def centre(self) -> Array:
+        return self.relief.centre
+
+
+def _colour_gap(features: Array, colour: Array) -> float:
+    return float(np.linalg.norm((features[COLOUR] - colour) * _LIGHTNESS_COUNTS))
+
+
+def _colour(colours: Array) -> Array:
+    return lab(np.median(colours, axis=0))
+
+
+def measured(cloud: Cloud, base: float = 0.0) -> Thing:
+    relief = Relief.of(cloud.points, base)
+    return Thing(0, relief, describe(relief, cloud.colours), cloud)
+
+
+def _still_there(thing: Thing, frame: Frame, body: Array) -> bool:
+    """Look up the thing's old points in the new picture. Each is seen again, hidden, or seen through."""
+    points = thing.cloud.points
+    pixels, expected = frame.lens.project(points)
+    if not ((pixels >= 0) & (pixels < [frame.lens.width, frame.lens.height])).all():
+        return False
+    depth, colours = frame.depth[pixels[:, 1], pixels[:, 0]], frame.colour[pixels[:, 1], pixels[:, 0]]
+    seen = np.abs(depth - expected) < _SAME_DEPTH
+    if (depth > expected + _SAME_DEPTH).mean() > 0.06:
+        return False
+    if seen.mean() > 0.1:
+        return _colour_gap(thing.features, _colour(colours[seen])) < _SAME_COLOUR
+    in_front = frame.lens.eye + (points - frame.lens.eye) * (depth / expected)[:, None]
+    return bool(within(in_front, body, 0.01).mean() > 0.5)
+
+
+class Tracker:
+    def __init__(self, table: Table) -> None:
+        self._table, self._ids = table, count(1)
+        self._things: list[Thing] = []
+
+    def clear(self) -> None:
+        self._things = []
+
+    def update(self, frames: Sequence[Frame], body: Array, held: tuple[int, Relief] | None = None) -> tuple[Thing, ...]:
+        """Slow. `body` covers the robot. `held` is the thing in the hand, whose place is known without looking."""
+        clouds = [above_table(frame, self._table, body) for frame in frames]
+        in_hand = [replace(thing, relief=held[1]) for thing in self._things if held and thing.id == held[0]]
+        for thing in in_hand:
+            body = np.vstack([body, [*thing.centre, np.hypot(thing.relief.radius, thing.relief.height / 2)]])
+            clouds = [cloud[~_inside(cloud.points, thing.relief)] for cloud in clouds]
+        others = [thing for thing in self._things if not held or thing.id != held[0]]
+        standing = [thing for thing in others if any(_still_there(thing, frame, body) for frame in frames)]
+        missing = [thing for thing in others if thing not in standing]
+
+        kept, fresh = {thing.id: thing for thing in standing}, []
+        for cluster in (cluster for cloud in clouds for cluster in clusters(cloud)):
+            hosts, rest = _explained(cluster, standing)
+            if len(hosts) == 1 and _is_more_of(hosts[0], rest, missing):
+                if len(cluster) > 1.08 * len(hosts[0].cloud):
+                    kept[hosts[0].id] = replace(measured(cluster, hosts[0].relief.base), id=hosts[0].id)
+            else:
+                fresh += clusters(rest) if hosts else [cluster]
+        found = self._identify(list(_stacked(fresh, list(kept.values()))), missing)
+        self._things = sorted([*kept.values(), *found, *in_hand], key=lambda thing: thing.id)
+        return tuple(self._things)
+
+    def _identify(self, found: list[Thing], missing: list[Thing]) -> list[Thing]:
+        """Pair what has appeared with what has gone, by looks first and by distance second."""
+        costs = np.array([[_unlikeness(new, old) for old in missing] for new in found]).reshape(len(found), len(missing))
+        pairs = {new: old for new, old in zip(*linear_sum_assignment(costs.clip(max=2)), strict=True) if costs[new, old] < 2}
+        named = []
+        for index, new in enumerate(found):
+            old = missing[pairs[index]] if index in pairs else None
+            # Part of a thing on or in another is cut off, so its earlier looks are the better ones.
+            features = old.features if old and new.relief.base > 0 else new.features
+            named.append(replace(new, id=old.id if old else next(self._ids), features=features))
+        return named
+
+
+def _inside(points: Array, relief: Relief) -> Array:
+    beside = np.linalg.norm(points[:, :2] - relief.centre[:2], axis=1) < relief.radius + 0.015
+    return beside & (np.abs(points[:, 2] - relief.centre[2]) < relief.height / 2 + 0.012)
+
+
+def _explained(cluster: Cloud, standing: list[Thing]) -> tuple[list[Thing], Cloud]:
+    """The known things that have points in the cluster, and the points that are none of theirs."""
+    hosts, rest = [], np.ones(len(cluster), bool)
+    middle, reach = cluster.points[:, :2].mean(0), np.ptp(cluster.points[:, :2], axis=0).max()
+    for thing in standing:
+        if np.linalg.norm(thing.centre[:2] - middle) < reach + thing.relief.radius:
+            theirs = KDTree(thing.cloud.points).query(cluster.points, distance_upper_bound=_SAME_SURFACE)[0] < np.inf
+            if theirs.sum() >= FEWEST_POINTS // 2:
+                hosts.append(thing)
+                rest &= ~theirs
+    return hosts, cluster[rest]
+
+
+def _is_more_of(host: Thing, rest: Cloud, missing: list[Thing]) -> bool:
+    """Whether unexplained points are a part of the host that was hidden, rather than something put on or by it."""
+    if len(rest) < FEWEST_POINTS:
+        return True
+    colour = _colour(rest.colours)
+    alike = [thing for thing in (host, *missing) if _colour_gap(thing.features, colour) < _SAME_COLOUR]
+    return alike == [host]
+
+
+def _stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
+    """Measure each cloud from whatever it stands on. A bowl is lower than its content, and so comes first."""
+    supports = [thing.relief for thing in standing]
+    for cloud in sorted(clouds, key=lambda cloud: float(cloud.points[:, 2].min())):
+        outline, columns = Relief.of(cloud.points, 0.0), columns_of(supports)
+        beneath = np.linalg.norm(columns[:, :2] - outline.centre[:2], axis=1) < max(0.4 * outline.radius, 0.008)
+        base = float(np.median(columns[beneath, 2])) if beneath.any() else 0.0
+        if outline.top - base > 0.006 and outline.rectangle[2][1] > 0.008:
+            thing = measured(cloud, base)
+            supports.append(thing.relief)
+            yield thing
+
+
+def _unlikeness(new: Thing, old: Thing) -> float:
+    colour = _colour_gap(new.features, old.features[COLOUR]) / _SAME_COLOUR
+    size = np.abs(dimensions(new.features) - dimensions(old.features)).sum()
+    return float(colour**2 + size + 0.3 * np.linalg.norm(new.centre - old.centre))

@@ -1,0 +1,42 @@
+"""Speech to text with Vosk, for other languages and small computers."""
+
+import json
+import re
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import numpy as np
+import vosk
+
+from hardware import native
+from hardware.audio import Audio
+from hardware.problems import Problem
+from perception.recogniser import Hypothesis, ranked
+
+
+def _load(model: str) -> vosk.Model:
+    folder = Path(model).expanduser()
+    try:
+        if re.fullmatch(r"[a-z]{2}(-[a-z]{2})?", model) and not folder.is_dir():
+            with redirect_stdout(sys.stderr):  # the first use downloads, and prints its progress
+                return vosk.Model(lang=model)
+        with native.quiet():
+            return vosk.Model(str(folder))
+    except (Exception, SystemExit):  # Vosk raises bare exceptions, and exits for an unknown language
+        remedy = "name the folder of an unpacked Vosk model, or a language such as en-us (which needs the internet once)"
+        raise Problem(f"speech.vosk_model: cannot load {model!r}; {remedy}") from None
+
+
+class Vosk:
+    def __init__(self, model: str) -> None:
+        vosk.SetLogLevel(-1)
+        self._model = _load(model)
+
+    def recognise(self, speech: Audio, hint: str) -> list[Hypothesis]:
+        """The hint is not used: a Vosk grammar would force any talk into a command."""
+        decoder = vosk.KaldiRecognizer(self._model, speech.rate)
+        decoder.SetMaxAlternatives(5)
+        decoder.AcceptWaveform((speech.samples.clip(-1, 1) * 32767).astype(np.int16).tobytes())
+        alternatives = json.loads(decoder.FinalResult()).get("alternatives", [])
+        return ranked([(alternative["text"], alternative["confidence"]) for alternative in alternatives])

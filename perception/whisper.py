@@ -1,0 +1,77 @@
+"""Speech to text with Whisper on CTranslate2, in a window that fits the utterance."""
+
+import os
+import re
+from functools import cache
+
+import ctranslate2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from tokenizers import Tokenizer
+
+from hardware.arrays import Array
+from hardware.audio import SPEECH_RATE, Audio
+from hardware.models import built
+from perception.recogniser import Hypothesis, ranked
+from perception.whisper_weights import convert
+
+_FFT, _HOP = 400, 160
+_SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 8.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself
+_BEAM = 4
+_TOKENS_A_SECOND = 8
+
+
+@cache
+def _mel_filters(count: int) -> Array:
+    """Slaney's filter bank: linear below 1 kHz, logarithmic above, each filter of unit area."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(SPEECH_RATE / 2000) / step, count + 2)
+    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step))
+    bins = np.fft.rfftfreq(_FFT, 1 / SPEECH_RATE)
+    triangles = np.array([np.interp(bins, edges[i : i + 3], [0, 1, 0]) for i in range(count)])
+    return (triangles * 2 / (edges[2:] - edges[:-2])[:, None]).astype(np.float32)
+
+
+def log_mel(samples: Array, seconds: float, bands: int) -> Array:
+    """Whisper's input (bands, frames) for the samples, followed by silence up to `seconds`."""
+    frames = int(seconds * 50) * 2
+    padded = np.pad(np.pad(samples, (0, _FFT)), _FFT // 2, "reflect")
+    windows = sliding_window_view(padded, _FFT)[::_HOP][:frames] * np.hanning(_FFT + 1)[:-1].astype(np.float32)
+    power = np.zeros((bands, frames), np.float32)
+    power[:, : len(windows)] = np.einsum("bf,tf->bt", _mel_filters(bands), np.abs(np.fft.rfft(windows)) ** 2)
+    level = np.log10(np.maximum(power, 1e-10))
+    return (np.maximum(level, level.max() - 8) + 4) / 4
+
+
+class Whisper:
+    def __init__(self, model: str) -> None:
+        folder = built(re.sub(r"\W+", "-", f"{model}-int8"), lambda draft: convert(model, draft))
+        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        self._start = [self._tokenizer.token_to_id(name) for name in ("<|startoftranscript|>", *task, "<|notimestamps|>")]
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
+
+    def encode(self, speech: Audio) -> ctranslate2.StorageView:
+        samples = speech.at(SPEECH_RATE).samples
+        seconds = float(np.clip(speech.duration + _PADDING, _SHORTEST_WINDOW, _LONGEST_WINDOW))
+        features = log_mel(samples * (0.5 / max(np.abs(samples).max(), 1e-4)), seconds, self._model.n_mels)
+        return self._model.encode(ctranslate2.StorageView.from_array(features[None]))
+
+    def recognise(self, speech: Audio, hint: str) -> list[Hypothesis]:
+        earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self._tokens(hint)[-150:]] if hint else []
+        prompt = earlier + self._start
+        # CTranslate2 decodes at most half of max_length.
+        longest = min(448, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
+        (result,) = self._model.generate(
+            self.encode(speech),
+            [prompt],
+            beam_size=_BEAM,
+            num_hypotheses=_BEAM,
+            length_penalty=0,
+            max_length=longest,
+            return_scores=True,
+        )
+        return ranked(list(zip(self._tokenizer.decode_batch(result.sequences_ids), result.scores, strict=True)))

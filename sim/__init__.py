@@ -1,0 +1,1 @@
+"""The simulated table, arm, camera and person."""

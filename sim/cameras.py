@@ -1,0 +1,40 @@
+"""The simulated RGB-D camera, and the dry run's, which nothing can hide from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hardware.camera import Frame, Lens
+from sim.rendering import Surface, render
+from sim.settings import SimSettings
+from sim.world import World
+
+_WIDTH, _HEIGHT, _FOCAL = 640, 480, 525.0  # a Kinect's
+_BORDER = 10
+
+
+class SimCamera:
+    def __init__(self, world: World, settings: SimSettings, rng: np.random.Generator) -> None:
+        self._world, self._settings, self._rng = world, settings, rng
+        self._lens = Lens.aimed(settings.camera_at, tuple(world.table.centre), _WIDTH, _HEIGHT, _FOCAL)
+
+    def capture(self) -> Sequence[Frame]:
+        return [self._shoot(self._world.surfaces(), self._lens)]
+
+    def _shoot(self, surfaces: Sequence[Surface], lens: Lens) -> Frame:
+        frame = render(surfaces, lens, 1 + self._settings.light_change * self._rng.uniform(-1, 1))
+        noise = self._rng.standard_normal(frame.depth.shape, np.float32) * self._settings.depth_noise
+        return Frame(frame.colour, np.round(frame.depth + noise * frame.depth**2, 3), lens)
+
+
+class SoloCamera(SimCamera):
+    """One small picture of each object, alone on the table."""
+
+    def capture(self) -> Sequence[Frame]:
+        frames = [self.portrait(self._world.surface(body)) for body in self._world.bodies]
+        return frames or [self._shoot(self._world.furniture, self._lens)]
+
+    def portrait(self, surface: Surface) -> Frame:
+        pixels, _ = self._lens.project(surface.mesh[0])
+        (left, top), (right, bottom) = (pixels.min(0) - _BORDER).tolist(), (pixels.max(0) + _BORDER).tolist()
+        return self._shoot([self._world.furniture[0], surface], self._lens.cropped(left, top, right, bottom))

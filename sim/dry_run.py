@@ -1,0 +1,39 @@
+"""The performer of a dry run, which puts an object where its path ends."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from hardware.arrays import Array
+from hardware.handles import Handle, finished
+from hardware.performer import Task
+from hardware.relief import Relief
+from sim.world import World
+
+
+class DryPerformer:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._held: Relief | None = None
+
+    def plan(self, task: Task) -> Task:
+        return task
+
+    def start(self, plan: Task) -> Handle[Array]:
+        world, end = self._world, plan.paths[0][-1]
+        body = min(world.bodies, key=lambda body: float(np.linalg.norm(world.pose(body)[0] - plan.load.centre)))
+        centre, orientation = world.pose(body)
+        yaw = Rotation.from_quat(orientation).as_euler("zyx")[0]
+        world.put(body, centre + end[:3] - plan.load.centre, yaw + end[3])
+        body.peak = max(body.peak, float(plan.paths[0][:, 2].max()))
+        self._held = plan.load.moved(end) if plan.ends_held else None
+        world.pinned = body if plan.ends_held else None
+        return finished(end)
+
+    def held(self) -> Relief | None:
+        return self._held
+
+    def body(self) -> Array:
+        return np.empty((0, 4))
+
+    def let_go(self) -> None:
+        self._held = None

@@ -1,0 +1,72 @@
+"""Pictures of the simulated room, by casting rays. It needs no display, and no access to the physics."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import open3d as o3d
+
+from hardware.arrays import Array
+from hardware.camera import Frame, Lens
+from hardware.settings import Table
+from sim.shapes import CUBE, Mesh, hull, joined
+
+_SUN = np.array([0.35, -0.45, 0.82], np.float32)
+_SKY = (226, 231, 237)
+TABLE_HEIGHT = 0.74
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A mesh of one colour, in the world's frame."""
+
+    mesh: Mesh
+    colour: Sequence[float]
+
+
+def slabs(table: Table) -> list[tuple[Array, Array, Sequence[float]]]:
+    """Centre, size and colour of the table top, the arm's stand and the floor."""
+    top = np.array([np.ptp(table.x), np.ptp(table.y), 0.04])
+    return [
+        (table.centre - [0, 0, 0.02], top, (214, 190, 156)),
+        (np.array([0, 0, -TABLE_HEIGHT / 2]), np.array([0.32, 0.32, TABLE_HEIGHT]), (84, 90, 100)),
+        (np.array([0, 0, -TABLE_HEIGHT - 0.05]), np.array([30, 30, 0.1]), _SKY),
+    ]
+
+
+def furniture(table: Table) -> list[Surface]:
+    legs = [
+        (np.array([x, y, -TABLE_HEIGHT / 2 - 0.01]), np.array([0.04, 0.04, TABLE_HEIGHT - 0.02]), (84, 90, 100))
+        for x in np.add(table.x, [0.05, -0.05])
+        for y in np.add(table.y, [0.05, -0.05])
+    ]
+    return [Surface(hull(CUBE * size + centre), colour) for centre, size, colour in [*slabs(table), *legs]]
+
+
+def render(surfaces: Sequence[Surface], lens: Lens, light: float = 1.0, shadows: bool = False) -> Frame:
+    vertices, triangles = joined([surface.mesh for surface in surfaces])
+    scene = o3d.t.geometry.RaycastingScene(nthreads=1)
+    scene.add_triangles(vertices.astype(np.float32), triangles.astype(np.uint32))
+    rays = np.empty((lens.height, lens.width, 6), np.float32)
+    rays[..., :3], rays[..., 3:] = lens.eye, lens.rays()
+    hits = scene.cast_rays(rays, nthreads=1)
+    depth = np.nan_to_num(hits["t_hit"].numpy(), posinf=0)
+    face = np.minimum(hits["primitive_ids"].numpy(), len(triangles))  # a miss has the largest id
+
+    # Shading is flat, so it is worked out once for each triangle.
+    corners = vertices[triangles]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals *= np.sign(((lens.eye - corners[:, 0]) * normals).sum(1))[:, None]
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-15
+    paint = np.repeat([s.colour for s in surfaces], [len(s.mesh[1]) for s in surfaces], axis=0)
+
+    def shaded(sun: float) -> Array:
+        brightness = 0.62 + 0.12 * normals[:, 2] + sun * (normals @ _SUN).clip(0)
+        return np.vstack([paint * brightness[:, None] * light, _SKY]).clip(0, 255).astype(np.uint8)[face]
+
+    colour = shaded(0.32)
+    if shadows:
+        rays[..., :3] += rays[..., 3:] * (depth[..., None] - 0.002)
+        rays[..., 3:] = _SUN
+        colour = np.where(scene.test_occlusions(rays).numpy()[..., None], shaded(0.1), colour)
+    return Frame(colour, depth, lens)

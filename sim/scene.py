@@ -1,0 +1,63 @@
+"""What stands on the simulated table, as a user describes it."""
+
+import math
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from hardware.problems import Problem
+from hardware.settings import Checked, Table
+
+Shape = Literal["box", "ball", "can", "cup", "bottle", "bowl", "duck", "teddy"]
+Channel = Annotated[int, Field(ge=0, le=255)]
+Length = Annotated[float, Field(ge=0.005, le=0.6)]
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+class Prop(Checked):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Annotated[str, Field(min_length=1, max_length=100)]
+    shape: Annotated[Shape | None, BeforeValidator(_lower)] = None
+    mesh: Path | None = None
+    colour: tuple[Channel, Channel, Channel]
+    size: tuple[Length, Length, Length]
+    at: tuple[float, float]
+    yaw: float = 0.0
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if (self.shape is None) == (self.mesh is None):
+            raise ValueError("give either a shape or a mesh")
+        return self
+
+
+class Scene(Checked):
+    objects: Annotated[tuple[Prop, ...], Field(max_length=100)]
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        for name, count in Counter(prop.id for prop in self.objects).items():
+            if count > 1:
+                raise ValueError(f"{count} objects have the id {name!r}; give each its own")
+        return self
+
+    def beside(self, folder: Path) -> "Scene":
+        """The scene with its mesh paths taken as relative to `folder`."""
+        placed = (prop.model_copy(update={"mesh": prop.mesh and folder / prop.mesh}) for prop in self.objects)
+        return Scene(objects=tuple(placed))
+
+    def check_on(self, table: Table) -> None:
+        for prop in self.objects:
+            if not table.holds(np.array(prop.at)):
+                raise Problem(f"object {prop.id!r} at {list(prop.at)} is off the table: x is {table.x}, y is {table.y}")
+        for one, other in combinations(self.objects, 2):
+            if math.dist(one.at, other.at) < 0.25 * (min(one.size[:2]) + min(other.size[:2])):
+                raise Problem(f"objects {one.id!r} and {other.id!r} stand inside each other; move one of them")

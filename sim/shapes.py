@@ -1,0 +1,108 @@
+"""Every solid in the simulator is a union of convex parts, and a part is the hull of some points."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import open3d as o3d
+from scipy.spatial import ConvexHull
+
+from hardware.arrays import Array
+from hardware.problems import Problem
+from sim.scene import Prop
+
+Mesh = tuple[Array, Array]  # vertices and triangles
+CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
+_MOST_MESH_BYTES = 50_000_000
+
+
+def lathe(profile: Sequence[tuple[float, float]] | Array, angles: Array | None = None) -> Array:
+    """Sweep (radius, z) points about the z axis."""
+    angles = np.linspace(0, 2 * np.pi, 40, endpoint=False) if angles is None else angles
+    return np.array([[r * np.cos(angle), r * np.sin(angle), z] for r, z in profile for angle in angles])
+
+
+def _blob(centre: Sequence[float], radii: Sequence[float], rings: int = 9) -> Array:
+    """An ellipsoid, cut flat where it would go below zero so that it can stand."""
+    latitudes = np.linspace(-np.pi / 2, np.pi / 2, rings)
+    angles = np.linspace(0, 2 * np.pi, 2 * rings - 2, endpoint=False)
+    points = lathe(np.column_stack([np.cos(latitudes), np.sin(latitudes)]), angles) * radii + centre
+    return np.maximum(points, [-np.inf, -np.inf, 0])
+
+
+def _vessel(foot: float, wall: float, floor: float) -> list[Array]:
+    staves = np.linspace(0, 2 * np.pi, 21)
+    profile = [(foot, 0), (foot - wall, 0), (1, 1), (1 - wall, 1)]
+    return [lathe([(foot, 0), (foot, floor)]), *(lathe(profile, staves[i : i + 2]) for i in range(20))]
+
+
+@cache
+def _outline(shape: str) -> list[Array]:
+    """A shape's parts, at any scale."""
+    return {
+        "box": lambda: [CUBE],
+        "ball": lambda: [_blob((0, 0, 1), (1, 1, 1), 17)],
+        "can": lambda: [lathe([(1, 0), (1, 0.97), (0.94, 1)])],
+        "cup": lambda: _vessel(0.82, 0.14, 0.08),
+        "bowl": lambda: _vessel(0.7, 0.07, 0.1),
+        "bottle": lambda: [lathe([(1, 0), (1, 0.62), (0.85, 0.7), (0.4, 0.8)]), lathe([(0.4, 0.78), (0.4, 1)])],
+        "duck": lambda: [
+            _blob((-0.02, 0, 0.24), (0.43, 0.5, 0.34), 11),
+            _blob((0.19, 0, 0.74), (0.21, 0.28, 0.26)),
+            _blob((0.4, 0, 0.7), (0.1, 0.14, 0.05), 5),
+            _blob((-0.38, 0, 0.48), (0.12, 0.16, 0.16), 5),
+        ],
+        "teddy": lambda: [
+            _blob((0, 0, 0.24), (0.35, 0.5, 0.36), 11),
+            _blob((0, 0, 0.74), (0.26, 0.35, 0.22)),
+            _blob((0, 0.32, 0.7), (0.1, 0.12, 0.07), 5),
+            *(_blob((side * 0.21, 0, 0.92), (0.1, 0.08, 0.08), 5) for side in (-1, 1)),
+            *(_blob((side * 0.37, 0.05, 0.4), (0.13, 0.19, 0.16), 7) for side in (-1, 1)),
+            *(_blob((side * 0.28, 0.24, 0.07), (0.15, 0.26, 0.11), 7) for side in (-1, 1)),
+        ],
+    }[shape]()
+
+
+def hull(points: Array) -> Mesh:
+    return points, ConvexHull(points).simplices
+
+
+def joined(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
+    triangles = [faces + start for (_, faces), start in zip(meshes, starts, strict=False)]
+    return np.concatenate([vertices for vertices, _ in meshes]), np.concatenate(triangles)
+
+
+@cache
+def _starter(shape: str) -> list[Mesh]:
+    return [hull(part) for part in _outline(shape)]
+
+
+def _read(path: Path) -> list[Mesh]:
+    if not path.is_file() or path.stat().st_size > _MOST_MESH_BYTES:
+        raise Problem(f"mesh {path}: no such file, or larger than 50 MB")
+    mesh = o3d.io.read_triangle_mesh(str(path))
+    if not mesh.has_triangles() or not np.ptp(mesh.vertices, axis=0).min() > 0:
+        raise Problem(f"mesh {path}: holds no solid; use an OBJ, STL or PLY file with faces")
+    return [(np.array(mesh.vertices), np.array(mesh.triangles))]
+
+
+def parts(prop: Prop) -> list[Mesh]:
+    """The prop's parts, stretched to its size, about the centre of its bounding box."""
+    meshes = _read(prop.mesh) if prop.mesh else _starter(prop.shape)
+    everything = joined(meshes)[0]
+    low, high = everything.min(0), everything.max(0)
+    return [((vertices - (low + high) / 2) / (high - low) * prop.size, faces) for vertices, faces in meshes]
+
+
+def as_obj(meshes: Sequence[Mesh]) -> str:
+    """Wavefront text with an object for each part. PyBullet collides with the convex hull of each object."""
+    lines, start = [], 1
+    for vertices, faces in meshes:
+        lines.append(f"o part{start}")
+        lines += [f"v {x:.6f} {y:.6f} {z:.6f}" for x, y, z in vertices.tolist()]
+        lines += [f"f {a} {b} {c}" for a, b, c in (faces + start).tolist()]
+        start += len(vertices)
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,162 @@
+"""The physics: a table, the things on it, and the robot. It alone knows the truth."""
+
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from hardware import native, urdf
+from hardware.arrays import Array, Point
+from hardware.settings import Table
+from sim import shapes
+from sim.looks import urdf_looks
+from sim.motors import STEP, SimArm, SimHand
+from sim.rendering import Surface, furniture, slabs
+from sim.scene import Prop, Scene
+
+with native.quiet():
+    import pybullet as bullet
+
+_DENSITY = 300.0  # kg per cubic metre of bounding box
+_STILL_STEPS = 120  # physics rests once nothing has moved for this long
+
+
+@dataclass(frozen=True)
+class Truth:
+    id: str
+    at: Point
+    yaw: float
+    held: bool
+    peak: float
+
+
+@dataclass(eq=False)
+class Body:
+    """`lowered` is how far the centre of mass, which is what PyBullet places, lies under the bounding box's centre."""
+
+    prop: Prop
+    mesh: shapes.Mesh
+    handle: int
+    lowered: float
+    peak: float = 0.0
+
+
+def _placed(mesh: shapes.Mesh, position: Array, orientation: Array) -> shapes.Mesh:
+    return mesh[0] @ Rotation.from_quat(orientation).as_matrix().T + position, mesh[1]
+
+
+class World:
+    def __init__(self, table: Table) -> None:
+        self.table, self.furniture = table, furniture(table)
+        self.bodies: list[Body] = []
+        self.pinned: Body | None = None  # what a dry run pretends to hold
+        self._lock = threading.RLock()
+        self._id = bullet.connect(bullet.DIRECT)
+        self._owed, self._still = 0.0, 0
+        self.lay(Scene(objects=()))
+
+    def call(self, function: str, *arguments: object, **options: object) -> Any:
+        return getattr(bullet, function)(*arguments, **options, physicsClientId=self._id)
+
+    def close(self) -> None:
+        self.call("disconnect")
+
+    def lay(self, scene: Scene) -> None:
+        """Start afresh with the arm parked. A bad scene raises before anything is changed."""
+        scene.check_on(self.table)
+        parts = [shapes.parts(prop) for prop in scene.objects]
+        with self._lock, tempfile.TemporaryDirectory() as folder:
+            for body in self.bodies:
+                self.call("removeBody", body.handle)
+            if not self.call("getNumBodies"):
+                self._build(Path(folder))
+            self.arm.park()
+            self.hand.park()
+            self.bodies = [self._add(*pair, Path(folder)) for pair in zip(scene.objects, parts, strict=True)]
+            self._still, self.pinned = 0, None
+
+    def _build(self, folder: Path) -> None:
+        self.call("setGravity", 0, 0, -9.81)
+        self.call("setPhysicsEngineParameter", fixedTimeStep=STEP, numSolverIterations=80, enableFileCaching=0)
+        for centre, size, _ in slabs(self.table):
+            slab = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
+            self.call("changeDynamics", self.call("createMultiBody", 0, slab, -1, centre), -1, lateralFriction=0.8)
+        (folder / "robot.urdf").write_text(urdf.describe())
+        flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER
+        self._robot = self.call("loadURDF", str(folder / "robot.urdf"), useFixedBase=True, flags=flags)
+        self.arm, self.hand = SimArm(self.call, self._robot), SimHand(self.call, self._robot)
+        self._looks = urdf_looks(urdf.describe())
+
+    def _add(self, prop: Prop, parts: list[shapes.Mesh], folder: Path) -> Body:
+        lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.size[2]
+        if prop.shape == "ball" and np.ptp(prop.size) < 1e-4:
+            shape = self.call("createCollisionShape", bullet.GEOM_SPHERE, radius=prop.size[0] / 2)
+        elif prop.shape == "box":
+            shape = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=np.divide(prop.size, 2))
+        else:
+            (folder / "prop.obj").write_text(shapes.as_obj([(v + [0, 0, lowered], f) for v, f in parts]))
+            shape = self.call("createCollisionShape", bullet.GEOM_MESH, fileName=str(folder / "prop.obj"))
+        mass = float(np.clip(_DENSITY * np.prod(prop.size), 0.04, 1.0))
+        body = Body(prop, shapes.joined(parts), self.call("createMultiBody", mass, shape), lowered)
+        self.call("changeDynamics", body.handle, -1, lateralFriction=0.8, spinningFriction=0.002)
+        if prop.shape == "ball":
+            self.call("changeDynamics", body.handle, -1, rollingFriction=0.001)
+        self.put(body, np.array([*prop.at, prop.size[2] / 2]), prop.yaw)
+        return body
+
+    def put(self, body: Body, centre: Array, yaw: float) -> None:
+        """Set a body upright at a place. Only laying the table and a dry run do this."""
+        orientation = Rotation.from_euler("z", yaw).as_quat()
+        self.call("resetBasePositionAndOrientation", body.handle, centre - [0, 0, body.lowered], orientation)
+        body.peak = max(body.peak, float(centre[2]))
+
+    def pose(self, body: Body) -> tuple[Array, Array]:
+        """The centre of the bounding box, and the orientation as a quaternion."""
+        position, orientation = self.call("getBasePositionAndOrientation", body.handle)
+        up = np.array(bullet.getMatrixFromQuaternion(orientation)[2::3])
+        return position + up * body.lowered, np.array(orientation)
+
+    def advance(self, seconds: float) -> None:
+        with self._lock:
+            steps, self._owed = divmod(self._owed + seconds, STEP)
+            if self.arm.busy or self.hand.busy:
+                self._still = 0
+            if self._still >= _STILL_STEPS:
+                return
+            for _ in range(int(steps)):
+                self.arm.drive()
+                self.hand.drive()
+                self.call("stepSimulation")
+            self._still += int(steps)
+            for body in self.bodies:
+                body.peak = max(body.peak, float(self.pose(body)[0][2]))
+                if max(map(abs, self.call("getBaseVelocity", body.handle)[0])) > 0.005:
+                    self._still = 0
+
+    def truth(self) -> list[Truth]:
+        """The true state of each object. Asking starts its peak afresh."""
+        report = []
+        with self._lock:
+            for body in self.bodies:
+                (x, y, z), orientation = self.pose(body)
+                held = body is self.pinned or bool(self.call("getClosestPoints", self._robot, body.handle, 0.001))
+                yaw = bullet.getEulerFromQuaternion(orientation)[2]
+                report.append(Truth(body.prop.id, (float(x), float(y), float(z)), yaw, held, max(body.peak, float(z))))
+                body.peak = float(z)
+        return report
+
+    def surface(self, body: Body) -> Surface:
+        return Surface(_placed(body.mesh, *self.pose(body)), body.prop.colour)
+
+    def surfaces(self) -> list[Surface]:
+        """All that can be seen at this moment."""
+        with self._lock:
+            states = self.call("getLinkStates", self._robot, range(self.call("getNumJoints", self._robot)), 0, 1)
+            frames = {"base": (np.zeros(3), np.array([0, 0, 0, 1]))}
+            frames |= {self.call("getJointInfo", self._robot, i)[12].decode(): s[4:6] for i, s in enumerate(states)}
+            robot = [Surface(_placed(look.mesh, *frames[link]), look.colour) for link, look in self._looks]
+            return [*self.furniture, *robot, *map(self.surface, self.bodies)]
