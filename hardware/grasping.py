@@ -9,7 +9,7 @@ from hardware.arrays import Array, turning
 from hardware.relief import Relief
 
 WIDEST = 0.18
-_OPENING = 0.03  # spare gap on the way down
+_OPENING, _RELEASE = 0.03, 0.014  # the spare gap on the way down, and on letting go
 _FINGER_ROOM = 0.082  # from the fingertips up to the palm, less a margin
 _LOWEST = 0.017
 
@@ -25,22 +25,35 @@ class Grasp:
     def opening(self) -> float:
         return self.width + _OPENING
 
+    @property
+    def release(self) -> float:
+        return self.width + _RELEASE
+
+
+def _axes(target: Relief) -> Array:
+    """Directions in which the object is narrowest, since fingers that close along any other would turn it."""
+    axes = np.radians(np.arange(0, 180, 3))
+    widths = np.ptp(target.columns[target.hull.vertices, :2] @ turning(axes)[..., 0].T, axis=0)
+    dips = widths <= np.min([np.roll(widths, shift) for shift in range(-7, 8)], axis=0)
+    spare = (widths < 1.07 * widths.min()) & (np.arange(len(axes)) % 8 == 0)  # a round thing can be taken from any side
+    return np.concatenate([axes[chosen][np.argsort(widths[chosen])] for chosen in (dips, spare & ~dips)])
+
 
 def grasps(target: Relief) -> list[Grasp]:
-    """Across the shorter side first. A round footprint can be taken from any side."""
-    middle, long_axis, sides = target.rectangle
-    is_round = sides[1] > 0.85 * sides[0] and target.hull.volume < 0.87 * sides.prod()
-    axes = np.radians([0, 90, 45, 135, 22, 112, 67, 157]) if is_round else long_axis + np.array([np.pi / 2, 0])
+    """Best first, each through the object's centre of volume."""
+    middle = np.average(target.columns[:, :2], axis=0, weights=(target.columns[:, 2] - target.base).clip(0.001))
     found = []
-    for axis in axes:
-        across = (target.columns[:, :2] - middle) @ turning(axis)[:, 0]
-        width = float(np.ptp(across))
+    for axis in _axes(target):
+        direction = turning(axis)[:, 0]
+        across = (target.columns[:, :2] - middle) @ direction
+        width, off_centre = float(np.ptp(across)), (across.min() + across.max()) / 2
+        across, between = across - off_centre, middle + off_centre * direction
         # Just under the highest level at which both sides are still nearly full width: a ball's equator, a can's rim.
         shoulder = min(target.columns[side * across > 0.44 * width, 2].max() for side in (-1, 1))
         tips = max(shoulder - 0.016, target.top - _FINGER_ROOM, target.base + _LOWEST)
         if width <= WIDEST and tips < target.top:
             yaws = sorted((axis + np.pi * np.arange(-2, 2)).tolist(), key=abs)[:3]
-            found += [Grasp(np.array([*middle, tips + barrett.depth_at(width), yaw]), width) for yaw in yaws]
+            found += [Grasp(np.array([*between, tips + barrett.depth_at(width), yaw]), width) for yaw in yaws]
     return found
 
 

@@ -20,17 +20,25 @@ class Latch:
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._motion: Handle[None] | None = None
+        self._reset_wanted = False
         self.reason: str | None = None
 
     def trip(self, reason: str) -> None:
         with self._lock:
-            self.reason = self.reason or reason
+            self.reason, self._reset_wanted = self.reason or reason, False
             if self._motion:
                 self._motion.cancel()
 
-    def reset(self) -> None:
+    def request_reset(self) -> None:
         with self._lock:
-            self.reason = None
+            self._reset_wanted = self.reason is not None
+
+    def release(self) -> bool:
+        """Grant a reset that was asked for. Call it only once the stopped work is dropped, so that none resumes."""
+        with self._lock:
+            if self._reset_wanted:
+                self.reason, self._reset_wanted = None, False
+            return self.reason is None
 
     def admit(self, start: Callable[[], Handle[None]]) -> Handle[None]:
         with self._lock:

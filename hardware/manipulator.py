@@ -1,7 +1,8 @@
 """The performer that really moves: it plans for the arm and hand, and runs the steps one after another."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
+from typing import NoReturn
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from hardware.grasping import carried
 from hardware.guard import JOINT_TOLERANCE, GuardedArm, GuardedHand, Latch
 from hardware.handles import Handle, Routine
 from hardware.performer import Failure, Task
-from hardware.planning import Fingers, Plan, Planner
+from hardware.planning import Plan, Planner, Squeeze, Step
 from hardware.relief import Relief
 from hardware.settings import ArmSettings
 
@@ -47,32 +48,37 @@ class Manipulator:
         self._gripped = None
 
     def _run(self, plan: Plan) -> Generator[None, None, Array]:
-        for step in plan.steps:
+        yield from self._steps(plan, plan.steps)
+        return plan.end
+
+    def _steps(self, plan: Plan, steps: Sequence[Step]) -> Generator[None, None, None]:
+        for step in steps:
             if isinstance(step, Trajectory):
                 yield from self._await(self._arm.follow(step), 1.1 * step.duration + 0.5)
                 if not np.abs(self._arm.joints() - step.joints[-1]).max() <= JOINT_TOLERANCE:
-                    raise Failure("Something held my arm back while I was moving {it}.")
-            elif isinstance(step, Fingers):
-                # Squeezing again shows a lost load, since the fingers then meet nothing.
+                    self._halt("something held the arm back")
+            elif isinstance(step, Squeeze):
                 yield from self._await(self._hand.move(0.0), _FINGER_TIME)
                 if self._hand.gap() < 0.4 * plan.grasp.width:
-                    self.let_go()
-                    raise Failure("I could not get hold of {it}." if step is Fingers.GRIP else "I dropped {it}.")
-                if step is Fingers.GRIP:
-                    self._gripped = plan
+                    yield from self._steps(plan, step.retreat)
+                    raise Failure(step.failure)
+                self._gripped = plan
             else:
                 self.let_go()
                 yield from self._await(self._hand.move(step), _FINGER_TIME)
-        return plan.end
 
     def _await(self, motion: Handle[None], seconds: float) -> Generator[None, None, None]:
         deadline = self._clock.now() + seconds
         try:
             while not motion.done():
                 if self._clock.now() > deadline:
-                    raise Failure("My arm did not finish its motion in time.")
+                    self._halt("a motion did not end in time")
                 yield
         finally:
             motion.cancel()
         if self._latch.reason:
-            raise Failure("I was halted.")
+            self._halt(self._latch.reason)
+
+    def _halt(self, reason: str) -> NoReturn:
+        self._latch.trip(reason)
+        raise Failure("I could not finish moving {it}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from itertools import pairwise
 
 import numpy as np
@@ -17,17 +16,27 @@ from hardware.settings import ArmSettings
 from hardware.timing import timed
 
 _LIFTS = (0.012, 0.04, 0.08, 0.14, 0.22)  # tried in turn until the load and the fingers clear everything
-_DROPS = (0.002, 0.012, 0.024)  # how far above its support a load may be let go, when the fingers do not fit lower
+_DROPS = (
+    0.002,
+    0.01,
+    0.018,
+    0.026,
+    0.034,
+    0.042,
+)  # how far above its support a load may be let go, when the fingers do not fit lower
 _HAND_LENGTH, _HEADROOM = 0.195, 0.05
 _SPACING = np.array([0.01, 0.01, 0.01, 0.08])
 
 
-class Fingers(Enum):
-    GRIP = auto()
-    CHECK = auto()
+@dataclass(frozen=True, eq=False)
+class Squeeze:
+    """Close the fingers. If they meet nothing, take the `retreat` and report the `failure`."""
+
+    failure: str
+    retreat: tuple[Trajectory | float, ...]
 
 
-Step = Trajectory | float | Fingers  # a float is a gap to open to
+Step = Trajectory | float | Squeeze  # a float is a gap to open to
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,22 +130,26 @@ class Planner:
         up, over = (_raised(pose, max(0.0, level - pose[2])) for pose in (here, goal))
         return self._checked(np.vstack([start, _reach(_line(here, up, over, goal), start)]), gap)
 
-    def _landing(self, grasp: Grasp, end: Array) -> Array:
-        """The lowest pose over the path's end at which the fingers can open."""
+    def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:
+        """The lowest pose over the path's end at which the fingers can open, and how wide."""
         for drop in _DROPS:
-            flange = carried(grasp.flange, self._task.load.pose, _raised(end, drop)[None])
-            if self._free(_reach(flange, pa10.PARKED), grasp.opening, self._task.obstacles):
-                return _raised(end, drop)
+            joints = _reach(carried(grasp.flange, self._task.load.pose, _raised(end, drop)[None]), pa10.PARKED)
+            for gap in (grasp.opening, grasp.release):
+                if self._free(joints, gap + 0.002, self._task.obstacles):
+                    return _raised(end, drop), gap
         raise _Blocked
 
-    def _carries(self, grasp: Grasp, path: Array, start: Array) -> Iterator[Trajectory]:
+    def _carries(self, grasp: Grasp, path: Array, end: Array, start: Array) -> Iterator[Trajectory]:
         task = self._task
-        end = path[-1] if task.ends_held else self._landing(grasp, path[-1])
         for lift in _LIFTS:
             middle = _raised(path, lift)
             # It may stand close by other things at either end, but must keep its distance on the way.
-            apart = np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
-            if apart and collision.load_hits(task.load, _raised(_line(*middle), -0.008), task.obstacles, self._settings.clearance):
+            apart = (
+                np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
+            )
+            if apart and collision.load_hits(
+                task.load, _raised(_line(*middle), -0.008), task.obstacles, self._settings.clearance
+            ):
                 continue
             poses = _line(path[0], *middle, *([] if task.ends_held else [end]))
             joints = _reach(carried(grasp.flange, task.load.pose, poses), start)
@@ -147,17 +160,20 @@ class Planner:
 
     def _attempt(self, grasp: Grasp, path: Array) -> Plan:
         task, steps, joints = self._task, list[Step](), self._joints
+        end, release = (path[-1], grasp.opening) if task.ends_held else self._landing(grasp, path[-1])
         if not self._holding:
             # After a stop the fingers may be around something, so they never close before the hand has left.
-            opening = max(grasp.opening, self._gap) if pa10.downward_pose(joints)[2] < _HAND_LENGTH * 2 else grasp.opening
+            opening = (
+                max(grasp.opening, self._gap) if pa10.downward_pose(joints)[2] < _HAND_LENGTH * 2 else grasp.opening
+            )
             approach = self._transit(joints, grasp.flange, opening, task.load)
-            steps += [opening, approach, Fingers.GRIP]
+            back = Trajectory(approach.duration - approach.times[::-1], approach.joints[::-1])
+            steps += [opening, approach, Squeeze("I could not get hold of {it}.", (opening, back))]
             joints = approach.joints[-1]
-        carry = next(self._carries(grasp, path, joints), None)
+        carry = next(self._carries(grasp, path, end, joints), None)
         if carry is None:
             raise _Blocked
-        steps += [carry, Fingers.CHECK]
-        if not task.ends_held:
-            parked = pa10.downward_pose(pa10.PARKED)
-            steps += [grasp.opening, self._transit(carry.joints[-1], parked, grasp.opening, task.load.moved(path[-1]))]
+        parked = pa10.downward_pose(pa10.PARKED)
+        leave = (release, self._transit(carry.joints[-1], parked, release, task.load.moved(path[-1])))
+        steps += [carry, Squeeze("I dropped {it}.", leave), *(() if task.ends_held else leave)]
         return Plan(tuple(steps), task.load, grasp, path[-1])

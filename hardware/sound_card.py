@@ -41,12 +41,20 @@ class _Stream:
             try:
                 device = self._choose(name, way, usable)
                 self.rate = int(device["defaultSampleRate"])
-                where = {way: True, f"{way}_device_index": device["index"], "frames_per_buffer": int(self.rate * _BLOCK)}
-                self.pipe = self._host.open(self.rate, 1, pyaudio.paInt16, stream_callback=callback, start=False, **where)
+                where = {
+                    way: True,
+                    f"{way}_device_index": device["index"],
+                    "frames_per_buffer": int(self.rate * _BLOCK),
+                }
+                self.pipe = self._host.open(
+                    self.rate, 1, pyaudio.paInt16, stream_callback=callback, start=False, **where
+                )
             except (OSError, IndexError):
                 self._host.terminate()
                 names = ", ".join(repr(device["name"]) for device in usable) or "none"
-                raise Problem(f"{setting}: cannot open {name!r}. Name another device, or null. Devices: {names}") from None
+                raise Problem(
+                    f"{setting}: cannot open {name!r}. Name another device, or null. Devices: {names}"
+                ) from None
 
     def _choose(self, name: str, way: str, usable: list[dict[str, Any]]) -> dict[str, Any]:
         if name == "default":

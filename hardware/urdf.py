@@ -43,7 +43,11 @@ def _fork(radius: float, height: float) -> list[Solid]:
 def _housing(radius: float, length: float) -> list[Solid]:
     """The barrel of a pitch joint, and the tube that leaves it."""
     barrel = _drum(radius * 1.12, radius * 1.3, (0, 0, 0), Y, STEEL)
-    return [barrel, _tube(radius, radius * 0.7, length - 0.012, IVORY), _tube(radius * 0.93, length - 0.012, length, DARK)]
+    return [
+        barrel,
+        _tube(radius, radius * 0.7, length - 0.012, IVORY),
+        _tube(radius * 0.93, length - 0.012, length, DARK),
+    ]
 
 
 class _Builder:
@@ -63,7 +67,13 @@ class _Builder:
             SubElement(SubElement(part, "material", name=colour), "color", rgba=f"{colour} 1")
 
     def joint(
-        self, name: str, parent: str, at: Sequence[float], axis: Sequence[float], limits: Sequence[float], turn: Sequence[float] = Z
+        self,
+        name: str,
+        parent: str,
+        at: Sequence[float],
+        axis: Sequence[float],
+        limits: Sequence[float],
+        turn: Sequence[float] = Z,
     ) -> None:
         """A revolute joint that carries the link of the same name. `limits` are lowest, highest and speed."""
         joint = SubElement(self.robot, "joint", name=name, type="revolute")
@@ -71,13 +81,19 @@ class _Builder:
         SubElement(joint, "child", link=name)
         SubElement(joint, "origin", xyz=_numbers(at), rpy=_numbers(turn))
         SubElement(joint, "axis", xyz=_numbers(axis))
-        SubElement(joint, "limit", dict(zip(("lower", "upper", "velocity"), map(str, limits), strict=True)), effort="300")
+        SubElement(
+            joint, "limit", dict(zip(("lower", "upper", "velocity"), map(str, limits), strict=True)), effort="300"
+        )
 
 
 def _arm(build: _Builder) -> None:
     foot, upper, lower = 0.15, 0.26, 0.24  # where the roll joints sit along their links; the kinematics do not care
     rises = (foot, pa10.SHOULDER - foot, upper, pa10.UPPER_ARM - upper, lower, pa10.FOREARM - lower, pa10.WRIST)
-    palm = [_tube(0.036, -0.012, 0, DARK), _tube(0.045, 0, 0.045, BLUE), _box((0.086, 0.078, 0.034), (0, 0, 0.06), STEEL)]
+    palm = [
+        _tube(0.036, -0.012, 0, DARK),
+        _tube(0.045, 0, 0.045, BLUE),
+        _box((0.086, 0.078, 0.034), (0, 0, 0.06), STEEL),
+    ]
     links = (
         (7.33, [_tube(0.098, 0, 0.07, IVORY), *_fork(0.09, rises[1])]),
         (10.76, _housing(0.07, upper)),
@@ -87,7 +103,9 @@ def _arm(build: _Builder) -> None:
         (3.00, _housing(0.039, pa10.WRIST - 0.012)),
         (1.00, [*palm, _box((0.05, 0.07, 0.004), (0, 0, barrett.PALM - 0.002), DARK)]),
     )
-    build.link("base", 6.88, [_tube(0.125, 0, 0.02, DARK), _tube(0.1, 0.02, 0.138, IVORY), _tube(0.094, 0.138, foot, DARK)])
+    build.link(
+        "base", 6.88, [_tube(0.125, 0, 0.02, DARK), _tube(0.1, 0.02, 0.138, IVORY), _tube(0.094, 0.138, foot, DARK)]
+    )
     for i, (name, (mass, solids)) in enumerate(zip(pa10.JOINTS, links, strict=True)):
         build.link(name, mass, solids)
         limits = (-pa10.LIMITS[i], pa10.LIMITS[i], pa10.SPEEDS[i])

@@ -17,7 +17,6 @@ from perception.segmentation import FEWEST_POINTS, Cloud, above_table, clusters,
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
 _SAME_COLOUR = 22.0
-_LIGHTNESS_COUNTS = np.array([0.4, 1, 1])  # shading changes lightness far more than hue
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +31,12 @@ class Thing:
         return self.relief.centre
 
 
-def _colour_gap(features: Array, colour: Array) -> float:
-    return float(np.linalg.norm((features[COLOUR] - colour) * _LIGHTNESS_COUNTS))
+def _colour_gap(one: Array, other: Array) -> Array:
+    """Shading scales L* + 16, a* and b* alike, so their ratios count for far more than the lightness does."""
+    both = np.stack([one, other])
+    lightness = both[..., :1] + 16
+    first, second = np.concatenate([35 * np.log(lightness), 70 * both[..., 1:] / lightness], -1)
+    return np.linalg.norm(first - second, axis=-1)
 
 
 def _colour(colours: Array) -> Array:
@@ -55,8 +58,8 @@ def _still_there(thing: Thing, frame: Frame, body: Array) -> bool:
     seen = np.abs(depth - expected) < _SAME_DEPTH
     if (depth > expected + _SAME_DEPTH).mean() > 0.06:
         return False
-    if seen.mean() > 0.1:
-        return _colour_gap(thing.features, _colour(colours[seen])) < _SAME_COLOUR
+    if (seen & (_colour_gap(lab(thing.cloud.colours), lab(colours)) < _SAME_COLOUR)).mean() > 0.1:
+        return True
     in_front = frame.lens.eye + (points - frame.lens.eye) * (depth / expected)[:, None]
     return bool(within(in_front, body, 0.01).mean() > 0.5)
 
@@ -94,8 +97,12 @@ class Tracker:
 
     def _identify(self, found: list[Thing], missing: list[Thing]) -> list[Thing]:
         """Pair what has appeared with what has gone, by looks first and by distance second."""
-        costs = np.array([[_unlikeness(new, old) for old in missing] for new in found]).reshape(len(found), len(missing))
-        pairs = {new: old for new, old in zip(*linear_sum_assignment(costs.clip(max=2)), strict=True) if costs[new, old] < 2}
+        costs = np.array([[_unlikeness(new, old) for old in missing] for new in found]).reshape(
+            len(found), len(missing)
+        )
+        pairs = {
+            new: old for new, old in zip(*linear_sum_assignment(costs.clip(max=2)), strict=True) if costs[new, old] < 2
+        }
         named = []
         for index, new in enumerate(found):
             old = missing[pairs[index]] if index in pairs else None
@@ -128,7 +135,7 @@ def _is_more_of(host: Thing, rest: Cloud, missing: list[Thing]) -> bool:
     if len(rest) < FEWEST_POINTS:
         return True
     colour = _colour(rest.colours)
-    alike = [thing for thing in (host, *missing) if _colour_gap(thing.features, colour) < _SAME_COLOUR]
+    alike = [thing for thing in (host, *missing) if _colour_gap(thing.features[COLOUR], colour) < _SAME_COLOUR]
     return alike == [host]
 
 
@@ -146,6 +153,6 @@ def _stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
 
 
 def _unlikeness(new: Thing, old: Thing) -> float:
-    colour = _colour_gap(new.features, old.features[COLOUR]) / _SAME_COLOUR
+    colour = _colour_gap(new.features[COLOUR], old.features[COLOUR]) / _SAME_COLOUR
     size = np.abs(dimensions(new.features) - dimensions(old.features)).sum()
     return float(colour**2 + size + 0.3 * np.linalg.norm(new.centre - old.centre))

@@ -24,7 +24,9 @@ def _load(model: str) -> vosk.Model:
         with native.quiet():
             return vosk.Model(str(folder))
     except (Exception, SystemExit):  # Vosk raises bare exceptions, and exits for an unknown language
-        remedy = "name the folder of an unpacked Vosk model, or a language such as en-us (which needs the internet once)"
+        remedy = (
+            "name the folder of an unpacked Vosk model, or a language such as en-us (which needs the internet once)"
+        )
         raise Problem(f"speech.vosk_model: cannot load {model!r}; {remedy}") from None
 
 

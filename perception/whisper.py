@@ -46,10 +46,14 @@ def log_mel(samples: Array, seconds: float, bands: int) -> Array:
 class Whisper:
     def __init__(self, model: str) -> None:
         folder = built(re.sub(r"\W+", "-", f"{model}-int8"), lambda draft: convert(model, draft))
-        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1))
+        self._model = ctranslate2.models.Whisper(
+            str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
+        )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        self._start = [self._tokenizer.token_to_id(name) for name in ("<|startoftranscript|>", *task, "<|notimestamps|>")]
+        self._start = [
+            self._tokenizer.token_to_id(name) for name in ("<|startoftranscript|>", *task, "<|notimestamps|>")
+        ]
 
     def _tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids

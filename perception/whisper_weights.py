@@ -47,10 +47,14 @@ class _Filler:
 
 
 def convert(model: str, folder: Path, quantisation: str | None = "int8") -> None:
-    shape, decoding = (json.loads(fetch(model, name).read_bytes()) for name in ("config.json", "generation_config.json"))
+    shape, decoding = (
+        json.loads(fetch(model, name).read_bytes()) for name in ("config.json", "generation_config.json")
+    )
     fill = _Filler(load_file(fetch(model, "model.safetensors")))
     print(f"Converting {model}", file=sys.stderr)
-    spec = WhisperSpec(*(shape[f"{side}_{count}"] for side in ("encoder", "decoder") for count in ("layers", "attention_heads")))
+    spec = WhisperSpec(
+        *(shape[f"{side}_{count}"] for side in ("encoder", "decoder") for count in ("layers", "attention_heads"))
+    )
     fill.stack(spec.encoder, "encoder")
     fill.stack(spec.decoder, "decoder")
     fill.linear(spec.encoder.conv1, "encoder.conv1")

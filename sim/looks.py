@@ -20,9 +20,13 @@ def _surface(visual: Element) -> Surface:
     else:
         radius, length = (_numbers(visual, "geometry/cylinder", key)[0] for key in ("radius", "length"))
         bevel = 0.12 * min(radius, length)
-        points = lathe([(radius - bevel + inset, end * (length / 2 - inset)) for end in (-1, 1) for inset in (0, bevel)])
+        points = lathe(
+            [(radius - bevel + inset, end * (length / 2 - inset)) for end in (-1, 1) for inset in (0, bevel)]
+        )
     points = Rotation.from_euler("xyz", _numbers(visual, "origin", "rpy")).apply(points)
-    return Surface(hull(points + _numbers(visual, "origin", "xyz")), tuple(_numbers(visual, ".//color", "rgba")[:3] * 255))
+    return Surface(
+        hull(points + _numbers(visual, "origin", "xyz")), tuple(_numbers(visual, ".//color", "rgba")[:3] * 255)
+    )
 
 
 def urdf_looks(text: str) -> list[tuple[str, Surface]]:

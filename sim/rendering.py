@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import open3d as o3d
 
-from hardware.arrays import Array
+from hardware.arrays import Array, turning
 from hardware.camera import Frame, Lens
 from hardware.settings import Table
-from sim.shapes import CUBE, Mesh, hull, joined
+from sim.scene import Prop
+from sim.shapes import CUBE, Mesh, hull, joined, parts
 
 _SUN = np.array([0.35, -0.45, 0.82], np.float32)
 _SKY = (226, 231, 237)
@@ -22,6 +23,12 @@ class Surface:
 
     mesh: Mesh
     colour: Sequence[float]
+
+
+def standing(prop: Prop) -> Surface:
+    vertices, triangles = joined(parts(prop))
+    flat = vertices[:, :2] @ turning(prop.yaw).T + prop.at
+    return Surface((np.column_stack([flat, vertices[:, 2] + prop.size[2] / 2]), triangles), prop.colour)
 
 
 def slabs(table: Table) -> list[tuple[Array, Array, Sequence[float]]]:

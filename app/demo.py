@@ -1,0 +1,88 @@
+"""`heedful demo`: a synthetic voice talks to the simulated robot."""
+
+import sys
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from app.film import Film
+from app.live import optional
+from app.options import Setup
+from app.robot import open_robot
+from app.scenes import read_scene
+from app.scripted import Script, print_json
+from app.transcript import plain
+from behaviours.events import Acted, Asked, Event, Refused, Said
+from hardware.audio import Sound
+from hardware.clock import SteppedClock
+from hardware.problems import Problem
+from hardware.sound_card import Loudspeaker
+from hardware.voice import Voice
+
+_PERSON = "en_US-john-medium"
+_LINES = ("{wake}, pick up the bottle.", "{wake}, put the cup on the box.", "The green one.")
+_FILMED_EVERY, _SPEED = 0.4, 3
+
+
+class _Stage:
+    """Shows, films and, where there is a loudspeaker, plays what happens."""
+
+    def __init__(self, film: Film, clock: SteppedClock, speaker: Loudspeaker | None, as_json: bool) -> None:
+        self.events: list[Event] = []
+        self._film, self._clock, self._speaker, self._as_json = film, clock, speaker, as_json
+        self._captions: list[str] = []
+        self._filmed = 0.0
+
+    def show(self, event: Event) -> None:
+        self.events.append(event)
+        if self._as_json:
+            print_json(event)
+        if line := plain(event):
+            print(line, end="", file=sys.stderr if self._as_json else sys.stdout, flush=True)
+            self._captions.append(" ".join(line.split()))
+            self._film.shoot(self._captions, 0.5 + len(line) / 28)
+        match event:
+            case Said(text) | Asked(text) | Refused(text):
+                _play(self._speaker, text)
+
+    def film_motion(self, moving: bool) -> None:
+        if moving and self._clock.now() > self._filmed + _FILMED_EVERY:
+            self._filmed = self._clock.now()
+            self._film.shoot(self._captions, _FILMED_EVERY / _SPEED)
+
+
+def _play(speaker: Loudspeaker | None, text: str) -> None:
+    speech = speaker.say(text) if speaker else None
+    while speech and not speech.done():
+        time.sleep(0.02)
+
+
+def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    sound, clock, person = setup.config.sound, SteppedClock(), Voice(_PERSON)
+    with ExitStack() as stack:
+
+        def loudspeaker(voice: Voice) -> Loudspeaker | None:
+            speaker = optional(
+                None if as_json else sound.speaker, lambda name: Loudspeaker(name, voice, sound.echo_tail), []
+            )
+            return stack.enter_context(closing(speaker)) if speaker else None
+
+        robot = stack.enter_context(open_robot(setup, clock))
+        robot.parts.hearing.prepare()
+        robot.lay(read_scene(None, setup.config.table))
+        film, mouth = Film(robot.world), loudspeaker(person)
+        stage = _Stage(film, clock, loudspeaker(Voice(sound.voice)), as_json)
+        robot.board.listeners.append(stage.show)
+        script = Script(robot, clock, lambda: stage.film_motion(robot.board.moving))
+        for line in _LINES:
+            text = line.format(wake=setup.config.speech.wake_word.capitalize())
+            _play(mouth, text)
+            robot.board.inbox.append(Sound(person.synthesise(text)))
+            script.run()
+        script.report()
+    (folder / "transcript.txt").write_text("".join(map(plain, stage.events)), "utf-8")
+    if not any(isinstance(event, Acted) and event.ok for event in stage.events):
+        raise Problem(f"the demo did not end with the cup on the box; see {folder / 'transcript.txt'}")
+    film.save(folder / "demo.gif")
+    print(f"Wrote {folder / 'transcript.txt'} and {folder / 'demo.gif'}", file=sys.stderr)

@@ -1,0 +1,85 @@
+"""Reads the YAML and JSON files that users write."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from hardware.problems import Problem, explain
+
+M = TypeVar("M", bound=BaseModel)
+LARGEST, MOST_VALUES = 2_000_000, 200_000
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """PyYAML would let the last of two equal keys win, and so lose the first without a word."""
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        problem=f"the key {key.value!r} stands twice", problem_mark=key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _too_big(value: Any) -> bool:
+    """Aliases can make a small file stand for a huge or endless document."""
+    waiting = [value]
+    for _ in range(MOST_VALUES):
+        if not waiting:
+            return False
+        item = waiting.pop()
+        waiting += item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+        if len(waiting) > MOST_VALUES:
+            break
+    return True
+
+
+def load_yaml(text: str | bytes, source: str) -> Any:
+    try:
+        value = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        hint = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
+        raise Problem(f"{source}{line}: not valid YAML: {error.problem}{hint}") from None
+    except yaml.YAMLError:
+        raise Problem(f"{source}: not text that can be read; save it as UTF-8") from None
+    except (RecursionError, ValueError):
+        raise Problem(f"{source}: nested too deeply, or holds an impossible date or number") from None
+    if _too_big(value):
+        raise Problem(f"{source}: holds more than {MOST_VALUES} values; split it")
+    return value
+
+
+def read_bytes(path: Path, largest: int = LARGEST) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(largest + 1)
+    except OSError as error:
+        raise Problem(f"{path}: {error.strerror}; check the path") from None
+    if len(content) > largest:
+        raise Problem(f"{path}: larger than {largest // 1_000_000} MB; split it")
+    return content
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    content = read_bytes(path)
+    try:
+        document = json.loads(content)  # first, since JSON may be indented with tabs and YAML may not
+    except (ValueError, RecursionError):
+        document = load_yaml(content, str(path))
+    if not isinstance(document, dict | None):
+        raise Problem(f"{path}: expected lines of `key: value` at the top level")
+    return document or {}
+
+
+def read_as(model: type[M], path: Path) -> M:
+    try:
+        return model.model_validate(read_document(path))
+    except ValidationError as error:
+        raise explain(error, str(path)) from None

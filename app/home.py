@@ -1,0 +1,37 @@
+"""The folder that holds all that one robot keeps. Only its owner can read it."""
+
+import json
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardware.problems import Problem
+
+if TYPE_CHECKING:
+    from behaviours.events import Event
+
+log = logging.getLogger(__name__)
+_JOURNAL_BYTES = 5_000_000
+
+
+class Home:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.journal = folder, folder / "journal.jsonl"
+        try:
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Problem(f"--home {folder}: {error.strerror}; name a folder that you can write to") from None
+
+    def write_down(self, events: Sequence["Event"]) -> None:
+        """Add an exchange to the journal. A full journal replaces the one before it."""
+        try:
+            if self.journal.exists() and self.journal.stat().st_size > _JOURNAL_BYTES:
+                self.journal.replace(self.journal.with_suffix(".old.jsonl"))
+            with open(
+                self.journal, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
+            ) as file:
+                file.writelines(json.dumps(event.as_json()) + "\n" for event in events)
+        except OSError as error:
+            log.warning("%s: %s; this exchange is not in the journal", self.journal, error.strerror)

@@ -1,0 +1,114 @@
+"""Wires the parts into a robot, and ticks its tree."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any
+
+import numpy as np
+from py_trees.common import Status
+
+from app.config import Config
+from app.options import Setup
+from behaviours.board import Board, Ear, Parts
+from behaviours.tree import build_tree
+from hardware.clock import Clock
+from hardware.guard import Latch
+from hardware.handles import Worker
+from hardware.manipulator import Manipulator
+from hardware.performer import Performer
+from hardware.voice import SilentSpeaker, Speaker
+from learning.knowledge import Knowledge
+from learning.language import Language
+from learning.situation import Situation
+from learning.wordnet import WordNet
+from perception.hearing import Hearing
+from perception.recogniser import open_recogniser
+from perception.tracking import Tracker
+from sim.cameras import SimCamera, SoloCamera
+from sim.dry_run import DryPerformer
+from sim.scene import Scene
+from sim.world import World
+
+log = logging.getLogger(__name__)
+TICK = 0.02
+
+
+class Robot:
+    def __init__(self, parts: Parts, world: World, dry_run: bool) -> None:
+        self.parts, self.world, self._dry_run = parts, world, dry_run
+        self.board = Board(parts, Situation((), parts.table.centre))
+        self.root = build_tree(self.board)
+        self.tick_seconds = 0.0
+        self._overran: set[str] = set()
+
+    def tick(self, elapsed: float) -> None:
+        """Let `elapsed` seconds pass in the simulated world, then tick the tree once."""
+        if not self._dry_run:
+            self.world.advance(elapsed)
+        started = last = time.perf_counter()
+        for node in self.root.tick():
+            last, before = time.perf_counter(), last
+            if last - before > 5 * TICK and node.name not in self._overran:
+                self._overran.add(node.name)
+                log.warning("the node %r held up the tree for %.0f ms", node.name, 1000 * (last - before))
+        self.tick_seconds = last - started
+
+    def settle(self) -> None:
+        """Wait for the background work, so that none of it takes simulated time."""
+        self.parts.listener.settle()
+        self.parts.thinker.settle()
+
+    def lay(self, scene: Scene) -> None:
+        """A new table. It ends any dialogue or motion, but does not release a stop."""
+        self.settle()
+        self.world.lay(scene)
+        self.board.commands.clear()
+        next(node for node in self.root.iterate() if node.name == "Converse").stop(Status.INVALID)
+        self.parts.performer.let_go()
+        self.parts.tracker.clear()
+        self.board.recent, self.board.called_until = None, -1.0
+
+
+def hearing_for(config: Config) -> Hearing:
+    return Hearing(config.speech, lambda: open_recogniser(config.speech))
+
+
+@contextmanager
+def open_robot(
+    setup: Setup,
+    clock: Clock,
+    dry_run: bool = False,
+    hearing: Hearing | None = None,
+    speaker: Speaker | None = None,
+    microphone: Ear | None = None,
+) -> Iterator[Robot]:
+    """However the block ends, the motors are stopped first and the tree second."""
+    config, latch, rng = setup.config, Latch(), np.random.default_rng(setup.seed)
+    with ExitStack() as stack:
+        world = stack.enter_context(closing(World(config.table)))
+        performer: Performer[Any] = (
+            DryPerformer(world) if dry_run else Manipulator(world.arm, world.hand, latch, clock, config.arm)
+        )
+        parts = Parts(
+            clock=clock,
+            latch=latch,
+            camera=(SoloCamera if dry_run else SimCamera)(world, config.sim, rng),
+            performer=performer,
+            speaker=speaker or SilentSpeaker(),
+            microphone=microphone,
+            hearing=hearing or hearing_for(config),
+            tracker=Tracker(config.table),
+            language=Language(Knowledge.starter(), WordNet(config.dialogue.wordnet)),
+            listener=stack.enter_context(closing(Worker("listener"))),
+            thinker=stack.enter_context(closing(Worker("thinker"))),
+            write_down=setup.home.write_down,
+            table=config.table,
+            dialogue=config.dialogue,
+            wake_word=config.speech.wake_word,
+        )
+        robot = Robot(parts, world, dry_run)
+        stack.callback(robot.root.stop, Status.INVALID)
+        stack.callback(latch.trip, "the program is ending")
+        yield robot

@@ -1,0 +1,102 @@
+"""Drives a robot one input at a time, in simulated time: `run --json`, the demo and the tests."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, BinaryIO
+
+from app.inputs import LONGEST_LINE, Input, Interruption, read_line
+from app.options import Setup
+from app.robot import TICK, Robot, open_robot
+from behaviours.events import Error, Event
+from hardware.audio import Sound, read_audio
+from hardware.clock import SteppedClock
+from hardware.problems import Problem
+from perception.hearing import Utterance
+from sim.scene import Scene
+
+
+@dataclass(frozen=True)
+class Waiting(Event):
+    objects: list[dict[str, Any]]
+
+
+class Script:
+    def __init__(self, robot: Robot, clock: SteppedClock, each_tick: Callable[[], None] = lambda: None) -> None:
+        self.robot, self._clock, self._each_tick = robot, clock, each_tick
+        self._until = 0.0
+
+    def give(self, line: Input) -> None:
+        board, latch = self.robot.board, self.robot.parts.latch
+        if line.scene:
+            self.robot.lay(line.scene)
+        elif line.hear:
+            self.robot.parts.hearing.prepare()
+            board.inbox.append(Sound(read_audio(line.hear), line.addressed))
+        elif line.say is not None:
+            board.inbox.append(Utterance.typed(line.say, line.addressed))
+        elif line.wait is not None:
+            self._until = self._clock.now() + line.wait
+        elif line.stop:
+            latch.trip("the stop button")
+        elif line.reset:
+            latch.request_reset()
+        else:
+            board.say("Sorry about that.")
+
+    def run(self, then: Interruption | None = None) -> None:
+        """Tick until the robot needs the person again."""
+        robot, due, calm = self.robot, None, 0
+        while calm < 2:  # a stop takes one tick to show, and another to be released
+            idle = robot.board.waiting and self._clock.now() + 1 < self._until
+            step = 10 * TICK if idle else TICK
+            self._clock.advance(step)
+            robot.tick(step)
+            robot.settle()
+            self._each_tick()
+            if then and due is None and robot.world.arm.busy:
+                due = self._clock.now() + then.after
+            if then and due is not None and self._clock.now() >= due:
+                self.give(then)
+                then = None
+            pending = self._clock.now() < self._until or (then and due is not None)
+            calm = calm + 1 if robot.board.waiting and not pending else 0
+
+    def report(self) -> None:
+        self.robot.board.emit(Waiting([asdict(thing) for thing in self.robot.world.truth()]))
+
+
+def _lines(stream: BinaryIO) -> Iterable[bytes]:
+    """An overlong line is cut off, and never held whole."""
+    while line := stream.readline(LONGEST_LINE + 1):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = stream.readline(LONGEST_LINE)
+        if line.strip():
+            yield line
+
+
+def print_json(event: Event) -> None:
+    print(json.dumps(event.as_json()), flush=True)
+
+
+def _serve(script: Script) -> None:
+    script.robot.board.listeners.append(print_json)
+    script.report()
+    for text in _lines(sys.stdin.buffer):
+        try:
+            line = read_line(text)
+            script.give(line)
+            script.run(line.then)
+        except Problem as problem:
+            script.robot.board.emit(Error(str(problem)))
+            script.run()
+        script.report()
+
+
+def run_scripted(setup: Setup, scene: Scene, dry_run: bool) -> None:
+    clock = SteppedClock()
+    with open_robot(setup, clock, dry_run) as robot:
+        robot.lay(scene)
+        _serve(Script(robot, clock))

@@ -1,0 +1,26 @@
+"""Events as lines for people."""
+
+from behaviours.events import Acted, Asked, Error, Event, Heard, Refused, Said, Stopped
+
+
+def line_of(event: Event) -> tuple[str, str] | None:
+    """Who speaks, or "" for what happens, and the text, with anything that could drive a terminal taken out."""
+    match event:
+        case Heard(text):
+            who = "You"
+        case Said(text) | Asked(text) | Refused(text):
+            who = "Robot"
+        case Acted():
+            who, text = "", f"{'Done and checked' if event.ok else 'Failed'}: {event.text}"
+        case Stopped(reason):
+            who, text = "", f'STOPPED: {reason}. Say or type "reset" to go on.'
+        case Error(text):
+            who = ""
+        case _:
+            return None
+    return who, "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def plain(event: Event) -> str:
+    line = line_of(event)
+    return f"{line[0] + ':' if line[0] else '':6} {line[1]}\n" if line else ""

@@ -1,0 +1,113 @@
+"""What the leaves share: the robot's parts, and the blackboard.
+
+py_trees' own blackboard is one for the whole process, is untyped, and can keep erased values, so it is not used.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from behaviours.events import Event, Listener, Refused, Said
+from hardware.arrays import Array
+from hardware.audio import Sound
+from hardware.camera import Camera
+from hardware.clock import Clock
+from hardware.guard import Latch
+from hardware.handles import Worker
+from hardware.performer import Performer
+from hardware.settings import Table
+from hardware.voice import Speaker
+from learning.deciding import Decision, Negotiation
+from learning.language import Language
+from learning.settings import DialogueSettings
+from learning.situation import Situation
+from perception.hearing import Hearing, Utterance
+from perception.tracking import Tracker
+
+MOST_WAITING = 20
+
+
+class Ear(Protocol):
+    @property
+    def working(self) -> bool: ...
+
+    def read(self) -> list[Sound]: ...
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Only jobs of the `listener` touch `hearing`, and only jobs of the `thinker` touch the camera and tracker."""
+
+    clock: Clock
+    latch: Latch
+    camera: Camera
+    performer: Performer[Any]
+    speaker: Speaker
+    microphone: Ear | None
+    hearing: Hearing
+    tracker: Tracker
+    language: Language
+    listener: Worker
+    thinker: Worker
+    write_down: Callable[[Sequence[Event]], None]
+    table: Table
+    dialogue: DialogueSettings
+    wake_word: str
+
+
+@dataclass
+class Exchange:
+    """One command, from the words to the outcome."""
+
+    command: Utterance
+    events: list[Event]
+    talk: Negotiation = field(default_factory=lambda: Negotiation([]))
+    decision: Decision | None = None
+    plan: object = None
+    before: Situation | None = None
+    end: Array | None = None
+
+
+@dataclass
+class Board:
+    parts: Parts
+    situation: Situation
+    listeners: list[Listener] = field(default_factory=list)
+    inbox: deque[Sound | Utterance] = field(default_factory=lambda: deque(maxlen=2000))  # any thread may append
+    commands: deque[Utterance] = field(default_factory=deque)
+    answers: deque[Utterance] = field(default_factory=deque)
+    overheard: deque[Utterance] = field(default_factory=deque)
+    speech: deque[str] = field(default_factory=deque)  # the first is being said
+    exchange: Exchange | None = None
+    recent: int | None = None
+    called_until: float = -1.0
+    transcribing: bool = False
+    asking: bool = False
+    moving: bool = False
+
+    @property
+    def current(self) -> Exchange:
+        assert self.exchange, "only the Converse subtree may ask for this"
+        return self.exchange
+
+    @property
+    def waiting(self) -> bool:
+        """Whether nothing more will happen until the person does something."""
+        queued = self.inbox or self.commands or self.answers or self.overheard or self.speech
+        return not (queued or self.transcribing) and (self.asking or not self.exchange)
+
+    def emit(self, event: Event) -> None:
+        event = replace(event, time=round(self.parts.clock.now(), 3))
+        if self.exchange:
+            self.exchange.events.append(event)
+        for listener in self.listeners:
+            listener(event)
+
+    def say(self, text: str) -> None:
+        self.speech.append(text)
+        self.emit(Said(text))
+
+    def refuse(self, reason: str) -> None:
+        self.speech.append(reason)
+        self.emit(Refused(reason))

@@ -1,0 +1,84 @@
+"""All that the robot does, as one stream of typed events. None carries overheard words."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hardware.arrays import Point
+from learning.situation import Action, Situation
+
+
+@dataclass(frozen=True)
+class Event:
+    time: float = field(default=0.0, kw_only=True)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"event": type(self).__name__.lower(), **asdict(self)}
+
+
+Listener = Callable[[Event], None]
+
+
+@dataclass(frozen=True)
+class SeenAction:
+    """An action with the centres of its things, as the robot saw them before moving."""
+
+    verb: str
+    object: Point
+    landmark: Point | None
+
+    @classmethod
+    def of(cls, action: Action, situation: Situation) -> "SeenAction":
+        def centre(identity: int) -> Point:
+            x, y, z = situation.thing(identity).centre.round(4).tolist()
+            return x, y, z
+
+        return cls(action.verb, centre(action.thing), None if action.landmark is None else centre(action.landmark))
+
+
+@dataclass(frozen=True)
+class Heard(Event):
+    text: str
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    text: str
+
+
+@dataclass(frozen=True)
+class Asked(Event):
+    text: str
+    kind: str
+    role: str | None
+    action: SeenAction | None
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Acted(Event):
+    action: SeenAction
+    ok: bool
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Refused(Event):
+    reason: str
+
+
+@dataclass(frozen=True)
+class Stopped(Event):
+    reason: str
+
+
+@dataclass(frozen=True)
+class Forgot(Event):
+    what: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Error(Event):
+    message: str

@@ -1,0 +1,86 @@
+"""The few kinds of node that every subtree is made of."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+from py_trees.composites import Selector, Sequence
+from py_trees.decorators import Decorator
+
+from behaviours.board import Board
+from hardware.handles import Handle
+from hardware.performer import Failure
+
+T = TypeVar("T")
+
+
+class Leaf(Behaviour):
+    def __init__(self, name: str, board: Board) -> None:
+        super().__init__(name)
+        self.board, self.parts = board, board.parts
+
+
+class Step(Leaf):
+    """A question or a quick deed, which succeeds unless its function returns False."""
+
+    def __init__(self, name: str, board: Board, function: Callable[[Board], bool | None]) -> None:
+        super().__init__(name, board)
+        self._function = function
+
+    def update(self) -> Status:
+        return Status.FAILURE if self._function(self.board) is False else Status.SUCCESS
+
+
+class Job(Leaf, Generic[T]):
+    """Slow work: started once, polled on each tick, and cancelled by its own handle if the leaf is cut short."""
+
+    _handle: Handle[T] | None = None
+
+    @abstractmethod
+    def start(self) -> Handle[T]: ...
+
+    def finish(self, result: T) -> None:
+        """Use the result."""
+
+    def fail(self, reason: str) -> None:
+        self.board.refuse(reason)
+
+    def release(self) -> None:
+        """Undo what `start` set, however the job ended."""
+
+    def initialise(self) -> None:
+        self.feedback_message = ""
+        self._handle = self.start()
+
+    def update(self) -> Status:
+        if not (self._handle and self._handle.done()):
+            return Status.RUNNING
+        try:
+            self.finish(self._handle.result())
+        except Failure as failure:
+            self.fail(str(failure))
+            return Status.FAILURE
+        return Status.SUCCESS
+
+    def terminate(self, new_status: Status) -> None:
+        handle, self._handle = self._handle, None
+        if handle:
+            handle.cancel()
+            self.release()
+
+
+class Always(Decorator):
+    """Keeps a branch of the root alive, whatever its last round came to."""
+
+    def update(self) -> Status:
+        return Status.RUNNING
+
+
+def steps(name: str, *children: Behaviour) -> Sequence:
+    return Sequence(name, memory=True, children=list(children))
+
+
+def either(name: str, *children: Behaviour) -> Selector:
+    return Selector(name, memory=True, children=list(children))

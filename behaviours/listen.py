@@ -1,0 +1,83 @@
+"""Listen: sound and text become utterances, and each joins one queue: answer, command or overheard."""
+
+from dataclasses import replace
+
+from py_trees.behaviour import Behaviour
+
+from behaviours.board import MOST_WAITING, Board
+from behaviours.events import Heard
+from behaviours.leaves import Job, Step, steps
+from hardware.handles import Handle
+from learning.answers import could_answer
+from learning.english import words_of
+from learning.replies import Reply, says_stop, shares, split_reply, uncalled
+from perception.hearing import Utterance
+
+_ATTENTION = 6.0  # seconds for which a wake word by itself holds
+_CALLED = 0.3  # the share of the hypotheses that must hold the wake word
+
+
+class Transcribe(Job[list[Utterance]]):
+    def start(self) -> Handle[list[Utterance]]:
+        inbox, parts = self.board.inbox, self.parts
+        inputs, hint = [inbox.popleft() for _ in range(len(inbox))], parts.language.hint(parts.wake_word)
+        self.board.transcribing = True
+        return parts.listener.start(lambda: parts.hearing.listen(inputs, hint))
+
+    def finish(self, result: list[Utterance]) -> None:
+        for utterance in result:
+            route(self.board, utterance)
+
+    def release(self) -> None:
+        self.board.transcribing = False
+
+
+def _called(board: Board, utterance: Utterance) -> tuple[Utterance, bool]:
+    """The utterance without its wake word, and whether it had one."""
+    parts, stripped, share = board.parts, [], 0.0
+    for hypothesis, weight in shares(utterance):
+        rest = uncalled(hypothesis.text, parts.wake_word, parts.language.tagger)
+        share += weight * (rest is not None)
+        stripped.append(hypothesis if rest is None else replace(hypothesis, text=rest))
+    return replace(utterance, hypotheses=tuple(stripped)), share >= _CALLED
+
+
+def route(board: Board, heard: Utterance) -> None:
+    parts, now = board.parts, board.parts.clock.now()
+    if board.moving and says_stop(heard):
+        parts.latch.trip("told to stop")
+        return
+    if heard.echo and not heard.addressed:
+        return
+    utterance, called = _called(board, heard)
+    if called and not words_of(utterance.text):
+        board.called_until = now + _ATTENTION
+        return
+    # Speech that ended before the question did cannot be its answer.
+    answering = board.asking and not (heard.spoken and board.speech)
+    if not (
+        called or heard.addressed or now < board.called_until or (answering and could_answer(heard, parts.language))
+    ):
+        board.overheard.append(heard)
+        return
+    board.called_until = -1.0
+    board.emit(Heard(heard.text))
+    reply, rest = split_reply(utterance.text)
+    if reply is Reply.STOP:
+        parts.latch.trip("told to stop")
+    elif reply is Reply.RESET and not rest:
+        if not parts.latch.reason:
+            board.say("I am not halted.")
+        parts.latch.request_reset()
+    elif answering:
+        board.answers.append(utterance)
+    elif len(board.commands) < MOST_WAITING:
+        board.commands.append(utterance)
+    else:
+        board.refuse("Too many commands are waiting. Give me a moment.")
+
+
+def listen(board: Board) -> Behaviour:
+    return steps(
+        "Listen", Step("Anything to hear?", board, lambda board: bool(board.inbox)), Transcribe("Transcribe", board)
+    )

@@ -1,0 +1,60 @@
+"""The devices: what the microphone has caught, what the camera shows, and what is to be said."""
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from behaviours.board import Board
+from behaviours.events import Error
+from behaviours.leaves import Job, Leaf, Step, steps
+from hardware.handles import Handle
+from hardware.performer import Failure
+from learning.situation import Situation
+from perception.segmentation import CannotSee
+
+
+class Microphone(Leaf):
+    _worked = True
+
+    def update(self) -> Status:
+        microphone = self.parts.microphone
+        if not microphone:
+            self.feedback_message = "off"
+            return Status.RUNNING
+        self.board.inbox.extend(microphone.read())
+        working = microphone.working
+        if self._worked and not working:
+            self.board.emit(Error("The microphone has gone silent. Plug it in again, and it will be reopened."))
+        self._worked, self.feedback_message = working, "" if working else "no sound is arriving"
+        return Status.RUNNING
+
+
+class Look(Job[Situation]):
+    def start(self) -> Handle[Situation]:
+        parts, recent = self.parts, self.board.recent
+
+        def look() -> Situation:
+            load = parts.performer.held()
+            held = (recent, load) if load and recent is not None else None
+            try:
+                things = parts.tracker.update(parts.camera.capture(), parts.performer.body(), held)
+            except CannotSee:
+                raise Failure("I cannot see the table.") from None
+            return Situation(things, parts.table.centre, recent if held else None, recent)
+
+        return parts.thinker.start(look)
+
+    def finish(self, result: Situation) -> None:
+        self.board.situation = result
+        self.feedback_message = f"{len(result.things)} things"
+
+
+class Say(Job[None]):
+    def start(self) -> Handle[None]:
+        return self.parts.speaker.say(self.board.speech[0])
+
+    def release(self) -> None:
+        self.board.speech.popleft()
+
+
+def speak(board: Board) -> Behaviour:
+    return steps("Speak", Step("Something to say?", board, lambda board: bool(board.speech)), Say("Say", board))

@@ -1,0 +1,71 @@
+"""The whole tree."""
+
+from py_trees.behaviour import Behaviour
+from py_trees.behaviours import Running
+from py_trees.common import ParallelPolicy, Status
+from py_trees.composites import Parallel, Selector, Sequence
+from py_trees.decorators import FailureIsSuccess
+
+from behaviours.board import Board, Exchange
+from behaviours.classify import classify
+from behaviours.confirm import confirm
+from behaviours.events import Heard, Stopped
+from behaviours.execute import execute
+from behaviours.leaves import Always, Leaf, Step, steps
+from behaviours.listen import listen
+from behaviours.privacy import KeepExchange, attend
+from behaviours.sense import Microphone, speak
+
+
+class Halted(Leaf):
+    """Mirrors the stop latch, which has already stopped the motors. By running, it drops all that was under way."""
+
+    def update(self) -> Status:
+        board, latch = self.board, self.parts.latch
+        if not latch.reason:
+            return Status.FAILURE
+        if self.status is not Status.RUNNING:
+            self.feedback_message = latch.reason
+            board.commands.clear()
+            board.emit(Stopped(latch.reason))
+        elif latch.release():
+            board.say("Ready.")
+            self.feedback_message = ""
+            return Status.FAILURE
+        elif board.commands:
+            board.commands.clear()
+            board.refuse("I am halted. Tell me to reset when it is safe.")
+        return Status.RUNNING
+
+
+class Converse(Sequence):
+    def __init__(self, board: Board) -> None:
+        work = steps("Exchange", classify(board), confirm(board), execute(board))
+        children = [
+            Step("Command?", board, _begin),
+            FailureIsSuccess("However it ends", work),
+            KeepExchange("Privacy filter", board),
+        ]
+        super().__init__("Converse", memory=True, children=children)
+        self._board = board
+
+    def terminate(self, new_status: Status) -> None:
+        self._board.exchange = None
+
+
+def _begin(board: Board) -> bool:
+    if board.commands:
+        command = board.commands.popleft()
+        board.exchange = Exchange(command, [Heard(command.text, time=round(board.parts.clock.now(), 3))])
+    return board.exchange is not None
+
+
+def build_tree(board: Board) -> Behaviour:
+    priorities = Selector(
+        "Priorities", memory=False, children=[Halted("Stopped", board), Converse(board), Running("Idle")]
+    )
+    branches = [
+        Always(f"{branch.name} loop", branch) for branch in (listen(board), attend(board), priorities, speak(board))
+    ]
+    policy = ParallelPolicy.SuccessOnAll(synchronise=False)
+    return Parallel("heedful", policy, [Microphone("Sense", board), *branches])

@@ -1,0 +1,45 @@
+# heedful's settings, with their defaults. Your own file (--config FILE) holds only what you change,
+# and --set KEY=VALUE changes one setting for one run. Units are metres, radians and seconds.
+
+# sim: the PA-10 and BarrettHand in PyBullet.
+robot: sim
+
+# The table top. The origin is the arm's base; x points at the person, and y is the robot's left.
+table:
+  x: [0.25, 0.95]
+  y: [-0.55, 0.55]
+
+arm:
+  hand_speed: 0.25   # the fastest that any part of the hand moves; 0.25 is also the most allowed
+  clearance: 0.005   # the least distance that a plan keeps from other objects
+
+sound:
+  microphone: default   # default, a part of the device's name, or null for typing only
+  speaker: default      # likewise; null shows the robot's words without speaking them
+  voice: en_US-ljspeech-medium   # a voice of rhasspy/piper-voices, or the path of an .onnx file
+  echo_tail: 0.3        # for this long after the robot has spoken, it hears only "stop"
+
+speech:
+  recogniser: whisper                     # or vosk
+  whisper_model: openai/whisper-base.en   # a Hugging Face name, or a folder with the same files
+  vosk_model: en-us                       # a language, downloaded by Vosk on first use, or a model's folder
+  wake_word: robot
+  end_silence: 0.6        # the pause that ends an utterance
+  longest_utterance: 20   # longer speech is cut into pieces
+
+dialogue:
+  # What each outcome is worth; a refusal is worth 0. The robot takes the choice with the best expected worth.
+  # With these it acts above a confidence of 0.97, asks above 0.125, and refuses below that.
+  utilities:
+    act_right: 1
+    act_wrong: -10
+    ask_right: 0.7
+    ask_wrong: -0.1
+  most_questions: 4   # about one command
+  patience: 20        # how long a question stays open; silence then counts as "never mind"
+  wordnet: /usr/share/wordnet   # the folder of WordNet's data.noun and its fellows
+
+sim:
+  camera_at: [1.0, 0.0, 1.0]   # it looks at the table's centre
+  depth_noise: 0.0005          # the standard deviation at 1 m; it grows with the square of distance
+  light_change: 0.1            # each picture is up to this much brighter or darker

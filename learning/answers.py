@@ -1,0 +1,96 @@
+"""What the answer to a question changes in a negotiation."""
+
+import re
+from dataclasses import replace
+
+from learning.deciding import SLOTS, Negotiation, Slot
+from learning.grammar import Reading
+from learning.language import Language
+from learning.phrases import Phrase, chunks
+from learning.replies import Reply, shares, split_reply
+from learning.tagging import Role
+from learning.understanding import Parse, parse
+from perception.hearing import Utterance
+
+_SURE_YES, _ANY_NO = 0.5, 0.05
+
+
+def _description(text: str, language: Language) -> Phrase | None:
+    """The phrase in an answer such as "on the green one, please"."""
+    tokens = [
+        t for t in language.tagger.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)
+    ]
+    parts = chunks(tokens)
+    if (
+        len(set(parts)) == 1
+        and isinstance(parts[0], Phrase)
+        and any(language.meanings(w, True) for w in parts[0].words)
+    ):
+        return parts[0]
+    return None
+
+
+def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Reading | None:
+    """The answer's words replace earlier ones of their kind, and any that were not understood."""
+    if not isinstance(old.reading, Reading):
+        return None
+    before = (old.reading.thing if role == "object" else old.reading.landmark) or Phrase()
+    kinds = {language.kinds.get(word) for word in phrase.words} | {None}
+    joined = replace(phrase, words=(*phrase.words, *(w for w in before.words if language.kinds.get(w) not in kinds)))
+    return replace(old.reading, thing=joined) if role == "object" else replace(old.reading, landmark=joined)
+
+
+def _described(talk: Negotiation, answer: Utterance, roles: tuple[Slot, ...], language: Language) -> list[Parse]:
+    phrases = [(_description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
+    return [
+        Parse(reading, old.score + score, old.spoken or answer.spoken)
+        for phrase, score in phrases
+        for old in talk.parses
+        for role in roles
+        if phrase and (reading := _narrowed(old, role, phrase, language))
+    ]
+
+
+def verdict(answer: Utterance) -> Reply | None:
+    """A yes must be the whole answer, and have no likely "no" beside it."""
+    replies = [(*split_reply(hypothesis.text), share) for hypothesis, share in shares(answer)]
+    yes = sum(share for reply, rest, share in replies if reply is Reply.YES and not rest)
+    no = sum(share for reply, _, share in replies if reply in (Reply.NO, Reply.CANCEL))
+    if yes >= _SURE_YES and no < _ANY_NO:
+        return Reply.YES
+    return None if replies[0][0] is Reply.YES else replies[0][0]
+
+
+def absorb(talk: Negotiation, answer: Utterance, language: Language) -> None:
+    """Take in the answer to the last question. One that makes no sense changes nothing, so the question comes again."""
+    question, reply = talk.questions[-1], verdict(answer)
+    if reply is Reply.CANCEL or (reply is Reply.NO and question.kind == "repeat"):
+        talk.dropped = True
+    elif reply is Reply.YES and question.kind == "confirm":
+        talk.agreed = question.guess
+    elif question.guess and (
+        narrowed := _described(talk, answer, (question.role,) if question.role else SLOTS, language)
+    ):
+        talk.parses = narrowed
+    elif (fresh := parse(_unprefaced(answer), language)) and (question.kind == "repeat" or _commands(fresh)):
+        talk.parses, talk.declined = fresh, set()
+        return
+    if reply is Reply.NO and question.kind == "confirm" and question.guess:
+        talk.declined.add(question.guess)
+
+
+def _unprefaced(answer: Utterance) -> Utterance:
+    """Here "no, lift the cup" is a command, but "no need to" and "do not lift the cup" are not."""
+    opening = re.compile(r"^\W*(no|yes|nope|yeah)[,.!]", re.IGNORECASE)
+    return replace(answer, hypotheses=tuple(replace(h, text=opening.sub("", h.text)) for h in answer.hypotheses))
+
+
+def _commands(parses: list[Parse]) -> bool:
+    return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
+
+
+def could_answer(utterance: Utterance, language: Language) -> bool:
+    """Whether speech with no wake word may be meant for an open question, rather than be other people's talk."""
+    reply, rest = split_reply(utterance.text)
+    short = len(rest.split()) <= (2 if reply else 3)
+    return short or bool(_description(rest, language)) or _commands(parse(_unprefaced(utterance), language))

@@ -1,0 +1,63 @@
+"""The fewest words that tell one thing from all the others in view (section 6.1).
+
+The paper tries every insertion of every word into both phrases against every action. But a phrase's margin depends only
+on the things, only words that are true of the target can help, and their order is fixed by English, so this search is
+over a few small sets.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from learning.language import Language
+from learning.lexicon import Applicability, Kind
+from learning.situation import Action, Situation
+from perception.appearance import CORE
+
+CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
+TRUE_ENOUGH = 0.3
+
+
+class Describer:
+    def __init__(self, language: Language, situation: Situation, looks: Applicability) -> None:
+        self._language, self._situation, self._looks = language, situation, looks
+
+    def _likeliest(self, index: int, kind: Kind) -> tuple[str, ...]:
+        everything = np.ones(self._looks.count)
+        fits = {name: self._looks.of(name, everything)[index] for name, k in self._language.kinds.items() if k is kind}
+        return tuple(name for name in sorted(fits, key=lambda name: -fits[name]) if fits[name] > TRUE_ENOUGH)
+
+    def noun(self, identity: int) -> tuple[str, ...]:
+        return self._likeliest(self._situation.ids.index(identity), Kind.NOUN)[:1]
+
+    def words(self, identity: int) -> tuple[str, ...] | None:
+        """Its noun, if it has one, after the fewest adjectives. None if no words single it out."""
+        index, noun = self._situation.ids.index(identity), self.noun(identity)
+        sizes = [name for name, kind in self._language.kinds.items() if kind is Kind.SIZE]
+        adjectives = [*sizes, *self._likeliest(index, Kind.COLOUR)]
+        for count in range(MOST_ADJECTIVES + 1):
+            margins = {words: self._margin(index, words + noun) for words in combinations(adjectives, count)}
+            if max(margins.values(), default=0) >= CLEAR_MARGIN:
+                return max(margins, key=lambda words: margins[words]) + noun
+        return None
+
+    def _margin(self, index: int, words: tuple[str, ...]) -> float:
+        fit = self._looks.of_words(words)
+        if fit[index] < TRUE_ENOUGH:
+            return -np.inf
+        return float(np.log(fit[index] / (np.delete(fit, index).max(initial=0) + 1e-12)))
+
+    def name(self, identity: int) -> str:
+        noun = self.noun(identity)
+        words = self.words(identity)
+        return " ".join(["the", *(noun if words is None else words), *([] if noun else ["thing"])])
+
+    def sentence(self, action: Action) -> str:
+        """The action as a command, such as "put the cup on the green box"."""
+        landmark, on = "", "on"
+        if action.landmark is not None:
+            landmark = self.name(action.landmark)
+            on = "in" if self._situation.thing(action.landmark).features[CORE] < 0.4 else "on"
+        return self._language.verb_words[action.verb].says.format(
+            object=self.name(action.thing), landmark=landmark, on=on
+        )

@@ -1,0 +1,50 @@
+"""All that the robot knows about commands at the table."""
+
+from importlib.resources import files
+
+import numpy as np
+
+from hardware.arrays import Array
+from learning.confidence import Confidence
+from learning.gaussian import Gaussian
+from learning.lexicon import Lexicon
+from learning.motion import Motion
+from learning.stored import Stored
+from perception.appearance import CREST, dimensions
+
+
+def relation_features(things: Array, landmarks: Array) -> Array:
+    """What matters of a pair: whether the landmark has a wide top, and which of the two is wider."""
+    wider = dimensions(landmarks)[..., 0] - dimensions(things)[..., 0]
+    return np.stack(np.broadcast_arrays(landmarks[..., CREST], wider), -1)
+
+
+class Verb(Stored):
+    """`relation` is what its objects and landmarks are usually like, where that was seen."""
+
+    name: str
+    motion: Motion
+    relation: Gaussian | None = None
+
+
+class Weights(Stored):
+    """The five weights of equation 3, and what a thing gains for being in the hand or moved last (equation 2)."""
+
+    speech: float = 1.0
+    vision: float = 1.0
+    motion: float = 1.0
+    relation: float = 1.0
+    context: float = 1.0
+    held: float = 6.0
+    recent: float = 1.0
+
+
+class Knowledge(Stored):
+    lexicon: Lexicon
+    verbs: tuple[Verb, ...]
+    weights: Weights
+    confidence: Confidence
+
+    @classmethod
+    def starter(cls) -> "Knowledge":
+        return cls.model_validate_json((files("learning") / "starter.json").read_bytes())

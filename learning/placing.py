@@ -1,0 +1,92 @@
+"""Fits a verb's motion to the table as it is: where it may end, and the path to each such place."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hardware.arrays import Array
+from hardware.performer import Failure, Task
+from hardware.relief import Relief, columns_of
+from hardware.settings import Table
+from learning.motion import Ending, Motion
+from learning.situation import Action, Situation
+
+_GAP, _APART, _MOST_PATHS = 0.01, 0.02, 10
+_TOLERANCE = 0.012  # heights that differ by less are the same
+_GRID = np.mgrid[-3.5:3.6:0.35, -3.5:3.6:0.35].reshape(2, -1).T
+_SPREADS = np.array(sorted((point for point in _GRID if point @ point <= 3.5**2), key=lambda point: point @ point))
+
+
+def _bears(support: Relief, other: Relief) -> bool:
+    over = support.outside(other.centre[None], support.pose[None])[0, 0] < 0
+    return bool(over and other.base > support.base + 0.002)
+
+
+def _spots(
+    motion: Motion, usual: Array, spread: Array, load: Relief, anchor: Array, columns: Array, table: Table
+) -> Iterator[Array]:
+    """Free places on the table that the verb allows, the most usual first."""
+    taken: list[Array] = []
+    before = np.linalg.norm(load.centre[:2] - anchor[:2])
+    for offset in _SPREADS @ spread:
+        end = np.array([*usual[:2] + offset, load.height / 2, usual[3]])
+        gain = motion.approach * (before - np.linalg.norm(end[:2] - anchor[:2]))
+        fresh = all(np.linalg.norm(end - other) > _APART for other in taken)
+        if fresh and (gain > 0.01 or not motion.approach) and table.holds(end, load.radius):
+            near = columns[np.linalg.norm(columns[:, :2] - end[:2], axis=1) < load.radius + 2 * _GAP]
+            if load.outside(near, end[None]).min(initial=np.inf) > _GAP:
+                taken.append(end)
+                yield end
+                if len(taken) == _MOST_PATHS:
+                    return
+
+
+def task_for(action: Action, motion: Motion, situation: Situation, table: Table) -> Task:
+    """Raises Failure, with the reason why the action makes no sense here."""
+    if not {action.thing, action.landmark} <= {*situation.ids, None}:
+        raise Failure("The table has changed, and I no longer see what you meant.")
+    if situation.held not in (None, action.thing):
+        raise Failure("My hand is full. Tell me where to put what I am holding first.")
+    load, held = situation.thing(action.thing).relief, situation.held == action.thing
+    obstacles = tuple(thing.relief for thing in situation.things if thing.id != action.thing)
+    if not held and any(_bears(load, other) for other in obstacles):
+        raise Failure("Something is on top of {it}.")
+    landmark = None if action.landmark is None else situation.thing(action.landmark).relief
+    anchor, columns = landmark.centre if landmark else situation.table, columns_of(obstacles)
+    axes = motion.reference.axes(load.centre, anchor)
+    usual = axes.outward(motion.goal.mean)
+    usual[3] *= abs(usual[3]) > 0.2
+
+    if motion.ending is Ending.HELD:
+        ends = [usual]
+    elif motion.ending is Ending.IN_PLACE:
+        ends = [np.append(load.centre, usual[3])]
+    elif motion.ending is Ending.ON_LANDMARK and landmark:
+        end = np.append(landmark.centre, usual[3])
+        end[2] = load.floor(landmark.columns, end)
+        if load.floor(columns, end) > end[2] + _TOLERANCE:
+            raise Failure("Something is already where {it} should go.")
+        ends = [end + np.array([0, 0, load.height / 2, 0])]
+    else:
+        if motion.goal.mean[2] < -0.04 and not landmark and not held and load.base < 0.002:
+            raise Failure("I am not holding {it}: it is already on the table.")
+        spread = np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ axes.matrix[:2, :2].T
+        if not (ends := list(_spots(motion, usual, spread, load, anchor, columns, table))):
+            raise Failure("There is no free place for {it} there, or it is there already.")
+
+    paths = [axes.outward(motion.path(axes.inward(load.pose), axes.inward(end))) for end in ends]
+    for path in paths:
+        path[:, 2] = path[:, 2].clip(min(path[0, 2], path[-1, 2]))
+    return Task(
+        load, tuple(paths), obstacles, motion.ending is Ending.HELD or (held and motion.ending is Ending.IN_PLACE)
+    )
+
+
+def achieved(action: Action, end: Array, before: Situation, after: Situation) -> bool:
+    """Whether a fresh look finds the thing at the pose `end`, and finds nothing unexplained where it stood."""
+    if action.thing not in after.ids:
+        return False
+    start, now = before.thing(action.thing).centre, after.thing(action.thing).centre
+    newcomers = [thing for thing in after.things if thing.id not in before.ids]
+    left_behind = any(np.linalg.norm(thing.centre[:2] - start[:2]) < 0.05 for thing in newcomers)
+    return not left_behind and bool(np.linalg.norm(now[:2] - end[:2]) < 0.025 and abs(now[2] - end[2]) < 0.025)

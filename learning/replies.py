@@ -1,0 +1,74 @@
+"""Short replies, and whether an utterance calls the robot."""
+
+import re
+from enum import StrEnum, auto
+from functools import cache
+
+import numpy as np
+
+from learning.english import english, words_of
+from learning.tagging import Role, Tagger
+from perception.hearing import Utterance
+from perception.recogniser import Hypothesis
+
+_GREETING = r"(?:(?:hey|hi|hello|ok|okay|oh|so|now|and|please|excuse me|um|uh|well|yes|no)\W+)*"
+_CANNOT_FOLLOW_A_CALL = (Role.COPULA, Role.MODAL, Role.UNKNOWN, Role.INFLECTED, Role.LOOK, Role.LINK, Role.RELATIVE)
+
+
+class Reply(StrEnum):
+    YES = auto()
+    NO = auto()
+    CANCEL = auto()
+    STOP = auto()
+    RESET = auto()
+
+
+@cache
+def _entries() -> dict[tuple[str, ...], str]:
+    return {tuple(text.split()): kind for kind, texts in english().replies.items() for text in texts}
+
+
+def split_reply(text: str) -> tuple[Reply | None, str]:
+    """The reply that the text begins with, and the words after it. One that contradicts itself is no yes."""
+    words, kinds = words_of(text), set()
+    while length := next((n for n in range(min(len(words), 5), 0, -1) if tuple(words[:n]) in _entries()), 0):
+        kinds.add(_entries()[tuple(words[:length])])
+        words = words[length:]
+    return next((reply for reply in (Reply.STOP, Reply.CANCEL, Reply.NO, *Reply) if reply in kinds), None), " ".join(
+        words
+    )
+
+
+def shares(utterance: Utterance) -> list[tuple[Hypothesis, float]]:
+    weights = np.exp([hypothesis.score for hypothesis in utterance.hypotheses])
+    return list(zip(utterance.hypotheses, (weights / weights.sum()).tolist(), strict=True))
+
+
+def says_stop(utterance: Utterance) -> bool:
+    """A needless stop is cheap, so the word counts anywhere in any likely hypothesis."""
+    stops = set(english().replies["stop"])
+    return any(share > 0.05 and stops & set(words_of(hypothesis.text)) for hypothesis, share in shares(utterance))
+
+
+def uncalled(text: str, wake_word: str, tagger: Tagger) -> str | None:
+    """The text without the wake word, if that is used to call the robot: not in "the robot broke" or "robot arms"."""
+    name = re.escape(wake_word)
+    if start := re.match(
+        rf"\W*({_GREETING})(?:{name}(?![\w'\N{{RIGHT SINGLE QUOTATION MARK}}-])(\W*))+", text, re.IGNORECASE
+    ):
+        rest = text[start.end() :]
+        first = tagger.tag(rest)[:1]
+        if (
+            start[1]
+            or start[2].strip()
+            or not first
+            or first[0].role not in _CANNOT_FOLLOW_A_CALL
+            or split_reply(rest)[0]
+        ):
+            return (
+                f"{start[1]}{rest}"
+                if split_reply(start[1])[0] is Reply.NO or (start[1].lower().startswith("yes"))
+                else rest
+            )
+    end = re.search(rf",\s*{name}\W*(?:please\W*)?$", text, re.IGNORECASE)
+    return text[: end.start()] if end else None

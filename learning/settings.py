@@ -1,0 +1,40 @@
+"""Settings of understanding and of asking. Their defaults and meanings are in config.yaml."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from hardware.settings import Checked
+
+
+class Utilities(Checked):
+    """The appendix's utility matrix. A refusal is worth 0."""
+
+    act_right: float
+    act_wrong: float
+    ask_right: float
+    ask_wrong: float
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if not self.act_wrong < self.ask_wrong <= 0 < self.ask_right < self.act_right:
+            raise ValueError("they must rise as act_wrong < ask_wrong <= 0 < ask_right < act_right")
+        return self
+
+    @property
+    def act_above(self) -> float:
+        """Equation A.2."""
+        saved = self.ask_wrong - self.act_wrong
+        return saved / (self.act_right - self.ask_right + saved)
+
+    @property
+    def ask_above(self) -> float:
+        return -self.ask_wrong / (self.ask_right - self.ask_wrong)
+
+
+class DialogueSettings(Checked):
+    utilities: Utilities
+    most_questions: Annotated[int, Field(ge=1, le=20)]
+    patience: Annotated[float, Field(ge=1, le=3600)]
+    wordnet: Path

@@ -1,0 +1,87 @@
+"""Marks the part that each word, or fixed run of words, plays in a sentence."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from learning.english import english, words_of
+
+
+class Role(StrEnum):
+    FILLER = auto()
+    OPENER = auto()
+    WISH = auto()
+    MODAL = auto()
+    NEGATION = auto()
+    DEFERRAL = auto()
+    QUESTION = auto()
+    SUBJECT = auto()
+    COPULA = auto()
+    RELATIVE = auto()
+    DETERMINER = auto()
+    PRONOUN = auto()
+    GENERIC = auto()
+    LINK = auto()
+    PREPOSITION = auto()
+    PARTICLE = auto()
+    HEAD = auto()  # a verb
+    INFLECTED = auto()  # "lifting", "lifted"
+    LOOK = auto()  # a noun or adjective with a learned meaning
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Token:
+    """`value` is the same for all synonyms."""
+
+    role: Role
+    value: str
+    text: str
+
+
+def _stems(word: str) -> list[str]:
+    stems = [word.removesuffix(ending) for ending in ("ing", "ed") if word.endswith(ending)]
+    return [form for stem in stems for form in (stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y")]
+
+
+class Tagger:
+    def __init__(self, looks: Mapping[str, str], heads: Iterable[str]) -> None:
+        """`looks` gives the learned word for each way to say one."""
+        groups = english()
+        self._looks = {tuple(words_of(text)): name for text, name in looks.items()}
+        self._entries = {
+            tuple(text.split()): (Role(role), text) for role, texts in groups.roles.items() for text in texts
+        }
+        self._entries |= {tuple(words_of(head)): (Role.HEAD, head) for head in heads}
+        for role, paths in ((Role.PREPOSITION, groups.prepositions), (Role.PARTICLE, groups.particles)):
+            self._entries |= {tuple(text.split()): (role, path) for path, texts in paths.items() for text in texts}
+        self._entries |= {words: (Role.LOOK, name) for words, name in self._looks.items() if words not in self._entries}
+        self._longest = max(map(len, self._entries))
+
+    def tag(self, text: str) -> list[Token]:
+        words, tokens, start = words_of(text), list[Token](), 0
+        while start < len(words):
+            tokens.append(self._next(words[start : start + self._longest + 1], tokens[-1].role if tokens else None))
+            start += len(tokens[-1].text.split())
+        return tokens
+
+    def _next(self, words: list[str], before: Role | None) -> Token:
+        """The longest entry that the words begin with."""
+        for length in range(min(len(words), self._longest), 0, -1):
+            run, following = tuple(words[:length]), tuple(words[length : length + 1])
+            if run in self._looks and (before in (Role.DETERMINER, Role.LOOK) or run not in self._entries):
+                return Token(Role.LOOK, self._looks[run], " ".join(run))
+            if run not in self._entries:
+                continue
+            role, value = self._entries[run]
+            # "The can you see" holds no "can you", and "a little cup" no "a little".
+            steals_noun = before is Role.DETERMINER and run[:1] in self._looks
+            steals_adjective = run[-1:] in self._looks and (following in self._looks or following == ("one",))
+            if role is Role.LOOK or not (steals_noun or steals_adjective):
+                if before is Role.DETERMINER and role in (Role.HEAD, Role.FILLER, Role.PARTICLE) and value != "very":
+                    role = Role.UNKNOWN  # "the back cup", "the round one"
+                return Token(role, " ".join(run) if role is Role.UNKNOWN else value, " ".join(run))
+        stem = next((s for s in _stems(words[0]) if self._entries.get((s,), (None,))[0] is Role.HEAD), None)
+        if stem and before is not Role.DETERMINER:
+            return Token(Role.INFLECTED, stem, words[0])
+        return Token(Role.UNKNOWN, words[0], words[0])

@@ -1,0 +1,176 @@
+"""Equation 3: scores every action for an utterance by speech, vision, motion, relation and context."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from hardware.arrays import Array
+from learning.grammar import NoCommand, Reading
+from learning.knowledge import Verb, relation_features
+from learning.language import Language
+from learning.lexicon import Applicability
+from learning.phrases import Phrase
+from learning.situation import Action, Situation
+from perception.hearing import Utterance
+
+TERMS = ("speech", "vision", "motion", "relation", "context")
+ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
+_TRUE_ANYHOW = 0.1  # that a word with no known meaning is true of a thing
+_GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
+_MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0
+_KEPT = 30
+
+
+@dataclass(frozen=True)
+class Parse:
+    """One reading of one hypothesis, or why the hypothesis is no command. `score` is the recogniser's."""
+
+    reading: Reading | NoCommand
+    score: float
+    spoken: bool
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An action, or with none, a `reason` to do nothing. `terms` are in the order of TERMS, before weighting."""
+
+    action: Action | None
+    score: float
+    terms: tuple[float, ...]
+    parse: Parse
+    reason: str = ""
+    garbled: bool = False
+
+
+def parse(utterance: Utterance, language: Language) -> list[Parse]:
+    """Words that make no sense are a priori unlikely, so such a hypothesis yields to a sound one near it in the list."""
+    parses = []
+    for hypothesis in utterance.hypotheses:
+        try:
+            for reading in language.read(hypothesis.text):
+                words = [word for phrase in (reading.thing, reading.landmark) if phrase for word in phrase.words]
+                faults = sum(word not in language.kinds for word in words) + (max(reading.verbs.values()) < 1)
+                parses.append(Parse(reading, hypothesis.score + _GARBLED * min(faults, 2), utterance.spoken))
+        except NoCommand as refusal:
+            parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
+    return parses
+
+
+def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
+    """The best action, and its lead over every rival, "none of these" among them (equation 5)."""
+    best = next((candidate for candidate in ranking if candidate.action), None)
+    return best, best.score - max(rival.score for rival in ranking if rival is not best) if best else -np.inf
+
+
+class Scorer:
+    def __init__(self, language: Language, situation: Situation) -> None:
+        self.language, self.situation = language, situation
+        self.looks = Applicability(language.knowledge.lexicon, situation.features)
+        self._weights = np.array([getattr(language.knowledge.weights, term) for term in TERMS])
+        self._physical = cache(lambda name: self._plausibility(language.verbs[name]))
+        self._referents = cache(self._refer)
+
+    def rank(self, parses: Sequence[Parse], excluded: Collection[Action] = ()) -> list[Candidate]:
+        """The best candidates first. Each action keeps the score of the reading that suits it best."""
+        everything = [candidate for each in parses for candidate in self._candidates(each)]
+        best: dict[Action | None, Candidate] = {}
+        for candidate in sorted(everything, key=lambda candidate: -candidate.score):
+            if candidate.action not in excluded:
+                best.setdefault(candidate.action, candidate)
+        return list(best.values())
+
+    def _nothing(self, source: Parse, terms: tuple[float, float], reason: str, garbled: bool = False) -> Candidate:
+        every = (*terms, 0.0, 0.0, 0.0)
+        return Candidate(None, float(self._weights @ every), every, source, reason, garbled)
+
+    def _candidates(self, source: Parse) -> Iterator[Candidate]:
+        reading, ids = source.reading, self.situation.ids
+        if isinstance(reading, NoCommand):
+            yield self._nothing(source, (source.score, 0), str(reading), reading.garbled)
+            return
+        thing = self._referents(reading.thing or Phrase(pronoun=True), source.spoken, True)
+        landmark = self._referents(reading.landmark or Phrase(), source.spoken, False)
+        usable = {v: p for v, p in reading.verbs.items() if self._takes_landmark(v) or not reading.landmark}
+        if not usable:
+            yield self._nothing(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
+            return
+        yield from self._rivals(source, reading, max(usable.values()))
+        for verb, fit in usable.items():
+            pairs = self._takes_landmark(verb)
+            vision, context = (a[:, None] + (b if pairs else 0) for a, b in zip(thing[:2], landmark[:2], strict=True))
+            terms = np.stack(
+                np.broadcast_arrays(source.score + np.log(fit), vision, *self._physical(verb), context), -1
+            )
+            scores = terms @ self._weights
+            if pairs:
+                np.fill_diagonal(scores, -np.inf)
+            for index in np.argsort(-scores, axis=None)[:_KEPT]:
+                row, column = np.unravel_index(index, scores.shape)
+                if np.isfinite(scores[row, column]):
+                    action = Action(verb, ids[row], ids[column] if pairs else None)
+                    yield Candidate(action, float(scores[row, column]), tuple(terms[row, column].tolist()), source)
+
+    def _rivals(self, source: Parse, reading: Reading, verb_fit: float) -> Iterator[Candidate]:
+        """The ways in which the person may mean none of the actions that are on offer."""
+        phrases = [phrase for phrase in (reading.thing, reading.landmark) if phrase] or [Phrase()]
+        referents = [self._referents(phrase, source.spoken, True) for phrase in phrases]
+        worst = min(range(len(phrases)), key=lambda index: referents[index][0].max(initial=-np.inf))
+        said = " ".join(phrases[worst].words)
+        found = referents[worst][0].max(initial=-np.inf) > np.log(0.5)
+        reason = "I do not see what else you could mean." if found else f"I see no {said or 'object'}."
+        doubt = float(np.prod([referent[2] for referent in referents]))
+        speech = source.score + np.log(verb_fit)
+        yield self._nothing(source, (speech, np.log(ABSENT * doubt)), reason)
+        for phrase, (_, _, _, strange, chance) in zip(phrases, referents, strict=True):
+            if strange:
+                others = doubt / referents[phrases.index(phrase)][2]
+                yield self._nothing(
+                    source, (speech, np.log(chance * others)), f"I do not know what {strange!r} means.", True
+                )
+        if verb_fit < 1:
+            yield self._nothing(
+                source, (source.score + np.log((1 - verb_fit) * doubt), 0), "I am not sure what to do.", True
+            )
+
+    def _takes_landmark(self, verb: str) -> bool:
+        return self.language.verbs[verb].motion.reference.has_landmark
+
+    def _refer(self, phrase: Phrase, spoken: bool, is_moved: bool) -> tuple[Array, Array, float, str, float]:
+        """The vision and context terms of each thing; the most that a thing could fit; the least understood word,
+        and the chance that it names something else."""
+        said = (*phrase.words, *phrase.unread)
+        meanings = [self.language.meanings(word, spoken) for word in phrase.words] + [{}] * len(phrase.unread)
+        nearest = [max(options.values(), default=0.0) for options in meanings]
+        anyhow = [(1 - near) * _TRUE_ANYHOW for near in nearest]
+        fit = self.looks.of_all(meanings, anyhow)
+        ceilings = np.add(nearest, anyhow)
+        ceiling = float(ceilings.prod())
+        strange, chance = "", 0.0
+        if said and min(nearest) < 1:
+            worst = int(np.argmin(nearest))
+            strange, chance = said[worst], anyhow[worst] * ceiling / ceilings[worst]
+            if max(nearest) < 0.3 and phrase.words and not phrase.pronoun:
+                chance *= 30  # nothing at all is known of it, so any guess would be idle
+
+        weights, ids = self.language.knowledge.weights, np.array(self.situation.ids)
+        salience = (ids == self.situation.recent) * (weights.held if phrase.pronoun else weights.recent)
+        if is_moved:
+            salience = np.where(ids == self.situation.held, weights.held, salience)
+        # Salience only chooses among the things that fit the words. It never outweighs them, nor adds to certainty.
+        salience = salience * fit / ceiling
+        return np.log(fit + 1e-12), salience - salience.max(initial=0), ceiling, strange, chance
+
+    def _plausibility(self, verb: Verb) -> tuple[Array, Array]:
+        """The motion and relation terms for each thing and landmark. Both are bounded: they hint, and words decide."""
+        things, motion = self.situation.things, verb.motion
+        anchors = [thing.centre for thing in things] if motion.reference.has_landmark else [self.situation.table]
+        starts = [[motion.reference.axes(t.centre, anchor).inward(t.relief.pose) for anchor in anchors] for t in things]
+        ease = motion.ease(np.reshape(starts, (len(things), len(anchors), 4)))
+        relation = np.zeros_like(ease)
+        if verb.relation:
+            features = self.situation.features
+            oddness = verb.relation.distance(relation_features(features[:, None], features[None]))
+            relation = -((oddness - _USUAL_RELATION) / 2).clip(0, _MOST_RELATION)
+        return _MOST_MOTION * np.tanh(ease / 10), relation

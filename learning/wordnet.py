@@ -1,0 +1,67 @@
+"""Reads Princeton WordNet's database files, as Debian's wordnet-base installs them."""
+
+import mmap
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from hardware.problems import Problem
+
+_PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
+Sense = tuple[str, int]  # a part of speech, and the offset of a synset in its file
+
+
+@dataclass(frozen=True)
+class Synset:
+    """`links` pair a pointer symbol, such as @ for a hypernym, with the synset that it points to."""
+
+    words: tuple[str, ...]
+    topic: int
+    links: tuple[tuple[str, Sense], ...]
+    gloss: str
+
+
+def parse_synset(line: str) -> Synset:
+    data, _, gloss = line.partition(" | ")
+    fields = data.split()
+    end = 4 + 2 * int(fields[3], 16)
+    pointers = [fields[at : at + 3] for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)]
+    words = tuple(word.partition("(")[0].lower().replace("_", " ") for word in fields[4:end:2])
+    links = tuple((symbol, (_PARTS[part], int(offset))) for symbol, offset, part in pointers)
+    return Synset(words, int(fields[1]), links, gloss.strip())
+
+
+class WordNet:
+    def __init__(self, folder: Path) -> None:
+        if not (folder / "data.noun").is_file():
+            raise Problem(
+                f"WordNet is not in {folder}. Run: sudo apt-get install wordnet-base (or set dialogue.wordnet)"
+            )
+        self.folder = folder
+        self._file = cache(self._map)
+        self.senses = lru_cache(4096)(self._senses)
+
+    def _map(self, name: str) -> mmap.mmap:
+        with (self.folder / name).open("rb") as file:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+    def _line(self, name: str, start: int) -> str:
+        file = self._file(name)
+        return file[start : file.find(b"\n", start)].decode()
+
+    def _senses(self, word: str, part: str) -> tuple[Sense, ...]:
+        """Commonest first."""
+        start = self._file(f"index.{part}").find(f"\n{word.replace(' ', '_')} ".encode())
+        if start < 0 or not word:
+            return ()
+        fields = self._line(f"index.{part}", start + 1).split()
+        return tuple((part, int(offset)) for offset in fields[-int(fields[2]) :])
+
+    def synset(self, sense: Sense) -> Synset:
+        return parse_synset(self._line(f"data.{sense[0]}", sense[1]))
+
+    def linked(self, sense: Sense, symbols: str) -> set[Sense]:
+        return {target for symbol, target in self.synset(sense).links if symbol in symbols.split()}
+
+    def knows(self, word: str) -> bool:
+        return any(self.senses(word, part) for part in ("noun", "verb", "adj", "adv"))
