@@ -21,7 +21,7 @@ from hardware.voice import Voice
 
 _PERSON = "en_US-john-medium"
 _LINES = ("{wake}, pick up the bottle.", "{wake}, put the cup on the box.", "The green one.")
-_FILMED_EVERY, _SPEED = 0.4, 3
+_FILMED_EVERY, _SPEED = 0.3, 2.5
 
 
 class _Stage:
@@ -31,10 +31,18 @@ class _Stage:
         self.events: list[Event] = []
         self._film, self._clock, self._speaker, self._as_json = film, clock, speaker, as_json
         self._captions: list[str] = []
-        self._filmed = 0.0
+        self._filmed, self._shown = 0.0, 0
 
-    def show(self, event: Event) -> None:
-        self.events.append(event)
+    def catch_up(self, moving: bool) -> None:
+        """Called between ticks, since filming and playing are slow."""
+        for event in self.events[self._shown :]:
+            self._show(event)
+        self._shown = len(self.events)
+        if moving and self._clock.now() > self._filmed + _FILMED_EVERY:
+            self._filmed = self._clock.now()
+            self._film.shoot(self._captions, _FILMED_EVERY / _SPEED)
+
+    def _show(self, event: Event) -> None:
         if self._as_json:
             print_json(event)
         if line := plain(event):
@@ -44,11 +52,6 @@ class _Stage:
         match event:
             case Said(text) | Asked(text) | Refused(text):
                 _play(self._speaker, text)
-
-    def film_motion(self, moving: bool) -> None:
-        if moving and self._clock.now() > self._filmed + _FILMED_EVERY:
-            self._filmed = self._clock.now()
-            self._film.shoot(self._captions, _FILMED_EVERY / _SPEED)
 
 
 def _play(speaker: Loudspeaker | None, text: str) -> None:
@@ -73,14 +76,15 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
         robot.lay(read_scene(None, setup.config.table))
         film, mouth = Film(robot.world), loudspeaker(person)
         stage = _Stage(film, clock, loudspeaker(Voice(sound.voice)), as_json)
-        robot.board.listeners.append(stage.show)
-        script = Script(robot, clock, lambda: stage.film_motion(robot.board.moving))
+        robot.board.listeners.append(stage.events.append)
+        script = Script(robot, clock, lambda: stage.catch_up(robot.board.moving))
         for line in _LINES:
             text = line.format(wake=setup.config.speech.wake_word.capitalize())
             _play(mouth, text)
             robot.board.inbox.append(Sound(person.synthesise(text)))
             script.run()
         script.report()
+        stage.catch_up(moving=False)
     (folder / "transcript.txt").write_text("".join(map(plain, stage.events)), "utf-8")
     if not any(isinstance(event, Acted) and event.ok for event in stage.events):
         raise Problem(f"the demo did not end with the cup on the box; see {folder / 'transcript.txt'}")

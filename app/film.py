@@ -8,7 +8,7 @@ from hardware.camera import Lens
 from sim.rendering import render
 from sim.world import World
 
-_LENS = Lens.aimed((1.62, -1.12, 0.92), (0.42, 0.02, 0.27), 960, 660, 960.0)
+_LENS = Lens.aimed((1.62, -1.12, 0.92), (0.42, 0.02, 0.25), 960, 660, 920.0)
 _SIZE, _CAPTION = (640, 440), 84  # rendered larger and scaled down, which smooths the edges
 
 
@@ -21,7 +21,7 @@ class Film:
 
     def shoot(self, captions: list[str], seconds: float) -> None:
         frame = Image.new("RGB", (_SIZE[0], _SIZE[1] + _CAPTION), (28, 32, 40))
-        picture = render(self._world.surfaces(), _LENS, shadows=True).colour
+        picture = render([*self._world.furniture, *self._world.surfaces()], _LENS, shadows=True).colour
         frame.paste(Image.fromarray(picture).resize(_SIZE, Image.Resampling.LANCZOS))
         for row, text in enumerate(captions[-3:]):
             colour = (130, 215, 255) if text.startswith("Robot") else (255, 255, 255)

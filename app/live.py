@@ -49,8 +49,10 @@ def _read_lines(robot: Robot) -> None:
     """For a pipe: each line waits its turn, as a person would, unless it is a stop."""
 
     def wait() -> None:
-        while not all(time.sleep(TICK) or robot.board.waiting for _ in range(3)):
-            pass
+        calm = 0
+        while calm < 3:
+            time.sleep(TICK)
+            calm = calm + 1 if robot.board.waiting else 0
 
     for line in sys.stdin:
         if not says_stop(Utterance.typed(line, addressed=True)):

@@ -61,12 +61,15 @@ class Screen:
     def _keys(self) -> KeyBindings:
         keys, latch = KeyBindings(), self._robot.parts.latch
         keys.add("escape", eager=True)(lambda _: latch.trip("the stop key"))
-        keys.add("c-t")(
-            lambda _: self._microphone and setattr(self._microphone, "pressed", not self._microphone.pressed)
-        )
+        keys.add("c-t")(lambda _: self._toggle_talk())
         for key in ("c-c", "c-d"):
             keys.add(key)(lambda _: self.close())
         return keys
+
+    def _toggle_talk(self) -> None:
+        """A terminal does not report that a key was let go, so one press starts and the next ends."""
+        if self._microphone:
+            self._microphone.pressed = not self._microphone.pressed
 
     def _status(self) -> StyleAndTextTuples:
         parts, microphone = self._robot.parts, self._microphone

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -31,6 +32,7 @@ class Lens:
     def eye(self) -> Array:
         return self.world_from_camera[:3, 3]
 
+    @cached_property
     def rays(self) -> Array:
         """For each pixel (height, width, 3), the step in the world that adds one metre of depth."""
         right, down, ahead = self.world_from_camera[:3, :3].T.astype(np.float32)

@@ -3,16 +3,18 @@
 import logging
 import os
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 log = logging.getLogger(__name__)
+_ONE_AT_A_TIME = threading.RLock()
 
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Send what is written to the standard error descriptor to the debug log."""
-    with tempfile.TemporaryFile("w+", errors="replace") as noise:
+    """Send what is written to the standard error descriptor to the debug log. Threads take turns."""
+    with _ONE_AT_A_TIME, tempfile.TemporaryFile("w+", errors="replace") as noise:
         saved = os.dup(2)
         os.dup2(noise.fileno(), 2)
         try:

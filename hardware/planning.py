@@ -133,9 +133,9 @@ class Planner:
     def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:
         """The lowest pose over the path's end at which the fingers can open, and how wide."""
         for drop in _DROPS:
-            joints = _reach(carried(grasp.flange, self._task.load.pose, _raised(end, drop)[None]), pa10.PARKED)
+            joints = _reach(carried(grasp.flange, self._task.load.pose, _raised(end, drop - 0.001)[None]), pa10.PARKED)
             for gap in (grasp.opening, grasp.release):
-                if self._free(joints, gap + 0.002, self._task.obstacles):
+                if all(self._free(joints, width, self._task.obstacles) for width in (gap, grasp.width)):
                     return _raised(end, drop), gap
         raise _Blocked
 

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from concurrent.futures import Future
+from contextlib import closing
 from typing import Any, Literal
 
 import numpy as np
@@ -17,7 +18,7 @@ from hardware.problems import Problem
 from hardware.voice import Voice
 
 log = logging.getLogger(__name__)
-_BLOCK, _BACKLOG, _PATIENCE = 0.032, 1000, 2.0  # seconds a block, blocks kept, and seconds of no sound before reopening
+_BLOCK, _BACKLOG, _PATIENCE = 0.032, 1000, 3.0  # seconds a block, blocks kept, and seconds of no sound before reopening
 
 
 def _portaudio() -> Any:
@@ -69,7 +70,8 @@ class _Stream:
 
 class Loudspeaker:
     def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
-        self._stream, self._voice, self._echo_tail = _Stream(name, "output"), voice, echo_tail
+        _Stream(name, "output").close()  # a wrong name fails now, not at the first word
+        self._name, self._voice, self._echo_tail = name, voice, echo_tail
         self._worker = Worker("speaker")
         self._quiet_at = 0.0
 
@@ -83,16 +85,18 @@ class Loudspeaker:
         return speech
 
     def _play(self, text: str, speech: Future[None]) -> None:
-        pipe, rate = self._stream.pipe, self._stream.rate
+        """The device is opened for each utterance: PortAudio looks for replugged devices only when none is open."""
         try:
-            samples = (self._voice.synthesise(text).at(rate).samples.clip(-1, 1) * 30000).astype(np.int16)
-            self._quiet_at = float("inf")
-            pipe.start_stream()
-            for block in np.array_split(samples, 1 + len(samples) * 10 // rate):
-                if not speech.cancelled():
-                    pipe.write(block.tobytes())
-            pipe.stop_stream()  # returns when the buffers have been played
-        except OSError as error:
+            audio = self._voice.synthesise(text)
+            with closing(_Stream(self._name, "output")) as stream:
+                samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
+                self._quiet_at = float("inf")
+                stream.pipe.start_stream()
+                for block in np.array_split(samples, 1 + len(samples) * 10 // stream.rate):
+                    if not speech.cancelled():
+                        stream.pipe.write(block.tobytes())
+                stream.pipe.stop_stream()  # returns when the buffers have been played
+        except (OSError, Problem) as error:
             log.warning("the loudspeaker failed: %s", error)
         finally:
             self._quiet_at = time.monotonic() + self._echo_tail
@@ -100,7 +104,6 @@ class Loudspeaker:
 
     def close(self) -> None:
         self._worker.close()
-        self._stream.close()
 
 
 class Microphone:
@@ -144,7 +147,7 @@ class Microphone:
             stream.close()
 
     def _watch(self) -> None:
-        while not self._closing.wait(_PATIENCE / 2):
+        while not self._closing.wait(0.5):
             if not self.working:
                 try:
                     self._release()

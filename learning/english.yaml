@@ -36,7 +36,7 @@ roles:
            if you do not mind, if possible, when you can, when you are ready, when you get a chance,
            when you have a moment, will you please, be a dear and, do me a favour and, do me a favor and, excuse me,
            sorry, coloured, colored, sized, with, using, back, so that it is, so it is, so that it sits, so it sits,
-           until it is, for a moment, for a second, somewhere, very, really, actually, maybe, perhaps, clean, clear]
+           until it is, for a moment, for a second, somewhere, very, really, actually, maybe, perhaps, clean, clear, and hold it, and hold it there, and keep it there]
   opener: [could you, can you, would you, will you, would you mind, do you mind, do you think you could,
            do you think you can, would you be able to, are you able to, would you be so kind as to,
            would you be kind enough to, would you like to, would it be possible to, is it possible to, is it possible for you to,
@@ -94,7 +94,7 @@ particles:
   atop: [on top]
 
 # Verbs that only take hold of a thing, or only cause what the next verb says: "take the cup and put it down".
-preludes: [pick, take, grab, grasp, get, fetch, lift, raise, seize, hold, grip, find, make, have, let, use, help]
+preludes: [see, pick, take, grab, grasp, get, fetch, lift, raise, seize, hold, grip, find, make, have, let, use, help]
 
 # The wordings of each verb: any head, with one of the paths that it needs, and any that it allows.
 verbs:

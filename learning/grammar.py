@@ -22,6 +22,10 @@ class Reading:
     thing: Phrase | None
     landmark: Phrase | None
 
+    @property
+    def phrases(self) -> list[Phrase]:
+        return [phrase for phrase in (self.thing, self.landmark) if phrase]
+
 
 class NoCommand(Exception):
     """The words ask for no motion. `garbled` means that they may have been a command, misheard."""
@@ -91,9 +95,8 @@ def _clauses(parts: list[Chunk]) -> list[_Clause]:
             clauses[-1].head = part
         elif part.role is Role.PREPOSITION and isinstance(following, Phrase):
             waiting = part
-        elif part.role in (Role.PREPOSITION, Role.PARTICLE):
-            if not (part.value == "to" and following):  # "get the cup to jump"
-                clause.particles.add(part.value)
+        elif part.role in (Role.PREPOSITION, Role.PARTICLE) and part.value != "to":  # as in "get the cup to jump"
+            clause.particles.add(part.value)
     return clauses
 
 
@@ -102,7 +105,7 @@ def _merged(clauses: list[_Clause]) -> tuple[_Clause, Phrase | None]:
     main = next((clause for clause in clauses if not clause.is_prelude), clauses[-1])
     for clause in clauses[clauses.index(main) + 1 :]:
         if clause.places or not clause.particles or not clause.particles <= {"down", "across"} or not main.places:
-            raise NoCommand("Please ask me for one thing at a time.")
+            raise NoCommand("Please ask me for one thing at a time.", garbled=True)
     named = [thing for clause in clauses for thing in clause.things if thing.words or not thing.pronoun]
     if len(named) == 2 and len(clauses) == 1 and not main.places and main.head:
         main.places.append((Token(Role.PREPOSITION, "", ""), named.pop()))  # "hurdle the cup the box"
@@ -134,7 +137,7 @@ class Grammar:
         heads = {} if head is None else {head: 1.0} if head in self.heads else self._near_heads(head)
         if head and not heads:
             raise NoCommand(f"I do not know how to {head}.", garbled=True)
-        readings = []
+        readings: list[Reading] = []
         # Any one of the places may be the landmark. The others then describe the phrase before them.
         for goal in (*range(len(clause.places)), None):
             moved, landmark, paths = thing, None, set(clause.particles)

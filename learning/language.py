@@ -11,7 +11,7 @@ from learning.nearness import Neighbours, sounds_alike
 from learning.tagging import Tagger
 from learning.wordnet import WordNet
 
-_MISHEARD = 0.015  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
+_MISHEARD = 0.02  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
 
 
 class Language:
@@ -41,4 +41,5 @@ class Language:
     def hint(self, wake_word: str) -> str:
         """Text that tells the recogniser what kind of talk to expect."""
         nouns = ", ".join(name for name, kind in self.kinds.items() if kind is Kind.NOUN)
-        return f"{nouns.capitalize()}, block, mug. Yes. No. {wake_word.capitalize()}, raise the red can and put it in the bowl."
+        example = f"{wake_word.capitalize()}, raise the red can and put it in the bowl."
+        return f"{nouns.capitalize()}, block, mug. Yes. No. {example}"

@@ -29,7 +29,7 @@ class Ending(StrEnum):
 
 
 class Motion(Stored):
-    """`goal` is where it ends, in its frame. `approach` is 1 if it always nears the landmark, -1 if it always leaves."""
+    """`goal` is its end, in its frame. `approach` is 1 if it always nears the landmark, -1 if it always leaves."""
 
     reference: Reference
     stays: Numbers

@@ -44,6 +44,11 @@ def _stems(word: str) -> list[str]:
     return [form for stem in stems for form in (stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y")]
 
 
+def _role_before(tokens: list[Token]) -> Role | None:
+    """In "put that down", no noun has to follow "that"."""
+    return tokens[-1].role if tokens and tokens[-1].value not in ("this", "that") else None
+
+
 class Tagger:
     def __init__(self, looks: Mapping[str, str], heads: Iterable[str]) -> None:
         """`looks` gives the learned word for each way to say one."""
@@ -61,7 +66,7 @@ class Tagger:
     def tag(self, text: str) -> list[Token]:
         words, tokens, start = words_of(text), list[Token](), 0
         while start < len(words):
-            tokens.append(self._next(words[start : start + self._longest + 1], tokens[-1].role if tokens else None))
+            tokens.append(self._next(words[start : start + self._longest + 1], _role_before(tokens)))
             start += len(tokens[-1].text.split())
         return tokens
 

@@ -45,12 +45,12 @@ class Candidate:
 
 
 def parse(utterance: Utterance, language: Language) -> list[Parse]:
-    """Words that make no sense are a priori unlikely, so such a hypothesis yields to a sound one near it in the list."""
+    """Nonsense is unlikely to have been said, so such a hypothesis yields to a sound one near it in the list."""
     parses = []
     for hypothesis in utterance.hypotheses:
         try:
             for reading in language.read(hypothesis.text):
-                words = [word for phrase in (reading.thing, reading.landmark) if phrase for word in phrase.words]
+                words = [word for phrase in reading.phrases for word in (*phrase.words, *phrase.unread)]
                 faults = sum(word not in language.kinds for word in words) + (max(reading.verbs.values()) < 1)
                 parses.append(Parse(reading, hypothesis.score + _GARBLED * min(faults, 2), utterance.spoken))
         except NoCommand as refusal:
@@ -114,7 +114,7 @@ class Scorer:
 
     def _rivals(self, source: Parse, reading: Reading, verb_fit: float) -> Iterator[Candidate]:
         """The ways in which the person may mean none of the actions that are on offer."""
-        phrases = [phrase for phrase in (reading.thing, reading.landmark) if phrase] or [Phrase()]
+        phrases = reading.phrases or [Phrase()]
         referents = [self._referents(phrase, source.spoken, True) for phrase in phrases]
         worst = min(range(len(phrases)), key=lambda index: referents[index][0].max(initial=-np.inf))
         said = " ".join(phrases[worst].words)

@@ -65,7 +65,7 @@ def within(points: Array, spheres: Array, margin: float) -> Array:
 
 def above_table(frame: Frame, table: Table, body: Array) -> Cloud:
     """Whatever is over the table and is not the robot, with heights measured from the table top as it is seen."""
-    points = (frame.lens.rays() * frame.depth[..., None] + frame.lens.eye.astype(np.float32)).reshape(-1, 3)
+    points = (frame.lens.rays * frame.depth[..., None] + frame.lens.eye.astype(np.float32)).reshape(-1, 3)
     x, y, z = points.T
     over = (frame.depth.ravel() > 0) & (x > table.x[0]) & (x < table.x[1]) & (y > table.y[0]) & (y < table.y[1])
     a, b, c = table_plane(points[np.flatnonzero(over)[:: 1 + over.size // 20000]]).astype(np.float32)

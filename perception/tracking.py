@@ -83,7 +83,7 @@ class Tracker:
         standing = [thing for thing in others if any(_still_there(thing, frame, body) for frame in frames)]
         missing = [thing for thing in others if thing not in standing]
 
-        kept, fresh = {thing.id: thing for thing in standing}, []
+        kept, fresh = {thing.id: thing for thing in standing}, list[Cloud]()
         for cluster in (cluster for cloud in clouds for cluster in clusters(cloud)):
             hosts, rest = _explained(cluster, standing)
             if len(hosts) == 1 and _is_more_of(hosts[0], rest, missing):

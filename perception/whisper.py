@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache
+from functools import cache, partial
 
 import ctranslate2
 import numpy as np
@@ -16,8 +16,8 @@ from perception.recogniser import Hypothesis, ranked
 from perception.whisper_weights import convert
 
 _FFT, _HOP = 400, 160
-_SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 8.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself
-_BEAM = 4
+_SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 10.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself
+_BEAM, _DOUBT = 4, 3.0
 _TOKENS_A_SECOND = 8
 
 
@@ -41,6 +41,13 @@ def log_mel(samples: Array, seconds: float, bands: int) -> Array:
     power[:, : len(windows)] = np.einsum("bf,tf->bt", _mel_filters(bands), np.abs(np.fft.rfft(windows)) ** 2)
     level = np.log10(np.maximum(power, 1e-10))
     return (np.maximum(level, level.max() - 8) + 4) / 4
+
+
+def _said_once(text: str) -> str:
+    """Whisper sometimes starts its last sentence again, and runs on until it is cut off."""
+    sentences = re.split(r"(?<=[.?!]) ", text.strip())
+    letters = [re.sub(r"\W", "", sentence.lower()) for sentence in sentences]
+    return " ".join(s for i, s in enumerate(sentences) if not (i and letters[i - 1].startswith(letters[i])))
 
 
 class Whisper:
@@ -69,13 +76,16 @@ class Whisper:
         prompt = earlier + self._start
         # CTranslate2 decodes at most half of max_length.
         longest = min(448, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
-        (result,) = self._model.generate(
-            self.encode(speech),
-            [prompt],
-            beam_size=_BEAM,
-            num_hypotheses=_BEAM,
-            length_penalty=0,
-            max_length=longest,
-            return_scores=True,
-        )
-        return ranked(list(zip(self._tokenizer.decode_batch(result.sequences_ids), result.scores, strict=True)))
+        decode = partial(self._model.generate, self.encode(speech), [prompt], length_penalty=0, max_length=longest)
+        # Most speech leaves no word in doubt, and then the greedy reading is the answer at half the cost.
+        (result,) = decode(beam_size=1, return_scores=True, return_logits_vocab=True)
+        if any(map(self._in_doubt, result.logits[0])):
+            (result,) = decode(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True)
+        texts = map(_said_once, self._tokenizer.decode_batch(result.sequences_ids))
+        return ranked(list(zip(texts, result.scores, strict=True)))
+
+    def _in_doubt(self, step: ctranslate2.StorageView) -> bool:
+        """Whether two different words were likely at one step. Case and punctuation do not count."""
+        logits = np.asarray(step)
+        likely = np.flatnonzero(logits > logits.max() - _DOUBT)[:20].tolist()
+        return len({re.sub(r"\W", "", self._tokenizer.decode([token]).lower()) for token in likely} - {""}) > 1

@@ -1,11 +1,12 @@
 """The simulated RGB-D camera, and the dry run's, which nothing can hide from."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from hardware.camera import Frame, Lens
-from sim.rendering import Surface, render
+from sim.rendering import Surface, render, render_over
 from sim.settings import SimSettings
 from sim.world import World
 
@@ -18,13 +19,18 @@ class SimCamera:
         self._world, self._settings, self._rng = world, settings, rng
         self._lens = Lens.aimed(settings.camera_at, tuple(world.table.centre), _WIDTH, _HEIGHT, _FOCAL)
 
-    def capture(self) -> Sequence[Frame]:
-        return [self._shoot(self._world.surfaces(), self._lens)]
+    @cached_property
+    def _background(self) -> Frame:
+        return render(self._world.furniture, self._lens)
 
-    def _shoot(self, surfaces: Sequence[Surface], lens: Lens) -> Frame:
-        frame = render(surfaces, lens, 1 + self._settings.light_change * self._rng.uniform(-1, 1))
+    def capture(self) -> Sequence[Frame]:
+        return [self._sensed(render_over(self._background, self._world.surfaces()))]
+
+    def _sensed(self, frame: Frame) -> Frame:
+        light = 1 + self._settings.light_change * self._rng.uniform(-1, 1)
+        exposure = (np.arange(256) * light).clip(0, 255).astype(np.uint8)
         noise = self._rng.standard_normal(frame.depth.shape, np.float32) * self._settings.depth_noise
-        return Frame(frame.colour, np.round(frame.depth + noise * frame.depth**2, 3), lens)
+        return Frame(exposure.take(frame.colour), np.round(frame.depth + noise * frame.depth**2, 3), frame.lens)
 
 
 class SoloCamera(SimCamera):
@@ -32,9 +38,9 @@ class SoloCamera(SimCamera):
 
     def capture(self) -> Sequence[Frame]:
         frames = [self.portrait(self._world.surface(body)) for body in self._world.bodies]
-        return frames or [self._shoot(self._world.furniture, self._lens)]
+        return frames or [self._sensed(self._background)]
 
     def portrait(self, surface: Surface) -> Frame:
         pixels, _ = self._lens.project(surface.mesh[0])
         (left, top), (right, bottom) = (pixels.min(0) - _BORDER).tolist(), (pixels.max(0) + _BORDER).tolist()
-        return self._shoot([self._world.furniture[0], surface], self._lens.cropped(left, top, right, bottom))
+        return self._sensed(render([self._world.furniture[0], surface], self._lens.cropped(left, top, right, bottom)))

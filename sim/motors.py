@@ -16,6 +16,7 @@ _POSITION_CONTROL = 2  # pybullet.POSITION_CONTROL
 _ARM_TORQUES = [230, 230, 100, 100, 40, 40, 15]
 _SETTLING = 0.1
 _FINGER_SPEED, _STALL_LAG = 0.6, 0.06  # rad/s, and how far a finger's drive gets ahead of it before it stalls
+_LOOSENING = 0.06  # the paired fingers part this much as they open, which frees anything wedged between them
 _FINGER_TORQUES = np.array([0.5, 0.5, 1.0])  # at a stall; the third finger opposes both others
 
 
@@ -117,5 +118,6 @@ class SimHand(_Motors):
                 self._end()
             else:
                 self._drives += step
+        spread = _LOOSENING * (self._goal < barrett.angle_for(0.001))
         torques = _FINGER_TORQUES * (0.1 + np.abs(self._drives - angles) / _STALL_LAG)
-        self._aim([*self._drives, *angles * barrett.OUTER_RATIO, 0, 0, 0], [*torques, *[5.0] * 6])
+        self._aim([*self._drives, *angles * barrett.OUTER_RATIO, spread, spread, 0], [*torques, *[5.0] * 6])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.gestures import SUPPORTS, VERBS, WITH_LANDMARK
-from sim.samples import COLOURS, SHAPES, Sample, pick
+from sim.samples import Sample, pick
 
 _SAYINGS = {
     "place-on": ("put {} on {}", "place {} on top of {}", "set {} down on {}"),

@@ -50,12 +50,41 @@ def furniture(table: Table) -> list[Surface]:
     return [Surface(hull(CUBE * size + centre), colour) for centre, size, colour in [*slabs(table), *legs]]
 
 
-def render(surfaces: Sequence[Surface], lens: Lens, light: float = 1.0, shadows: bool = False) -> Frame:
+def _covered(surfaces: Sequence[Surface], lens: Lens) -> tuple[list[Surface], Array]:
+    """The surfaces that are in the picture, and the pixels that they may fall on."""
+    shown, mask = [], np.zeros((lens.height, lens.width), bool)
+    for surface in surfaces:
+        pixels, depth = lens.project(surface.mesh[0])
+        (left, top), (right, bottom) = (pixels.min(0) - 1).clip(0), (pixels.max(0) + 2).clip(0)
+        window = mask[top:bottom, left:right] if depth.min() > 0 else mask
+        if window.size:
+            window[:] = True
+            shown.append(surface)
+    return shown, mask
+
+
+def render_over(background: Frame, surfaces: Sequence[Surface]) -> Frame:
+    """Draw in front of a picture of what never moves, casting only the rays that can matter."""
+    lens, colour, depth = background.lens, background.colour.copy(), background.depth.copy()
+    shown, mask = _covered(surfaces, lens)
+    if shown:
+        paint, distance = _cast(shown, lens.eye, lens.rays[mask], shadows=False)
+        nearer = (distance > 0) & ((distance < depth[mask]) | (depth[mask] == 0))
+        mask[mask] = nearer
+        colour[mask], depth[mask] = paint[nearer], distance[nearer]
+    return Frame(colour, depth, lens)
+
+
+def render(surfaces: Sequence[Surface], lens: Lens, shadows: bool = False) -> Frame:
+    return Frame(*_cast(surfaces, lens.eye, lens.rays, shadows), lens)
+
+
+def _cast(surfaces: Sequence[Surface], eye: Array, directions: Array, shadows: bool) -> tuple[Array, Array]:
     vertices, triangles = joined([surface.mesh for surface in surfaces])
     scene = o3d.t.geometry.RaycastingScene(nthreads=1)
     scene.add_triangles(vertices.astype(np.float32), triangles.astype(np.uint32))
-    rays = np.empty((lens.height, lens.width, 6), np.float32)
-    rays[..., :3], rays[..., 3:] = lens.eye, lens.rays()
+    rays = np.empty((*directions.shape[:-1], 6), np.float32)
+    rays[..., :3], rays[..., 3:] = eye, directions
     hits = scene.cast_rays(rays, nthreads=1)
     depth = np.nan_to_num(hits["t_hit"].numpy(), posinf=0)
     face = np.minimum(hits["primitive_ids"].numpy(), len(triangles))  # a miss has the largest id
@@ -63,17 +92,17 @@ def render(surfaces: Sequence[Surface], lens: Lens, light: float = 1.0, shadows:
     # Shading is flat, so it is worked out once for each triangle.
     corners = vertices[triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals *= np.sign(((lens.eye - corners[:, 0]) * normals).sum(1))[:, None]
+    normals *= np.sign(((eye - corners[:, 0]) * normals).sum(1))[:, None]
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-15
     paint = np.repeat([s.colour for s in surfaces], [len(s.mesh[1]) for s in surfaces], axis=0)
 
     def shaded(sun: float) -> Array:
         brightness = 0.62 + 0.12 * normals[:, 2] + sun * (normals @ _SUN).clip(0)
-        return np.vstack([paint * brightness[:, None] * light, _SKY]).clip(0, 255).astype(np.uint8)[face]
+        return np.vstack([paint * brightness[:, None], _SKY]).clip(0, 255).astype(np.uint8)[face]
 
     colour = shaded(0.32)
     if shadows:
         rays[..., :3] += rays[..., 3:] * (depth[..., None] - 0.002)
         rays[..., 3:] = _SUN
         colour = np.where(scene.test_occlusions(rays).numpy()[..., None], shaded(0.1), colour)
-    return Frame(colour, depth, lens)
+    return colour, depth

@@ -46,7 +46,7 @@ class Body:
 
 
 def _placed(mesh: shapes.Mesh, position: Array, orientation: Array) -> shapes.Mesh:
-    return mesh[0] @ Rotation.from_quat(orientation).as_matrix().T + position, mesh[1]
+    return mesh[0] @ np.reshape(bullet.getMatrixFromQuaternion(orientation), (3, 3)).T + position, mesh[1]
 
 
 class World:
@@ -98,7 +98,7 @@ class World:
         elif prop.shape == "box":
             shape = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=np.divide(prop.size, 2))
         else:
-            (folder / "prop.obj").write_text(shapes.as_obj([(v + [0, 0, lowered], f) for v, f in parts]))
+            (folder / "prop.obj").write_text(shapes.as_obj([(v + np.array([0, 0, lowered]), f) for v, f in parts]))
             shape = self.call("createCollisionShape", bullet.GEOM_MESH, fileName=str(folder / "prop.obj"))
         mass = float(np.clip(_DENSITY * np.prod(prop.size), 0.04, 1.0))
         body = Body(prop, shapes.joined(parts), self.call("createMultiBody", mass, shape), lowered)
@@ -153,10 +153,10 @@ class World:
         return Surface(_placed(body.mesh, *self.pose(body)), body.prop.colour)
 
     def surfaces(self) -> list[Surface]:
-        """All that can be seen at this moment."""
+        """All that can move, as it is at this moment."""
         with self._lock:
             states = self.call("getLinkStates", self._robot, range(self.call("getNumJoints", self._robot)), 0, 1)
             frames = {"base": (np.zeros(3), np.array([0, 0, 0, 1]))}
             frames |= {self.call("getJointInfo", self._robot, i)[12].decode(): s[4:6] for i, s in enumerate(states)}
             robot = [Surface(_placed(look.mesh, *frames[link]), look.colour) for link, look in self._looks]
-            return [*self.furniture, *robot, *map(self.surface, self.bodies)]
+            return [*robot, *map(self.surface, self.bodies)]

@@ -1,0 +1,28 @@
+"""Choosing the words of a question, against the paper's literal search."""
+
+import numpy as np
+
+from app.config import load_config
+from app.starter import Studio
+from benchmarks.measuring import compare, seconds
+from learning.describing import Describer
+from learning.knowledge import Knowledge
+from learning.language import Language
+from learning.lexicon import Applicability
+from learning.situation import Action
+from learning.wordnet import WordNet
+from sim.samples import places, sample
+from tests.learning.literal_search import literal_search
+
+
+def main() -> None:
+    config, rng, ours, theirs = load_config(), np.random.default_rng(5), [], []
+    language, studio = Language(Knowledge.starter(), WordNet(config.dialogue.wordnet)), Studio(config, rng)
+    kinds = (("cup", "red"), ("cup", "blue"), ("box", "green"), ("box", "yellow"), (None, None))
+    for _ in range(20):
+        things = [sample(rng, "thing", at, *kind) for at, kind in zip(places(rng, 5, config.table), kinds, strict=True)]
+        situation = studio.situation(things)
+        looks = Applicability(language.knowledge.lexicon, situation.features)
+        ours.append(seconds(Describer(language, situation, looks).sentence, Action("place-on", 0, 2)))
+        theirs.append(seconds(literal_search, looks, 0, 2, [("cup",), ("box",)]))
+    compare(ours, theirs, "literal search")

@@ -1,0 +1,59 @@
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from app.config import load_config
+from app.home import Home
+from app.options import Setup
+from app.robot import hearing_for, open_robot
+from app.starter import Studio
+from hardware.clock import SteppedClock
+from hardware.voice import Voice
+from learning.knowledge import Knowledge
+from learning.language import Language
+from learning.wordnet import WordNet
+from tests.playing import Player
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def config():
+    return load_config()
+
+
+@pytest.fixture(scope="session")
+def language(config):
+    return Language(Knowledge.starter(), WordNet(config.dialogue.wordnet))
+
+
+@pytest.fixture
+def studio(config):
+    return Studio(config, np.random.default_rng(7))
+
+
+@pytest.fixture(scope="session")
+def hearing(config):
+    return hearing_for(config)
+
+
+@pytest.fixture(scope="session")
+def voice():
+    return Voice("en_US-john-medium")
+
+
+@pytest.fixture
+def start(tmp_path, hearing):
+    """Starts a robot on a table of things. Robots of one test share a home."""
+    with ExitStack() as stack:
+
+        def start(*things, dry_run=True, settings=(), home="home", **devices):
+            setup, clock = Setup(load_config(None, settings), Home(tmp_path / home), 0), SteppedClock()
+            player = Player(stack.enter_context(open_robot(setup, clock, dry_run, hearing, **devices)), clock)
+            player.lay(*things)
+            return player
+
+        yield start

@@ -1,0 +1,17 @@
+from learning.describing import Describer
+from learning.lexicon import Applicability
+from sim.samples import tableful
+from tests.learning.literal_search import literal_search
+
+
+def test_it_needs_as_few_words_as_the_literal_search(language, studio):
+    counts = []
+    for _ in range(12):
+        situation = studio.situation(tableful(studio.rng, 4, studio.table, twins=0.5))
+        looks = Applicability(language.knowledge.lexicon, situation.features)
+        describer = Describer(language, situation, looks)
+        nouns = [describer.noun(1), describer.noun(3)]
+        count, _ = literal_search(looks, 1, 3, nouns)
+        assert len(describer.words(1)) + len(describer.words(3)) - sum(map(len, nouns)) == count
+        counts.append(count)
+    assert set(counts) == {0, 1, 2}

@@ -1,0 +1,68 @@
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hardware.relief import Relief
+from perception.appearance import describe, lab
+from perception.segmentation import CannotSee
+from perception.tracking import Tracker
+from sim.cameras import SimCamera
+from sim.scene import Scene
+from sim.world import World
+from tests.playing import scene
+
+NOBODY = np.empty((0, 4))
+ARM = np.array([[0.4, 0, 0.5, 0.2]])
+
+
+@pytest.fixture
+def table(config):
+    with closing(World(config.table)) as world:
+        camera, tracker = SimCamera(world, config.sim, np.random.default_rng(0)), Tracker(config.table)
+        yield world, lambda: tracker.update(camera.capture(), ARM), camera, tracker
+
+
+def test_things_are_found_where_they_are_and_as_large(table):
+    world, look, *_ = table
+    world.lay(Scene(**scene("red box", "blue can", "green bowl", "yellow ball", "red bottle")))
+    things = look()
+    assert len(things) == 5
+    for body in world.bodies:
+        found = min(things, key=lambda thing: np.linalg.norm(thing.centre[:2] - body.prop.at))
+        assert found.centre == pytest.approx(world.pose(body)[0], abs=0.006)
+
+
+def test_identities_survive_moving_and_stacking_on_the_same_colour(table):
+    world, look, *_ = table
+    world.lay(Scene(**scene("red can", "red box", "blue ball")))
+    can, box, ball = sorted(look(), key=lambda thing: thing.centre[1])
+    world.put(world.bodies[0], np.array([0.7, 0.02, 0.115]), 0)
+    world.put(world.bodies[2], np.array([0.5, -0.22, 0.03]), 0)
+    heights = {thing.id: thing.centre[2] for thing in look()}
+    assert heights == pytest.approx({can.id: 0.115, box.id: 0.0325, ball.id: 0.03}, abs=0.006)
+
+
+def test_a_blind_camera_is_not_an_empty_table(table):
+    _, look, camera, tracker = table
+    assert look() == ()
+    (frame,) = camera.capture()
+    with pytest.raises(CannotSee):
+        tracker.update([replace(frame, depth=frame.depth * 0)], NOBODY)
+
+
+def test_lab_matches_published_values():
+    assert lab(np.array([[255, 255, 255], [255, 0, 0]])) == pytest.approx(
+        np.array([[100, 0, 0], [53.24, 80.09, 67.2]]), abs=0.1
+    )
+
+
+@given(st.floats(-3, 3), st.floats(0.3, 0.9))
+def test_features_do_not_depend_on_place_or_heading(yaw, x):
+    grid = np.mgrid[0:0.1:0.004, 0:0.05:0.004].reshape(2, -1).T
+    wedge, colours = Relief(np.column_stack([grid, 0.02 + grid[:, 0] / 2]), 0.0), np.full((1, 3), 90)
+    moved = wedge.moved(np.array([x, 0.1, wedge.centre[2], yaw]))
+    assert describe(moved, colours) == pytest.approx(describe(wedge, colours), abs=0.06)
