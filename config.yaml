@@ -39,6 +39,11 @@ dialogue:
   patience: 20        # how long a question stays open; silence then counts as "never mind"
   wordnet: /usr/share/wordnet   # the folder of WordNet's data.noun and its fellows
 
+learning:
+  frozen: false   # true is the execution phase: nothing is learned, and lessons are refused
+  criterion: variance   # how "let's practise" picks its commands: variance, log-loss (the paper's) or random
+  exercises: 10   # how many commands the robot gives in one practice
+
 sim:
   camera_at: [1.0, 0.0, 1.0]   # it looks at the table's centre
   depth_noise: 0.0005          # the standard deviation at 1 m; it grows with the square of distance

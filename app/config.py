@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from app.documents import load_yaml, read_document
 from hardware.problems import Problem, explain
 from hardware.settings import ArmSettings, Checked, SoundSettings, Table
-from learning.settings import DialogueSettings
+from learning.settings import DialogueSettings, LearningSettings
 from perception.settings import SpeechSettings
 from sim.settings import SimSettings
 
@@ -24,6 +24,7 @@ class Config(Checked):
     sound: SoundSettings
     speech: SpeechSettings
     dialogue: DialogueSettings
+    learning: LearningSettings
     sim: SimSettings
 
 

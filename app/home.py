@@ -18,11 +18,15 @@ _JOURNAL_BYTES = 5_000_000
 
 class Home:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.journal = folder, folder / "journal.jsonl"
+        self.folder, self.journal, self.memory = folder, folder / "journal.jsonl", folder / "memory.sqlite"
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise Problem(f"--home {folder}: {error.strerror}; name a folder that you can write to") from None
+
+    def erase_journal(self) -> None:
+        for file in self.folder.glob("journal*.jsonl"):
+            file.unlink()
 
     def write_down(self, events: Sequence["Event"]) -> None:
         """Add an exchange to the journal. A full journal replaces the one before it."""

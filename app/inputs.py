@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError, model_validator
 from hardware.problems import Problem, explain
 from hardware.settings import Checked
 from perception.hearing import LONGEST_TEXT
+from sim.partner import Showing
 from sim.scene import Scene
 
 LONGEST_LINE = 1_000_000
@@ -24,6 +25,7 @@ class Input(Checked):
     stop: Literal[True] | None = None
     reset: Literal[True] | None = None
     addressed: bool = False
+    show: Showing | None = None
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

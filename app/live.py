@@ -71,7 +71,7 @@ def spin(robot: Robot, running: Callable[[], bool]) -> None:
         robot.tick(min(last - before, 1.0))
 
 
-def run_live(setup: Setup, scene: Scene, dry_run: bool) -> None:
+def run_live(setup: Setup, scene: Scene, dry_run: bool, greeting: str = "") -> None:
     sound, hearing, notes = setup.config.sound, hearing_for(setup.config), list[str]()
     with ExitStack() as stack:
         speaker = optional(sound.speaker, lambda name: Loudspeaker(name, Voice(sound.voice), sound.echo_tail), notes)
@@ -94,5 +94,7 @@ def run_live(setup: Setup, scene: Scene, dry_run: bool) -> None:
             keyboard = threading.Thread(target=_read_lines, args=[robot], daemon=True)
         for note in notes:
             robot.board.emit(Error(note))
+        if greeting:
+            robot.board.say(greeting)
         keyboard.start()
         spin(robot, keyboard.is_alive)

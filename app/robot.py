@@ -10,8 +10,10 @@ import numpy as np
 from py_trees.common import Status
 
 from app.config import Config
+from app.minds import open_mind
 from app.options import Setup
 from behaviours.board import Board, Ear, Parts
+from behaviours.events import Event, Watching
 from behaviours.tree import build_tree
 from hardware.clock import Clock
 from hardware.guard import Latch
@@ -19,15 +21,14 @@ from hardware.handles import Worker
 from hardware.manipulator import Manipulator
 from hardware.performer import Performer
 from hardware.voice import SilentSpeaker, Speaker
-from learning.knowledge import Knowledge
-from learning.language import Language
+from learning.requests import OBJECTION
 from learning.situation import Situation
-from learning.wordnet import WordNet
-from perception.hearing import Hearing
+from perception.hearing import Hearing, Utterance
 from perception.recogniser import open_recogniser
 from perception.tracking import Tracker
 from sim.cameras import SimCamera, SoloCamera
 from sim.dry_run import DryPerformer
+from sim.partner import Partner
 from sim.scene import Scene
 from sim.world import World
 
@@ -36,17 +37,28 @@ TICK = 0.02
 
 
 class Robot:
-    def __init__(self, parts: Parts, world: World, dry_run: bool) -> None:
-        self.parts, self.world, self._dry_run = parts, world, dry_run
+    def __init__(self, parts: Parts, world: World, partner: Partner, dry_run: bool) -> None:
+        self.parts, self.world, self.partner, self._dry_run = parts, world, partner, dry_run
         self.board = Board(parts, Situation((), parts.table.centre))
+        self.board.listeners.append(self._cue_partner)
         self.root = build_tree(self.board)
         self.tick_seconds = 0.0
         self._overran: set[str] = set()
 
+    def _cue_partner(self, event: Event) -> None:
+        if isinstance(event, Watching):
+            self.partner.perform(event.text, event.verb)
+
+    def touch(self) -> None:
+        """The touch sensor: a stop while the arm moves, and otherwise "that was wrong"."""
+        if self.board.moving:
+            self.parts.latch.trip("the touch sensor")
+        else:
+            self.board.inbox.append(Utterance.typed(OBJECTION, addressed=True))
+
     def tick(self, elapsed: float) -> None:
         """Let `elapsed` seconds pass in the simulated world, then tick the tree once."""
-        if not self._dry_run:
-            self.world.advance(elapsed)
+        self.world.advance(elapsed, physics=not self._dry_run)
         started = last = time.perf_counter()
         for node in self.root.tick():
             last, before = time.perf_counter(), last
@@ -96,19 +108,19 @@ def open_robot(
             latch=latch,
             camera=(SoloCamera if dry_run else SimCamera)(world, config.sim, rng),
             performer=performer,
+            head=world.head,
             speaker=speaker or SilentSpeaker(),
             microphone=microphone,
             hearing=hearing or hearing_for(config),
             tracker=Tracker(config.table),
-            language=Language(Knowledge.starter(), WordNet(config.dialogue.wordnet)),
+            mind=stack.enter_context(open_mind(setup)),
             listener=stack.enter_context(closing(Worker("listener"))),
             thinker=stack.enter_context(closing(Worker("thinker"))),
             write_down=setup.home.write_down,
             table=config.table,
-            dialogue=config.dialogue,
             wake_word=config.speech.wake_word,
         )
-        robot = Robot(parts, world, dry_run)
+        robot = Robot(parts, world, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")
         yield robot

@@ -29,6 +29,8 @@ class Script:
 
     def give(self, line: Input) -> None:
         board, latch = self.robot.board, self.robot.parts.latch
+        if line.show:
+            self.robot.partner.prepare(line.show)
         if line.scene:
             self.robot.lay(line.scene)
         elif line.hear:
@@ -43,7 +45,7 @@ class Script:
         elif line.reset:
             latch.request_reset()
         else:
-            board.say("Sorry about that.")
+            self.robot.touch()
 
     def run(self, then: Interruption | None = None) -> None:
         """Tick until the robot needs the person again."""

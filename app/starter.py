@@ -1,50 +1,31 @@
 """Learns the starter vocabulary from simulated examples, through the robot's own camera and learners."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 from rich.console import Console
 from rich.progress import track
 
 from app.config import Config
+from app.studio import Studio, action_of
 from hardware.arrays import Array
 from learning.confidence import Confidence
+from learning.experience import bigrams
 from learning.gaussian import Gaussian
 from learning.imitation import Demonstration, learn_motion
 from learning.knowledge import Knowledge, Verb, Weights, relation_features
 from learning.language import Language
 from learning.lexicon import Kind, Lexicon
-from learning.situation import Action, Situation
 from learning.understanding import Scorer, margin, parse
 from learning.wordnet import WordNet
 from perception.hearing import Utterance
 from perception.recogniser import ranked
-from perception.segmentation import above_table
-from perception.tracking import Thing, measured
 from sim import gestures, samples
-from sim.cameras import SoloCamera
 from sim.person import Person
-from sim.rendering import standing
-from sim.world import World
 
 _VIEWS, _DEMONSTRATIONS, _TABLES, _COMMANDS = 2400, 40, 150, 10
+_WORTH = 200  # in commands of a real user
 _STDERR = Console(stderr=True)
-
-
-class Studio:
-    """Shows simulated things to the robot, one at a time."""
-
-    def __init__(self, config: Config, rng: np.random.Generator) -> None:
-        self.table, self.rng = config.table, rng
-        self._camera = SoloCamera(World(config.table), config.sim, rng)
-
-    def see(self, sample: samples.Sample, identity: int = 0) -> Thing:
-        frame = self._camera.portrait(standing(sample.prop))
-        return replace(measured(above_table(frame, self.table, np.empty((0, 4)))), id=identity)
-
-    def situation(self, things: list[samples.Sample]) -> Situation:
-        return Situation(tuple(self.see(thing, index) for index, thing in enumerate(things)), self.table.centre)
 
 
 def _lexicon(studio: Studio) -> Lexicon:
@@ -73,7 +54,7 @@ def _verb(name: str, studio: Studio) -> Verb:
             )
             others = {thing.prop.id: thing for thing in (landmark, bystander)}
             demonstrations.append(
-                Demonstration(path, {key: gestures.centre(thing.prop) for key, thing in others.items()})
+                Demonstration(path=path, others={key: gestures.centre(thing.prop) for key, thing in others.items()})
             )
             tables.append((mover, others))
     motion, landmarks = learn_motion(demonstrations, studio.table.centre)
@@ -87,23 +68,25 @@ def _verb(name: str, studio: Studio) -> Verb:
     )
 
 
-def _confidence(language: Language, studio: Studio) -> Confidence:
-    """From commands that are often ambiguous, and that reach the robot beside a misheard rival."""
-    rng, margins, right = studio.rng, [], []
-    person = Person(rng)
+def _practise(language: Language, studio: Studio) -> dict[str, object]:
+    """The confidence and the bigrams, from commands that are often ambiguous and come beside a misheard rival."""
+    rng, margins, right, orders = studio.rng, [], [], list[tuple[str, ...]]()
     for _ in track(range(_TABLES), "Confidence", console=_STDERR):
-        things = samples.tableful(rng, int(rng.integers(3, 6)), studio.table)
-        scorer = Scorer(language, studio.situation(things))
+        things, person = samples.tableful(rng, int(rng.integers(3, 6)), studio.table), Person(rng, careless=0)
+        scorer, props = Scorer(language, studio.situation(things)), [thing.prop for thing in things]
         for _ in range(_COMMANDS):
-            intent = person.intend(things)
+            intent = person.intend(props)
             text = person.command(intent)
             # A log-likelihood ratio that is honest about itself has a variance of twice its mean.
-            heard = ranked([(text, 0.0), (person.command(person.slip(intent, things)), -rng.normal(3, np.sqrt(6)))])
+            heard = ranked([(text, 0.0), (person.command(person.slip(intent, props)), -rng.normal(3, np.sqrt(6)))])
             best, lead = margin(scorer.rank(parse(Utterance(tuple(heard), spoken=False), language)))
-            landmark = things.index(intent.landmark) if intent.landmark else None
             margins.append(lead)
-            right.append(best is not None and best.action == Action(intent.verb, things.index(intent.thing), landmark))
-    return Confidence.prior().updated(np.array(margins), np.array(right))
+            right.append(best is not None and best.action == action_of(intent, props))
+            orders += language.orders(language.read(text)[0])
+    # Simulated commands count for less than a user's own, who should be able to outweigh them.
+    belief, share = Confidence.prior().updated(np.array(margins), np.array(right)), _WORTH / len(margins)
+    counts = {pair: round(count * share / 4, 2) for pair, count in bigrams(orders).items()}
+    return {"confidence": Confidence(mean=belief.mean, precision=belief.precision * share), "bigrams": counts}
 
 
 def learn_starter(config: Config, rng: np.random.Generator) -> Knowledge:
@@ -111,5 +94,4 @@ def learn_starter(config: Config, rng: np.random.Generator) -> Knowledge:
     lexicon = _lexicon(studio)
     verbs = tuple(_verb(name, studio) for name in track(gestures.VERBS, "Verbs", console=_STDERR))
     knowledge = Knowledge(lexicon=lexicon, verbs=verbs, weights=Weights(), confidence=Confidence.prior())
-    confidence = _confidence(Language(knowledge, WordNet(config.dialogue.wordnet)), studio)
-    return knowledge.model_copy(update={"confidence": confidence})
+    return knowledge.model_copy(update=_practise(Language(knowledge, WordNet(config.dialogue.wordnet)), studio))

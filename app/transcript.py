@@ -1,6 +1,6 @@
 """Events as lines for people."""
 
-from behaviours.events import Acted, Asked, Error, Event, Heard, Refused, Said, Stopped
+from behaviours.events import Acted, Asked, Error, Event, Heard, Refused, Said, Stopped, Watching
 
 
 def line_of(event: Event) -> tuple[str, str] | None:
@@ -8,7 +8,7 @@ def line_of(event: Event) -> tuple[str, str] | None:
     match event:
         case Heard(text):
             who = "You"
-        case Said(text) | Asked(text) | Refused(text):
+        case Said(text) | Watching(text) | Asked(text) | Refused(text):
             who = "Robot"
         case Acted():
             who, text = "", f"{'Done and checked' if event.ok else 'Failed'}: {event.text}"

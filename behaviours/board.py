@@ -5,6 +5,7 @@ py_trees' own blackboard is one for the whole process, is untyped, and can keep 
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -15,12 +16,12 @@ from hardware.camera import Camera
 from hardware.clock import Clock
 from hardware.guard import Latch
 from hardware.handles import Worker
-from hardware.performer import Performer
+from hardware.head import Head
+from hardware.performer import Failure, Performer
 from hardware.settings import Table
 from hardware.voice import Speaker
-from learning.deciding import Decision, Negotiation
-from learning.language import Language
-from learning.settings import DialogueSettings
+from learning.dialogue import Decision, Dialogue, Outcome
+from learning.mind import Mind
 from learning.situation import Situation
 from perception.hearing import Hearing, Utterance
 from perception.tracking import Tracker
@@ -37,22 +38,24 @@ class Ear(Protocol):
 
 @dataclass(frozen=True)
 class Parts:
-    """Only jobs of the `listener` touch `hearing`, and only jobs of the `thinker` touch the camera and tracker."""
+    """Only jobs of the `listener` touch `hearing`, and only jobs of the `thinker` touch the camera, the tracker
+    and the mind.
+    """
 
     clock: Clock
     latch: Latch
     camera: Camera
     performer: Performer[Any]
+    head: Head
     speaker: Speaker
     microphone: Ear | None
     hearing: Hearing
     tracker: Tracker
-    language: Language
+    mind: Mind
     listener: Worker
     thinker: Worker
     write_down: Callable[[Sequence[Event]], None]
     table: Table
-    dialogue: DialogueSettings
     wake_word: str
 
 
@@ -62,8 +65,10 @@ class Exchange:
 
     command: Utterance
     events: list[Event]
-    talk: Negotiation = field(default_factory=lambda: Negotiation([]))
+    dialogue: Dialogue | None = None
+    outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
     decision: Decision | None = None
+    stale: bool = False  # whether the table may have changed since the last look
     plan: object = None
     before: Situation | None = None
     end: Array | None = None
@@ -107,6 +112,12 @@ class Board:
     def say(self, text: str) -> None:
         self.speech.append(text)
         self.emit(Said(text))
+
+    def face(self, identity: int | None) -> None:
+        """Turn the head to a thing, or to the person."""
+        point = self.situation.thing(identity).centre if identity and identity in self.situation.ids else None
+        with suppress(Failure):
+            self.parts.latch.admit(lambda: self.parts.head.look_at(point))
 
     def refuse(self, reason: str) -> None:
         self.speech.append(reason)

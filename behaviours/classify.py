@@ -6,18 +6,23 @@ from behaviours.board import Board
 from behaviours.leaves import Job, steps
 from behaviours.sense import Look
 from hardware.handles import Handle
-from learning.understanding import Parse, parse
+from learning.requests import Meaning, meaning_of
 
 
-class Read(Job[list[Parse]]):
-    def start(self) -> Handle[list[Parse]]:
-        command = self.board.current.command
-        return self.parts.thinker.start(lambda: parse(command, self.parts.language))
+class Interpret(Job[Meaning]):
+    def start(self) -> Handle[Meaning]:
+        command, mind = self.board.current.command, self.parts.mind
 
-    def finish(self, result: list[Parse]) -> None:
-        self.board.current.talk.parses = result
-        self.feedback_message = f"{len(result)} readings"
+        def interpret() -> Meaning:
+            mind.refresh()
+            return meaning_of(command, mind)
+
+        return self.parts.thinker.start(interpret)
+
+    def finish(self, result: Meaning) -> None:
+        self.board.current.dialogue = result.begin(self.parts.mind, self.board.situation)
+        self.feedback_message = result.kind
 
 
 def classify(board: Board) -> Behaviour:
-    return steps("Classify", Look("Look", board), Read("Read the words", board))
+    return steps("Classify", Look("Look", board), Interpret("Interpret", board))

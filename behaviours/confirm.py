@@ -1,35 +1,51 @@
-"""Confirm: act, ask or refuse, and judge each answer. It succeeds only with an action to carry out."""
+"""Confirm: weigh, ask and hear answers until there is a deed to do. It fails when the dialogue is over."""
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
-from py_trees.decorators import Inverter, Retry
+from py_trees.decorators import Inverter
 
 from behaviours.board import Board
 from behaviours.events import Asked, SeenAction
-from behaviours.leaves import Job, Leaf, Step, either, steps
+from behaviours.leaves import Job, Leaf, Loop, Step, steps
 from hardware.handles import Handle
-from learning.answers import absorb
-from learning.deciding import Decision, Question, Refusal, decide
-from learning.understanding import Scorer
+from learning.dialogue import Act, Decision, Outcome, Question, Refusal
+from learning.replies import split_reply
+from learning.requests import request_in
 
 
-class Weigh(Job[Decision]):
-    def start(self) -> Handle[Decision]:
-        talk, parts, situation = self.board.current.talk, self.parts, self.board.situation
-        return parts.thinker.start(lambda: decide(talk, Scorer(parts.language, situation), parts.dialogue))
+class Weigh(Job[Decision | None]):
+    """The dialogue's next turn. A request in place of an answer begins a new dialogue."""
 
-    def finish(self, result: Decision) -> None:
-        self.board.current.decision = result
-        self.feedback_message = f"confidence {self.board.current.talk.confidence:.3f}"
+    def start(self) -> Handle[Decision | None]:
+        exchange, mind, situation = self.board.current, self.parts.mind, self.board.situation
+        exchange.decision = None
+
+        def turn() -> Decision | None:
+            answer = exchange.outcome and exchange.outcome.answer
+            if answer and split_reply(answer.text)[1] and (request := request_in(answer, mind.language)):
+                exchange.dialogue, exchange.outcome = request.begin(mind, situation), None
+            assert exchange.dialogue
+            try:
+                return exchange.dialogue.send(exchange.outcome) if exchange.outcome else next(exchange.dialogue)
+            except StopIteration:
+                return None
+
+        return self.parts.thinker.start(turn)
+
+    def finish(self, result: Decision | None) -> None:
+        self.board.current.decision, self.board.current.outcome = result, Outcome(self.board.situation)
+        if isinstance(result, Act | Question | Refusal) and result.why.ranking:
+            self.feedback_message = f"confidence {result.why.confidence:.3f}"
 
 
 def _ask(board: Board) -> None:
-    question, talk = board.current.decision, board.current.talk
+    question = board.current.decision
     assert isinstance(question, Question)
-    talk.questions.append(question)
     guess = SeenAction.of(question.guess, board.situation) if question.guess else None
+    board.current.stale = True
+    board.face(question.about)
     board.speech.append(question.text)
-    board.emit(Asked(question.text, question.kind, question.role, guess, round(talk.confidence, 4)))
+    board.emit(Asked(question.text, question.kind, question.role, guess, round(question.why.confidence, 4)))
 
 
 class AwaitAnswer(Leaf):
@@ -41,13 +57,11 @@ class AwaitAnswer(Leaf):
 
     def update(self) -> Status:
         board, now = self.board, self.parts.clock.now()
-        if board.answers:
-            absorb(board.current.talk, board.answers.popleft(), self.parts.language)
-        elif board.speech or now < self._since + self.parts.dialogue.patience:
-            self._since = now if board.speech else self._since
+        if board.speech:
+            self._since = now
+        if not board.answers and now < self._since + self.parts.mind.dialogue.patience:
             return Status.RUNNING
-        else:
-            board.current.talk.dropped = True
+        board.current.outcome = Outcome(board.situation, board.answers.popleft() if board.answers else None)
         return Status.SUCCESS
 
     def terminate(self, new_status: Status) -> None:
@@ -55,15 +69,10 @@ class AwaitAnswer(Leaf):
         self.board.answers.clear()
 
 
-def _agreed(board: Board) -> bool:
-    if isinstance(decision := board.current.decision, Refusal):
-        board.refuse(decision.reason)
-    return not isinstance(decision, Refusal)
-
-
 def confirm(board: Board) -> Behaviour:
-    settled = Step("Settled?", board, lambda board: not isinstance(board.current.decision, Question))
-    question = steps("Question", Step("Ask", board, _ask), AwaitAnswer("Await the answer", board))
-    one_round = steps("Round", Weigh("Weigh", board), either("Settle", settled, Inverter("Then weigh again", question)))
-    rounds = Retry("Until settled", one_round, num_failures=board.parts.dialogue.most_questions + 1)
-    return steps("Confirm", rounds, Step("Agreed?", board, _agreed))
+    open_question = Step("A question?", board, lambda board: isinstance(board.current.decision, Question))
+    one_round = steps(
+        "Round", Weigh("Weigh", board), open_question, Step("Ask", board, _ask), AwaitAnswer("Await the answer", board)
+    )
+    rounds = Inverter("Then", Loop("While it asks", one_round, again=Status.SUCCESS))
+    return steps("Confirm", rounds, Step("A deed to do?", board, lambda board: board.current.decision is not None))

@@ -74,6 +74,18 @@ class Stopped(Event):
 
 
 @dataclass(frozen=True)
+class Watching(Event):
+    text: str
+    verb: str | None
+
+
+@dataclass(frozen=True)
+class Learned(Event):
+    what: str
+    name: str
+
+
+@dataclass(frozen=True)
 class Forgot(Event):
     what: str
     why: str

@@ -1,82 +1,64 @@
-"""Execute: plan the agreed action, move, and look to check."""
+"""Execute: one branch for each kind of deed. However a deed goes, the dialogue hears of it and has another turn."""
+
+from collections.abc import Generator
 
 from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
 from behaviours.board import Board
-from behaviours.events import Acted, SeenAction
+from behaviours.events import Learned, Watching
 from behaviours.leaves import Job, Step, either, steps
-from behaviours.sense import Look
-from hardware.arrays import Array
-from hardware.handles import Handle
-from learning.deciding import Act
-from learning.placing import achieved, task_for
+from behaviours.manipulate import manipulate
+from behaviours.sense import start_look
+from hardware.handles import Handle, Routine
+from learning.dialogue import Act, Outcome, Refusal, Tell, Watch
+from perception.watching import LOOK_EVERY, Follower, Tracks
 
 
-def _act(board: Board) -> Act:
-    assert isinstance(board.current.decision, Act)
-    return board.current.decision
+def _reply(board: Board) -> None:
+    match board.current.decision:
+        case Refusal(reason):
+            board.refuse(reason)
+        case Tell(text, learned, about):
+            if learned:
+                board.emit(Learned(*learned))
+            if text:
+                board.face(about)
+                board.say(text)
 
 
-def _worded(board: Board, reason: str) -> str:
-    return reason.replace("{it}", _act(board).it)
+class Follow(Job[Tracks]):
+    """Looks again and again while the person moves something."""
 
+    def start(self) -> Handle[Tracks]:
+        watch = self.board.current.decision
+        assert isinstance(watch, Watch)
+        self.board.speech.append(watch.text)
+        self.board.emit(Watching(watch.text, watch.verb))
+        return Routine(self._follow())
 
-class Plan(Job[object]):
-    def start(self) -> Handle[object]:
-        parts, situation, action = self.parts, self.board.situation, _act(self.board).action
-        motion = parts.language.verbs[action.verb].motion
-        return parts.thinker.start(lambda: parts.performer.plan(task_for(action, motion, situation, parts.table)))
+    def _follow(self) -> Generator[None, None, Tracks]:
+        board, clock = self.board, self.parts.clock
+        follower = Follower(clock.now())
+        while True:
+            began, look = clock.now(), start_look(board)
+            while not look.done() or clock.now() < began + LOOK_EVERY:
+                yield
+            board.situation = look.result()
+            if not follower.add(began, board.situation.things) and not board.speech:
+                return follower.tracks()
 
-    def finish(self, result: object) -> None:
-        self.board.current.plan, self.board.current.before = result, self.board.situation
-
-    def fail(self, reason: str) -> None:
-        self.board.refuse(_worded(self.board, reason))
-
-
-class Move(Job[Array]):
-    def start(self) -> Handle[Array]:
-        board = self.board
-        board.say("OK.")
-        board.moving, board.recent = True, _act(board).action.thing
-        self.feedback_message = _act(board).text
-        return self.parts.performer.start(board.current.plan)
-
-    def finish(self, result: Array) -> None:
-        self.board.current.end = result
-
-    def fail(self, reason: str) -> None:
-        self.board.say(_worded(self.board, reason))
-
-    def release(self) -> None:
-        self.board.moving = False
-
-
-class LookAtResult(Look):
-    def fail(self, reason: str) -> None:
-        self.board.current.end = None
-        self.board.say(reason)
-
-
-def _check(board: Board) -> bool:
-    exchange, act = board.current, _act(board)
-    assert exchange.before
-    ok = exchange.end is not None and achieved(act.action, exchange.end, exchange.before, board.situation)
-    if exchange.end is not None and not ok:
-        board.say(f"That went wrong: {act.it} is not where it should be.")
-    board.emit(Acted(SeenAction.of(act.action, exchange.before), ok, act.text, round(exchange.talk.confidence, 4)))
-    return ok
+    def finish(self, result: Tracks) -> None:
+        self.board.current.outcome = Outcome(self.board.situation, tracks=result)
 
 
 def execute(board: Board) -> Behaviour:
-    unasked = Step("Looked just now?", board, lambda board: not board.current.talk.questions)
-    return steps(
-        "Execute",
-        either("Fresh view", unasked, Look("Look again", board)),
-        Plan("Plan", board),
-        FailureIsSuccess(
-            "Whatever happens", steps("Perform", Move("Move", board), LookAtResult("Look at the result", board))
-        ),
-        Step("Did it work?", board, _check),
+    def branch(name: str, kind: type | tuple[type, ...], work: Behaviour) -> Behaviour:
+        return steps(name, Step(f"{name}?", board, lambda board: isinstance(board.current.decision, kind)), work)
+
+    branches = (
+        branch("Manipulate", Act, manipulate(board)),
+        branch("Watch", Watch, Follow("Follow the motion", board)),
+        branch("Reply", (Refusal, Tell), Step("Answer", board, _reply)),
     )
+    return FailureIsSuccess("However it goes", either("Execute", *branches))

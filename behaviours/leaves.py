@@ -12,6 +12,7 @@ from py_trees.decorators import Decorator
 from behaviours.board import Board
 from hardware.handles import Handle
 from hardware.performer import Failure
+from hardware.problems import Problem
 
 T = TypeVar("T")
 
@@ -59,7 +60,7 @@ class Job(Leaf, Generic[T]):
             return Status.RUNNING
         try:
             self.finish(self._handle.result())
-        except Failure as failure:
+        except (Failure, Problem) as failure:
             self.fail(str(failure))
             return Status.FAILURE
         return Status.SUCCESS
@@ -76,6 +77,17 @@ class Always(Decorator):
 
     def update(self) -> Status:
         return Status.RUNNING
+
+
+class Loop(Decorator):
+    """Runs its child again for as long as that ends in `again`, and then ends as the child did."""
+
+    def __init__(self, name: str, child: Behaviour, again: Status) -> None:
+        super().__init__(name, child)
+        self._again = again
+
+    def update(self) -> Status:
+        return Status.RUNNING if self.decorated.status is self._again else self.decorated.status
 
 
 def steps(name: str, *children: Behaviour) -> Sequence:

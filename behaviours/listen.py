@@ -20,7 +20,7 @@ _CALLED = 0.3  # the share of the hypotheses that must hold the wake word
 class Transcribe(Job[list[Utterance]]):
     def start(self) -> Handle[list[Utterance]]:
         inbox, parts = self.board.inbox, self.parts
-        inputs, hint = [inbox.popleft() for _ in range(len(inbox))], parts.language.hint(parts.wake_word)
+        inputs, hint = [inbox.popleft() for _ in range(len(inbox))], parts.mind.language.hint(parts.wake_word)
         self.board.transcribing = True
         return parts.listener.start(lambda: parts.hearing.listen(inputs, hint))
 
@@ -36,7 +36,7 @@ def _called(board: Board, utterance: Utterance) -> tuple[Utterance, bool]:
     """The utterance without its wake word, and whether it had one."""
     parts, stripped, share = board.parts, [], 0.0
     for hypothesis, weight in shares(utterance):
-        rest = uncalled(hypothesis.text, parts.wake_word, parts.language.tagger)
+        rest = uncalled(hypothesis.text, parts.wake_word, parts.mind.language.tagger)
         share += weight * (rest is not None)
         stripped.append(hypothesis if rest is None else replace(hypothesis, text=rest))
     return replace(utterance, hypotheses=tuple(stripped)), share >= _CALLED
@@ -56,7 +56,10 @@ def route(board: Board, heard: Utterance) -> None:
     # Speech that ended before the question did cannot be its answer.
     answering = board.asking and not (heard.spoken and board.speech)
     if not (
-        called or heard.addressed or now < board.called_until or (answering and could_answer(heard, parts.language))
+        called
+        or heard.addressed
+        or now < board.called_until
+        or (answering and could_answer(heard, parts.mind.language))
     ):
         board.overheard.append(heard)
         return

@@ -28,20 +28,24 @@ class Microphone(Leaf):
         return Status.RUNNING
 
 
+def start_look(board: Board) -> Handle[Situation]:
+    parts, recent, before = board.parts, board.recent, board.situation
+
+    def look() -> Situation:
+        load = parts.performer.held()
+        held = (recent, load) if load and recent is not None else None
+        try:
+            things = parts.tracker.update(parts.camera.capture(), parts.performer.body(), held)
+        except CannotSee:
+            raise Failure("I cannot see the table.") from None
+        return Situation(things, parts.table.centre, recent if held else None, recent).after(before)
+
+    return parts.thinker.start(look)
+
+
 class Look(Job[Situation]):
     def start(self) -> Handle[Situation]:
-        parts, recent = self.parts, self.board.recent
-
-        def look() -> Situation:
-            load = parts.performer.held()
-            held = (recent, load) if load and recent is not None else None
-            try:
-                things = parts.tracker.update(parts.camera.capture(), parts.performer.body(), held)
-            except CannotSee:
-                raise Failure("I cannot see the table.") from None
-            return Situation(things, parts.table.centre, recent if held else None, recent)
-
-        return parts.thinker.start(look)
+        return start_look(self.board)
 
     def finish(self, result: Situation) -> None:
         self.board.situation = result

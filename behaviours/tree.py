@@ -11,7 +11,7 @@ from behaviours.classify import classify
 from behaviours.confirm import confirm
 from behaviours.events import Heard, Stopped
 from behaviours.execute import execute
-from behaviours.leaves import Always, Leaf, Step, steps
+from behaviours.leaves import Always, Leaf, Loop, Step, steps
 from behaviours.listen import listen
 from behaviours.privacy import KeepExchange, attend
 from behaviours.sense import Microphone, speak
@@ -40,7 +40,8 @@ class Halted(Leaf):
 
 class Converse(Sequence):
     def __init__(self, board: Board) -> None:
-        work = steps("Exchange", classify(board), confirm(board), execute(board))
+        turn = steps("Turn", confirm(board), execute(board))
+        work = steps("Exchange", classify(board), Loop("Until it is over", turn, again=Status.SUCCESS))
         children = [
             Step("Command?", board, _begin),
             FailureIsSuccess("However it ends", work),
@@ -50,6 +51,8 @@ class Converse(Sequence):
         self._board = board
 
     def terminate(self, new_status: Status) -> None:
+        if self._board.exchange:
+            self._board.face(None)
         self._board.exchange = None
 
 

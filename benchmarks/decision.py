@@ -38,11 +38,11 @@ def main() -> None:
     rng, voice, ours, theirs, lengths, exact = np.random.default_rng(5), Voice("en_US-john-medium"), [], [], [], [0, 0]
     with tempfile.TemporaryDirectory() as folder, fresh_robot() as person:
         convert("openai/whisper-base.en", Path(folder), quantisation="float16")  # as its own models are published
-        rival, speaker = WhisperModel(folder), Person(rng)
+        rival, speaker = WhisperModel(folder), Person(rng, careless=0)
         person.robot.parts.hearing.prepare()
         for _ in range(20):
             things = tableful(rng, 5, person.robot.parts.table)
-            text = f"Robot, {speaker.command(speaker.intend(things))}."
+            text = f"Robot, {speaker.command(speaker.intend([thing.prop for thing in things]))}."
             audio, segments = voice.synthesise(text).at(16000), []
             person.robot.lay(scene_of(things))
             person.events.clear()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.config import load_config
-from app.starter import Studio
+from app.studio import Studio
 from benchmarks.measuring import compare, seconds
 from learning.describing import Describer
 from learning.knowledge import Knowledge
@@ -23,6 +23,6 @@ def main() -> None:
         things = [sample(rng, "thing", at, *kind) for at, kind in zip(places(rng, 5, config.table), kinds, strict=True)]
         situation = studio.situation(things)
         looks = Applicability(language.knowledge.lexicon, situation.features)
-        ours.append(seconds(Describer(language, situation, looks).sentence, Action("place-on", 0, 2)))
+        ours.append(seconds(Describer(language, situation, looks).sentence, Action("place-on", 1, 3)))
         theirs.append(seconds(literal_search, looks, 0, 2, [("cup",), ("box",)]))
     compare(ours, theirs, "literal search")

@@ -15,19 +15,19 @@ JOINT_TOLERANCE = 0.01
 
 
 class Latch:
-    """Once tripped, from any thread, it cancels the running motion and starts no other until it is reset."""
+    """Once tripped, from any thread, it cancels the running motions and starts no other until it is reset."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._motion: Handle[None] | None = None
+        self._motions: list[Handle[None]] = []
         self._reset_wanted = False
         self.reason: str | None = None
 
     def trip(self, reason: str) -> None:
         with self._lock:
             self.reason, self._reset_wanted = self.reason or reason, False
-            if self._motion:
-                self._motion.cancel()
+            for motion in self._motions:
+                motion.cancel()
 
     def request_reset(self) -> None:
         with self._lock:
@@ -44,8 +44,8 @@ class Latch:
         with self._lock:
             if self.reason:
                 raise Failure("I am halted, and need a reset.")
-            self._motion = start()
-            return self._motion
+            self._motions = [*(motion for motion in self._motions if not motion.done()), start()]
+            return self._motions[-1]
 
 
 class GuardedArm:

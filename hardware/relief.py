@@ -68,6 +68,9 @@ class Relief:
         local = (points[None, :, :2] - poses[:, None, :2]) @ turning(poses[:, 3])
         return (local @ _DIRECTIONS.T - self._reaches).max(-1)
 
+    def bears(self, other: "Relief") -> bool:
+        return bool(other.base > self.base + 0.002 and self.outside(other.centre[None], self.pose[None])[0, 0] < 0)
+
     def floor(self, others: Array, pose: Array) -> float:
         """The height at which it would come to rest among the columns `others`."""
         return float(others[self.outside(others, pose[None])[0] < 0, 2].max(initial=0.0))

@@ -3,19 +3,18 @@
 import re
 from dataclasses import replace
 
-from learning.deciding import SLOTS, Negotiation, Slot
+from learning.deciding import SLOTS, Negotiation
+from learning.dialogue import Slot
 from learning.grammar import Reading
 from learning.language import Language
 from learning.phrases import Phrase, chunks
-from learning.replies import Reply, shares, split_reply
+from learning.replies import Reply, split_reply, verdict
 from learning.tagging import Role
 from learning.understanding import Parse, parse
 from perception.hearing import Utterance
 
-_SURE_YES, _ANY_NO = 0.5, 0.05
 
-
-def _description(text: str, language: Language) -> Phrase | None:
+def description(text: str, language: Language) -> Phrase | None:
     """The phrase in an answer such as "on the green one, please"."""
     tokens = [
         t for t in language.tagger.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)
@@ -41,7 +40,7 @@ def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Rea
 
 
 def _described(talk: Negotiation, answer: Utterance, roles: tuple[Slot, ...], language: Language) -> list[Parse]:
-    phrases = [(_description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
+    phrases = [(description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
     return [
         Parse(reading, old.score + score, old.spoken or answer.spoken)
         for phrase, score in phrases
@@ -51,20 +50,10 @@ def _described(talk: Negotiation, answer: Utterance, roles: tuple[Slot, ...], la
     ]
 
 
-def verdict(answer: Utterance) -> Reply | None:
-    """A yes must be the whole answer, and have no likely "no" beside it."""
-    replies = [(*split_reply(hypothesis.text), share) for hypothesis, share in shares(answer)]
-    yes = sum(share for reply, rest, share in replies if reply is Reply.YES and not rest)
-    no = sum(share for reply, _, share in replies if reply in (Reply.NO, Reply.CANCEL))
-    if yes >= _SURE_YES and no < _ANY_NO:
-        return Reply.YES
-    return None if replies[0][0] is Reply.YES else replies[0][0]
-
-
-def absorb(talk: Negotiation, answer: Utterance, language: Language) -> None:
+def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> None:
     """Take in the answer to the last question. One that makes no sense changes nothing, so the question comes again."""
-    question, reply = talk.questions[-1], verdict(answer)
-    if reply is Reply.CANCEL or (reply is Reply.NO and question.kind == "repeat"):
+    question, reply = talk.questions[-1], verdict(answer) if answer else None
+    if not answer or reply is Reply.CANCEL or (reply is Reply.NO and question.kind == "repeat"):
         talk.dropped = True
     elif reply is Reply.YES and question.kind == "confirm":
         talk.agreed = question.guess
@@ -73,7 +62,7 @@ def absorb(talk: Negotiation, answer: Utterance, language: Language) -> None:
     ):
         talk.parses = narrowed
     elif (fresh := parse(_unprefaced(answer), language)) and (question.kind == "repeat" or _commands(fresh)):
-        talk.parses, talk.declined = fresh, set()
+        talk.parses, talk.declined, talk.first = fresh, set(), []
         return
     if reply is Reply.NO and question.kind == "confirm" and question.guess:
         talk.declined.add(question.guess)
@@ -93,4 +82,4 @@ def could_answer(utterance: Utterance, language: Language) -> bool:
     """Whether speech with no wake word may be meant for an open question, rather than be other people's talk."""
     reply, rest = split_reply(utterance.text)
     short = len(rest.split()) <= (2 if reply else 3)
-    return short or bool(_description(rest, language)) or _commands(parse(_unprefaced(utterance), language))
+    return short or bool(description(rest, language)) or _commands(parse(_unprefaced(utterance), language))

@@ -23,19 +23,25 @@ class Confidence(Stored):
 
     def updated(self, margins: Array, right: Array) -> "Confidence":
         """Bayesian logistic regression with this belief as the prior: the MAP weights, and Laplace's precision."""
-        inputs, weights = np.column_stack([np.ones(len(margins)), margins]), self.mean
+        (weights,), (precision,) = self.fit_many(margins[None], right[None], self.mean)
+        return Confidence(mean=weights, precision=precision)
 
-        def cost(weights: Array) -> float:
-            offset, logits = weights - self.mean, inputs @ weights
-            return float((np.logaddexp(0, logits) - right * logits).sum() + offset @ self.precision @ offset / 2)
+    def fit_many(self, margins: Array, right: Array, start: Array) -> tuple[Array, Array]:
+        """The same for each row of samples, by Newton's method from `start`."""
+        inputs, weights = np.stack([np.ones_like(margins), margins], -1), np.tile(start, (len(margins), 1))
+
+        def cost(weights: Array) -> Array:
+            offset, logits = weights - self.mean, weights[:, :1] + weights[:, 1:] * margins
+            return (np.logaddexp(0, logits) - right * logits).sum(1) + (offset @ self.precision * offset).sum(1) / 2
 
         for _ in range(100):
-            predicted = expit(inputs @ weights)
-            precision = self.precision + inputs.T * (predicted * (1 - predicted)) @ inputs
-            step = np.linalg.solve(precision, inputs.T @ (right - predicted) - self.precision @ (weights - self.mean))
-            while cost(weights + step) > cost(weights) + 1e-12:  # Newton overshoots where the samples are separable
-                step = step / 2
+            predicted = expit(weights[:, :1] + weights[:, 1:] * margins)
+            precision = self.precision + inputs.mT @ (inputs * (predicted * (1 - predicted))[..., None])
+            slope = inputs.mT @ (right - predicted)[..., None] - ((weights - self.mean) @ self.precision)[..., None]
+            step, before = np.linalg.solve(precision, slope)[..., 0], cost(weights)
+            while (overshot := cost(weights + step) > before + 1e-10).any():  # as it does on separable samples
+                step[overshot] /= 2
             weights = weights + step
-            if np.abs(step).max() < 1e-8:
+            if np.abs(step).max() < 1e-6:
                 break
-        return Confidence(mean=weights, precision=precision)
+        return weights, precision

@@ -1,46 +1,20 @@
 """Whether to act, ask or refuse (the paper's appendix), and what the answer changes."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from learning.describing import Describer
+from learning.dialogue import NEVER_MIND, Act, Question, Refusal, Slot, Weighing
 from learning.english import listing
 from learning.settings import DialogueSettings
 from learning.situation import Action
 from learning.understanding import Candidate, Parse, Scorer, margin
 
-Slot = Literal["object", "landmark"]
 SLOTS: tuple[Slot, ...] = ("object", "landmark")
 _CONFIRMS_WORTH_A_WHICH = 1.15  # yes-or-no questions that are expected before the right guess
 _MOST_OPTIONS = 4
-
-
-@dataclass(frozen=True)
-class Act:
-    """`text` is the action in words, and `it` is the name of the thing to be moved."""
-
-    action: Action
-    text: str
-    it: str
-
-
-@dataclass(frozen=True)
-class Question:
-    kind: Literal["confirm", "which", "repeat"]
-    text: str
-    guess: Action | None = None
-    role: Slot | None = None
-
-
-@dataclass(frozen=True)
-class Refusal:
-    reason: str
-
-
-Decision = Act | Question | Refusal
 
 
 @dataclass
@@ -52,16 +26,14 @@ class Negotiation:
     agreed: Action | None = None
     dropped: bool = False
     questions: list[Question] = field(default_factory=list)
-    ranking: list[Candidate] = field(default_factory=list)
-    margin: float = 0.0
-    confidence: float = 0.0
+    first: list[Candidate] = field(default_factory=list)  # the ranking before any answer
 
 
 def _filler(action: Action, role: Slot) -> int | None:
     return action.thing if role == "object" else action.landmark
 
 
-def _which(ranking: list[Candidate], best: Action, describer: Describer) -> Question | Refusal | None:
+def _which(ranking: tuple[Candidate, ...], best: Action, describer: Describer) -> Question | None:
     """A question about the role that is in doubt, if that should end sooner than guessing one by one."""
     for role in SLOTS:
         beliefs: Counter[int] = Counter()
@@ -82,32 +54,38 @@ def _which(ranking: list[Candidate], best: Action, describer: Describer) -> Ques
             names = [f"{name.removesuffix(noun)}one" for name in names]
         offer = f", {listing(names, 'or')}" if len(names) <= _MOST_OPTIONS else ""
         plain = "one shall I move" if role == "object" else "one shall I move it by"
-        return Question("which", f"Which {noun or plain}{offer}?", best, role)
+        return Question("which", f"Which {noun or plain}{offer}?", best, role, options[0])
     return None
 
 
-def decide(talk: Negotiation, scorer: Scorer, settings: DialogueSettings) -> Decision:
-    describer = Describer(scorer.language, scorer.situation, scorer.looks)
+def decide(talk: Negotiation, scorer: Scorer, settings: DialogueSettings) -> Act | Question | Refusal:
     if talk.dropped:
-        return Refusal("All right, never mind.")
-    if talk.agreed:
-        return Act(talk.agreed, describer.sentence(talk.agreed), describer.name(talk.agreed.thing))
-    talk.ranking = scorer.rank(talk.parses, talk.declined)
-    best, talk.margin = margin(talk.ranking)
-    talk.confidence = scorer.language.knowledge.confidence.of(talk.margin) if best else 0.0
+        return NEVER_MIND
+    ranking = scorer.rank(talk.parses, talk.declined)
+    talk.first = talk.first or ranking
+    best, lead = margin(ranking)
+    why = Weighing(tuple(ranking), lead, scorer.language.knowledge.confidence.of(lead) if best else 0.0)
+    return replace(_choose(talk, best.action if best else None, why, scorer, settings), why=why)
+
+
+def _choose(
+    talk: Negotiation, guess: Action | None, why: Weighing, scorer: Scorer, settings: DialogueSettings
+) -> Act | Question | Refusal:
+    describer = Describer(scorer.language, scorer.situation, scorer.looks)
     # A "no" may have been about any part of the guess, so whatever comes next is checked too.
-    if best and best.action and talk.confidence >= settings.utilities.act_above and not talk.declined:
-        return Act(best.action, describer.sentence(best.action), describer.name(best.action.thing))
+    sure = why.confidence >= settings.utilities.act_above and not talk.declined
+    if action := talk.agreed or (guess if sure else None):
+        return Act(action, describer.sentence(action), describer.name(action.thing))
     if len(talk.questions) >= settings.most_questions:
         return Refusal("I am still not sure what you mean, so I will not move.")
-    if not (best and best.action and talk.confidence > settings.utilities.ask_above):
-        nothing = next(candidate for candidate in talk.ranking if not candidate.action)
+    if not (guess and why.confidence > settings.utilities.ask_above):
+        nothing = next(candidate for candidate in why.ranking if not candidate.action)
         if nothing.garbled and nothing.parse.spoken and not talk.questions:
             return Question("repeat", "Sorry, could you say that again?")
         return Refusal(nothing.reason)
-    if which := _which(talk.ranking, best.action, describer):
+    if which := _which(why.ranking, guess, describer):
         return which
-    for identity in (best.action.thing, best.action.landmark):
+    for identity in (guess.thing, guess.landmark):
         if identity is not None and describer.words(identity) is None:
             return Refusal(f"I have no words that tell {describer.name(identity)} from one just like it.")
-    return Question("confirm", f"Shall I {describer.sentence(best.action)}?", best.action)
+    return Question("confirm", f"Shall I {describer.sentence(guess)}?", guess, about=guess.thing)

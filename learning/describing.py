@@ -1,11 +1,11 @@
 """The fewest words that tell one thing from all the others in view (section 6.1).
 
 The paper tries every insertion of every word into both phrases against every action. But a phrase's margin depends only
-on the things, only words that are true of the target can help, and their order is fixed by English, so this search is
+on the things, only words that are true of the target can help, and their order changes no score, so this search is
 over a few small sets.
 """
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -25,7 +25,9 @@ class Describer:
     def _likeliest(self, index: int, kind: Kind) -> tuple[str, ...]:
         everything = np.ones(self._looks.count)
         fits = {name: self._looks.of(name, everything)[index] for name, k in self._language.kinds.items() if k is kind}
-        return tuple(name for name in sorted(fits, key=lambda name: -fits[name]) if fits[name] > TRUE_ENOUGH)
+        taught = {word.name for word in self._language.knowledge.lexicon.taught}
+        liking = {name: fit + (name in taught and fit > 0.5) for name, fit in fits.items() if fit > TRUE_ENOUGH}
+        return tuple(sorted(liking, key=lambda name: -liking[name]))
 
     def noun(self, identity: int) -> tuple[str, ...]:
         return self._likeliest(self._situation.ids.index(identity), Kind.NOUN)[:1]
@@ -34,7 +36,7 @@ class Describer:
         """Its noun, if it has one, after the fewest adjectives. None if no words single it out."""
         index, noun = self._situation.ids.index(identity), self.noun(identity)
         sizes = [name for name, kind in self._language.kinds.items() if kind is Kind.SIZE]
-        adjectives = [*sizes, *self._likeliest(index, Kind.COLOUR)]
+        adjectives = [*sizes, *self._likeliest(index, Kind.QUALITY), *self._likeliest(index, Kind.COLOUR)]
         for count in range(MOST_ADJECTIVES + 1):
             margins = {words: self._margin(index, words + noun) for words in combinations(adjectives, count)}
             if max(margins.values(), default=0) >= CLEAR_MARGIN:
@@ -47,17 +49,24 @@ class Describer:
             return -np.inf
         return float(np.log(fit[index] / (np.delete(fit, index).max(initial=0) + 1e-12)))
 
-    def name(self, identity: int) -> str:
-        noun = self.noun(identity)
-        words = self.words(identity)
-        return " ".join(["the", *(noun if words is None else words), *([] if noun else ["thing"])])
-
-    def sentence(self, action: Action) -> str:
-        """The action as a command, such as "put the cup on the green box"."""
-        landmark, on = "", "on"
-        if action.landmark is not None:
-            landmark = self.name(action.landmark)
-            on = "in" if self._situation.thing(action.landmark).features[CORE] < 0.4 else "on"
-        return self._language.verb_words[action.verb].says.format(
-            object=self.name(action.thing), landmark=landmark, on=on
+    def phrase(self, words: tuple[str, ...]) -> str:
+        """The words as a noun phrase, with the adjectives in the order that this user is used to."""
+        kinds = self._language.kinds
+        noun = [word for word in words if kinds[word] is Kind.NOUN]
+        orders = permutations(word for word in words if word not in noun)
+        adjectives = max(
+            orders, key=lambda order: self._language.usualness([*(kinds[word] for word in order), Kind.NOUN])
         )
+        return " ".join(["the", *adjectives, *(noun or ["thing"])])
+
+    def name(self, identity: int) -> str:
+        return self.phrase(self.words(identity) or self.noun(identity))
+
+    def sentence(self, action: Action, thing: str = "", landmark: str = "") -> str:
+        """The action as a command, such as "put the cup on the green box". Names that are given are used."""
+        on = "on"
+        if action.landmark is not None:
+            landmark = landmark or self.name(action.landmark)
+            on = "in" if self._situation.thing(action.landmark).features[CORE] < 0.4 else "on"
+        says = self._language.verb_words[action.verb].says
+        return says.format(object=thing or self.name(action.thing), landmark=landmark, on=on)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from learning.english import VerbWords, Wording, english
 from learning.phrases import Chunk, Phrase, chunks
@@ -21,6 +22,7 @@ class Reading:
     verbs: Mapping[str, float]
     thing: Phrase | None
     landmark: Phrase | None
+    order: str = "MT"  # of the motion's word, the thing and the landmark
 
     @property
     def phrases(self) -> list[Phrase]:
@@ -118,6 +120,19 @@ def _merged(clauses: list[_Clause]) -> tuple[_Clause, Phrase | None]:
     return main, thing
 
 
+def _order(parts: list[Chunk], head: Token | None, thing: Phrase | None, landmark: Phrase | None) -> str:
+    return "".join(
+        letter for part in parts for letter, role in zip("MTL", (head, thing, landmark), strict=True) if part is role
+    )
+
+
+def _side_by_side(parts: list[Chunk], one: Phrase, other: Phrase) -> bool:
+    """With no function words, as in "place-on cup box", only the usual order tells the roles."""
+    return not (one.determined or other.determined) and any(
+        {id(a), id(b)} == {id(one), id(other)} for a, b in pairwise(parts)
+    )
+
+
 def _settles(places: list[tuple[Token, Phrase]], readings: list[Reading]) -> bool:
     """Whether the places can only be where to go. In "take the cup on the box" one may tell where the cup is."""
     static = any(preposition.text in ("on", "in", "from") for preposition, _ in places)
@@ -125,14 +140,15 @@ def _settles(places: list[tuple[Token, Phrase]], readings: list[Reading]) -> boo
 
 
 class Grammar:
-    def __init__(self, verbs: Mapping[str, VerbWords], near_heads: Nearness) -> None:
-        self._near_heads = near_heads
+    def __init__(self, verbs: Mapping[str, VerbWords], nouns: frozenset[str], near_heads: Nearness) -> None:
+        self._nouns, self._near_heads = nouns, near_heads
         self._wordings = [(verb, wording) for verb, words in verbs.items() for wording in words.wordings]
         self.heads = {head for _, wording in self._wordings for head in wording.heads} | english().preludes
 
     def read(self, tokens: list[Token]) -> list[Reading]:
         """Raises NoCommand."""
-        clause, thing = _merged(_clauses(chunks(_screen(tokens))))
+        parts = chunks(_screen(tokens), self._nouns)
+        clause, thing = _merged(_clauses(parts))
         head = clause.head.value if clause.head else None
         heads = {} if head is None else {head: 1.0} if head in self.heads else self._near_heads(head)
         if head and not heads:
@@ -153,7 +169,11 @@ class Grammar:
                 break
             taken = {verb for reading in readings for verb in reading.verbs} if goal is None else ()
             if verbs := {verb: fit for verb, fit in self._verbs(head, heads, paths).items() if verb not in taken}:
-                readings.append(Reading(verbs, moved, landmark))
+                mark = None if goal is None else clause.places[goal]
+                readings.append(Reading(verbs, moved, landmark, _order(parts, clause.head, thing, mark and mark[1])))
+                if mark and thing and _side_by_side(parts, thing, mark[1]):
+                    order = readings[-1].order.translate(str.maketrans("TL", "LT"))
+                    readings.append(Reading(verbs, landmark, moved, order))
         if not readings:
             raise NoCommand("I did not hear what to do.", garbled=True)
         return [reading for reading in readings if max(reading.verbs.values()) == 1] or readings

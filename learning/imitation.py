@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,18 +10,18 @@ from hardware.arrays import Array
 from learning.frames import TURN_RADIUS, Reference
 from learning.gaussian import Gaussian
 from learning.motion import STATES, STEPS, Ending, Motion, observations
+from learning.stored import Numbers, Stored
 
 _FLOOR = np.repeat([0.006, 0.0012, 0.0008], 4) ** 2
 _LANDMARK_COST = 1.0 * STEPS  # for each demonstration: a free choice of landmark always fits a little better
 logging.getLogger("hmmlearn").setLevel(logging.ERROR)
 
 
-@dataclass(frozen=True, eq=False)
-class Demonstration:
+class Demonstration(Stored):
     """The moved object's poses (n, 4), and the centres of all that stood still."""
 
-    path: Array
-    others: Mapping[str, Array]
+    path: Numbers
+    others: dict[str, Numbers]
 
     def framed(self, reference: Reference, table: Array) -> dict[str | None, Array]:
         """The path in the frame, at even steps along its length, for each landmark that it may have had."""

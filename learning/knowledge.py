@@ -28,22 +28,32 @@ class Verb(Stored):
 
 
 class Weights(Stored):
-    """The five weights of equation 3, and what a thing gains for being in the hand or moved last (equation 2)."""
+    """The five weights of equation 3, and equation 2's constant for the thing that was moved last."""
 
     speech: float = 1.0
     vision: float = 1.0
     motion: float = 1.0
     relation: float = 1.0
     context: float = 1.0
-    held: float = 6.0
-    recent: float = 1.0
+    recency: float = 1.0
+
+    @property
+    def vector(self) -> Array:
+        return np.array([getattr(self, term) for term in TERMS])
+
+
+TERMS = tuple(Weights.model_fields)
 
 
 class Knowledge(Stored):
+    """`bigrams` count which phrase follows which, and which kind of word."""
+
     lexicon: Lexicon
     verbs: tuple[Verb, ...]
     weights: Weights
     confidence: Confidence
+    bigrams: dict[str, float] = {}
+    synonyms: dict[str, str] = {}
 
     @classmethod
     def starter(cls) -> "Knowledge":

@@ -1,31 +1,50 @@
 """The robot's English: the fixed wordings joined to the words and verbs that it has learned."""
 
-from collections.abc import Mapping
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
-from learning.english import english
+import numpy as np
+
+from learning.english import VerbWords, Wording, english, words_of
 from learning.grammar import Grammar, Reading
-from learning.knowledge import Knowledge
+from learning.knowledge import Knowledge, Verb
 from learning.lexicon import Kind
 from learning.nearness import Neighbours, sounds_alike
-from learning.tagging import Tagger
+from learning.tagging import Role, Tagger
 from learning.wordnet import WordNet
 
 _MISHEARD = 0.02  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
+_UNSEEN = 0.3  # the count that a pair of symbols has before it is ever heard
+_HINTED = 30
+
+
+def _taught_words(verb: Verb) -> VerbWords:
+    """A taught verb is its own name, with any preposition before its landmark."""
+    landmark = verb.motion.reference.has_landmark
+    paths = frozenset([*english().prepositions, "around"] if landmark else ["around"])
+    says = f"{verb.name.replace('{', '').replace('}', '')} {{object}}{' by {landmark}' * landmark}"
+    return VerbWords(says=says, wordings=(Wording(heads=frozenset([" ".join(words_of(verb.name))]), allows=paths),))
 
 
 class Language:
     def __init__(self, knowledge: Knowledge, wordnet: WordNet) -> None:
-        self.knowledge, self.wordnet = knowledge, wordnet
-        self.kinds = {word.name: word.kind for word in knowledge.lexicon.words}
+        self.knowledge, self.wordnet, self.kinds = knowledge, wordnet, knowledge.lexicon.kinds()
         self.verbs = {verb.name: verb for verb in knowledge.verbs}
-        self.verb_words = {name: english().verbs[name] for name in self.verbs}
-        looks = {text: name for name in self.kinds for text in (name, *english().synonyms.get(name, ()))}
-        self._grammar = Grammar(self.verb_words, lambda head: self._heads.of(head, spoken=True))
+        self.verb_words = {name: english().verbs.get(name) or _taught_words(verb) for name, verb in self.verbs.items()}
+        self.names = {text: name for name in self.kinds for text in english().synonyms.get(name, ())}
+        self.names |= {text: name for text, name in knowledge.synonyms.items() if name in self.kinds}
+        self.names |= {name: name for name in self.kinds}
+        nouns = frozenset(name for name, kind in self.kinds.items() if kind is Kind.NOUN)
+        self._grammar = Grammar(self.verb_words, nouns, lambda head: self._heads.of(head, spoken=True))
         self._heads = Neighbours(wordnet, {head: head for head in self._grammar.heads}, ("verb",))
-        self._looks = Neighbours(wordnet, looks, ("noun", "adj"))
-        self.tagger = Tagger(looks, self._grammar.heads)
+        self._looks = Neighbours(wordnet, self.names, ("noun", "adj"))
         self.meanings = lru_cache(1024)(self._meanings)
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        return Tagger(self.names, self._grammar.heads)
 
     def read(self, text: str) -> list[Reading]:
         """Raises NoCommand."""
@@ -38,8 +57,54 @@ class Language:
         rivals = (name for name, kind in self.kinds.items() if spoken and kind is self.kinds[word])
         return {name: _MISHEARD for name in rivals if sounds_alike(word, name)} | {word: 1.0}
 
+    def near_in_sense(self, word: str) -> dict[str, float]:
+        return self._looks.by_sense(word)
+
+    def is_colour(self, word: str) -> bool:
+        return self.wordnet.is_a(word, "chromatic color")
+
+    def could_be_a_name(self, text: str) -> bool:
+        """Not "on the box" or "not red", which would make a remark into a lesson."""
+        tokens = self.tagger.tag(text)
+        named = all(token.role in (Role.LOOK, Role.UNKNOWN, Role.HEAD) for token in tokens)
+        return named and (len(tokens) == 1 or (len(tokens) <= 3 and any(t.role is not Role.LOOK for t in tokens)))
+
+    def unusable_verb(self, name: str) -> str | None:
+        """Why a motion cannot be given this name, if it cannot."""
+        if not 0 < len(words_of(name)) <= 3:
+            return f"{name!r} cannot name a motion: give one to three words."
+        tokens = self.tagger.tag(name)
+        taken = len(tokens) == 1 and tokens[0].role not in (Role.UNKNOWN, Role.INFLECTED)
+        if (taken and name not in self.verbs) or name in english().verbs or Role.NEGATION in {t.role for t in tokens}:
+            return f"{name!r} already means something else to me. Please choose another name."
+        return None
+
+    def orders(self, reading: Reading) -> tuple[tuple[str, ...], ...]:
+        """The order of a reading's phrases, and of the kinds of word in each, as the bigrams count them."""
+        kinds = (tuple(self.kinds[w].value for w in phrase.words if w in self.kinds) for phrase in reading.phrases)
+        return (tuple(reading.order), *(order for order in kinds if order))
+
+    @cached_property
+    def _totals(self) -> Counter[str]:
+        totals: Counter[str] = Counter()
+        for pair, count in self.knowledge.bigrams.items():
+            totals[pair.split()[0]] += round(count)
+        return totals
+
+    def usualness(self, order: Sequence[str]) -> float:
+        """The log probability of an order under the bigrams: the paper's grammar G."""
+        counts = self.knowledge.bigrams
+        pairs = pairwise(["^", *order, "$"])
+        return float(
+            sum(np.log((counts.get(f"{a} {b}", 0) + _UNSEEN) / (self._totals[a] + 4 * _UNSEEN)) for a, b in pairs)
+        )
+
     def hint(self, wake_word: str) -> str:
-        """Text that tells the recogniser what kind of talk to expect."""
-        nouns = ", ".join(name for name, kind in self.kinds.items() if kind is Kind.NOUN)
-        example = f"{wake_word.capitalize()}, raise the red can and put it in the bowl."
-        return f"{nouns.capitalize()}, block, mug. Yes. No. {example}"
+        """Text that tells the recogniser what kind of talk to expect, and how taught words are spelled."""
+        starter = [word.name for word in self.knowledge.lexicon.words if word.kind is Kind.NOUN]
+        taught = [
+            *(word.name for word in self.knowledge.lexicon.taught),
+            *(v for v in self.verbs if v not in english().verbs),
+        ]
+        words = ", ".join(dict.fromkeys([*starter, "block", "mug", *taught[-_HINTED:]]))
+        return f"{words.capitalize()}. Yes. No. {wake_word.capitalize()}, raise the red can and put it in the bowl."

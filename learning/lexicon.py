@@ -9,6 +9,7 @@ from scipy.special import expit, softmax
 from hardware.arrays import Array
 from learning.gaussian import Gaussian
 from learning.stored import Numbers, Stored
+from learning.taught import TaughtWord
 from perception.appearance import COLOUR, SHAPE, dimensions
 
 
@@ -16,6 +17,7 @@ class Kind(StrEnum):
     """In the order in which English says them."""
 
     SIZE = auto()
+    QUALITY = auto()  # a taught adjective that is no colour
     COLOUR = auto()
     NOUN = auto()
 
@@ -37,6 +39,12 @@ class Word(Stored):
 class Lexicon(Stored):
     words: tuple[Word, ...]
     anything: dict[Kind, Gaussian]
+    taught: tuple[TaughtWord, ...] = ()
+
+    def kinds(self) -> dict[str, Kind]:
+        """Taught words first, since the robot prefers its user's."""
+        taught = {w.name: Kind.NOUN if w.noun else Kind.COLOUR if w.colour else Kind.QUALITY for w in self.taught}
+        return taught | {word.name: word.kind for word in self.words}
 
     @classmethod
     def learn(cls, examples: Mapping[tuple[str, Kind], Array]) -> "Lexicon":
@@ -59,6 +67,7 @@ class Applicability:
 
     def __init__(self, lexicon: Lexicon, features: Array) -> None:
         self.words = {word.name: word for word in lexicon.words}
+        self.kinds = lexicon.kinds()
         self.count = len(features)
         self._true: dict[str, Array] = {}
         for kind, used in _FEATURES.items():
@@ -66,6 +75,8 @@ class Applicability:
             unnamed = lexicon.anything[kind].log_density(features[:, used]) + np.log(_UNNAMED)
             scores = np.array([*(word.looks.log_density(features[:, used]) for word in rivals), unnamed])
             self._true |= dict(zip((word.name for word in rivals), softmax(scores, axis=0), strict=False))
+        for taught in lexicon.taught:
+            self._true[taught.name] = np.maximum(taught.applies(features), self._true.get(taught.name, 0))
         nouns = [word for word in lexicon.words if word.kind is Kind.NOUN]
         weights = np.array([self._true[noun.name] for noun in nouns]) + 1e-9
         self._dimensions = dimensions(features)
@@ -73,9 +84,9 @@ class Applicability:
 
     def of(self, name: str, among: Array) -> Array:
         """`among` says how well each thing fits the rest of the phrase: the big box is the biggest of the boxes."""
-        word = self.words[name]
-        if word.kind is not Kind.SIZE:
+        if self.kinds[name] is not Kind.SIZE:
             return self._true[name]
+        word = self.words[name]
         size = np.linalg.norm(word.looks.mean)
         direction = word.looks.mean / size
         slope = size / (direction @ word.looks.covariance @ direction)
@@ -99,4 +110,4 @@ class Applicability:
         return self.of_all([{name: 1.0} for name in names], [0.0] * len(names))
 
     def _is_size(self, options: Mapping[str, float]) -> bool:
-        return any(self.words[name].kind is Kind.SIZE for name in options)
+        return any(self.kinds[name] is Kind.SIZE for name in options)

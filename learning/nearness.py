@@ -15,7 +15,7 @@ _CONCRETE = {0, 5, 6, 7, 25}  # WordNet's files of adjectives, animals, artefact
 
 
 def sounds_alike(one: str, other: str) -> bool:
-    return one[0] == other[0] and jellyfish.metaphone(one) == jellyfish.metaphone(other)
+    return one[0] == other[0] and jellyfish.metaphone(one) == jellyfish.metaphone(other) != ""
 
 
 class Neighbours:

@@ -1,6 +1,7 @@
 """Groups tagged words into the phrases that name things."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from learning.tagging import Role, Token
 
@@ -24,9 +25,10 @@ class Phrase:
 Chunk = Token | Phrase
 
 
-def chunks(tokens: list[Token]) -> list[Chunk]:
+def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chunk]:
+    """A known word after one of the `nouns` begins a new phrase, if another noun is still to come."""
     found: list[Chunk] = []
-    for token in tokens:
+    for index, token in enumerate(tokens):
         last = found[-1] if found and isinstance(found[-1], Phrase) else None
         if token.role is Role.DETERMINER:
             found.append(Phrase(pronoun=token.value in ("this", "that"), determined=True))
@@ -37,7 +39,10 @@ def chunks(tokens: list[Token]) -> list[Chunk]:
                 found.append(Phrase(pronoun=True, determined=True))
         elif token.role in _DESCRIBING:
             said = () if token.role is Role.GENERIC else (token.value,)
-            if last:
+            ahead = takewhile(lambda later: later.role is Role.LOOK, tokens[index:])
+            if last and nouns & set(last.words) and any(t.value in nouns and t.value not in last.words for t in ahead):
+                found.append(Phrase(said))
+            elif last:
                 # "That" points back only when it stands alone: "that cup" may be any cup.
                 keeps = last.pronoun and token.role is not Role.LOOK
                 found[-1] = replace(last, words=last.words + said, pronoun=keeps)

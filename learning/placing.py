@@ -17,11 +17,6 @@ _GRID = np.mgrid[-3.5:3.6:0.35, -3.5:3.6:0.35].reshape(2, -1).T
 _SPREADS = np.array(sorted((point for point in _GRID if point @ point <= 3.5**2), key=lambda point: point @ point))
 
 
-def _bears(support: Relief, other: Relief) -> bool:
-    over = support.outside(other.centre[None], support.pose[None])[0, 0] < 0
-    return bool(over and other.base > support.base + 0.002)
-
-
 def _spots(
     motion: Motion, usual: Array, spread: Array, load: Relief, anchor: Array, columns: Array, table: Table
 ) -> Iterator[Array]:
@@ -49,7 +44,7 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
         raise Failure("My hand is full. Tell me where to put what I am holding first.")
     load, held = situation.thing(action.thing).relief, situation.held == action.thing
     obstacles = tuple(thing.relief for thing in situation.things if thing.id != action.thing)
-    if not held and any(_bears(load, other) for other in obstacles):
+    if not held and any(load.bears(other) for other in obstacles):
         raise Failure("Something is on top of {it}.")
     landmark = None if action.landmark is None else situation.thing(action.landmark).relief
     anchor, columns = landmark.centre if landmark else situation.table, columns_of(obstacles)

@@ -11,6 +11,7 @@ from learning.tagging import Role, Tagger
 from perception.hearing import Utterance
 from perception.recogniser import Hypothesis
 
+_SURE_YES, _ANY_NO = 0.5, 0.05
 _GREETING = r"(?:(?:hey|hi|hello|ok|okay|oh|so|now|and|please|excuse me|um|uh|well|yes|no)\W+)*"
 _CANNOT_FOLLOW_A_CALL = (Role.COPULA, Role.MODAL, Role.UNKNOWN, Role.INFLECTED, Role.LOOK, Role.LINK, Role.RELATIVE)
 
@@ -72,3 +73,13 @@ def uncalled(text: str, wake_word: str, tagger: Tagger) -> str | None:
             )
     end = re.search(rf",\s*{name}\W*(?:please\W*)?$", text, re.IGNORECASE)
     return text[: end.start()] if end else None
+
+
+def verdict(answer: Utterance) -> Reply | None:
+    """A yes must be the whole answer, and have no likely "no" beside it."""
+    replies = [(*split_reply(hypothesis.text), share) for hypothesis, share in shares(answer)]
+    yes = sum(share for reply, rest, share in replies if reply is Reply.YES and not rest)
+    no = sum(share for reply, _, share in replies if reply in (Reply.NO, Reply.CANCEL))
+    if yes >= _SURE_YES and no < _ANY_NO:
+        return Reply.YES
+    return None if replies[0][0] is Reply.YES else replies[0][0]

@@ -1,7 +1,7 @@
 """Settings of understanding and of asking. Their defaults and meanings are in config.yaml."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -28,6 +28,11 @@ class Utilities(Checked):
         saved = self.ask_wrong - self.act_wrong
         return saved / (self.act_right - self.ask_right + saved)
 
+    def acting_above(self, threshold: float) -> "Utilities":
+        """With the cost of a wrong motion that gives this threshold."""
+        cost = threshold * (self.act_right - self.ask_right) / (1 - threshold)
+        return self.model_copy(update={"act_wrong": self.ask_wrong - cost})
+
     @property
     def ask_above(self) -> float:
         return -self.ask_wrong / (self.ask_right - self.ask_wrong)
@@ -38,3 +43,9 @@ class DialogueSettings(Checked):
     most_questions: Annotated[int, Field(ge=1, le=20)]
     patience: Annotated[float, Field(ge=1, le=3600)]
     wordnet: Path
+
+
+class LearningSettings(Checked):
+    frozen: bool
+    criterion: Literal["variance", "log-loss", "random"]
+    exercises: Annotated[int, Field(ge=1, le=200)]

@@ -1,6 +1,6 @@
 """The scene and the context that a command is understood in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,12 +21,13 @@ class Action:
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    """`table` is the table's centre. `recent` is the thing that was moved last."""
+    """`table` is its centre. `recent` is the thing that the robot moved last, `put_down` the last that anyone did."""
 
     things: tuple[Thing, ...]
     table: Array
     held: int | None = None
     recent: int | None = None
+    put_down: int | None = None
 
     @cached_property
     def ids(self) -> list[int]:
@@ -38,3 +39,16 @@ class Situation:
 
     def thing(self, identity: int) -> Thing:
         return self.things[self.ids.index(identity)]
+
+    def uncovered(self) -> "Situation":
+        """Without the things that are stacked."""
+        stacked = {t.id for a in self.things for b in self.things if a.relief.bears(b.relief) for t in (a, b)}
+        return replace(self, things=tuple(thing for thing in self.things if thing.id not in stacked))
+
+    def after(self, before: "Situation") -> "Situation":
+        """With `put_down` set, if one thing alone is new or has moved since `before`."""
+        places = np.reshape([thing.centre for thing in before.things], (-1, 3))
+        moved = [t.id for t in self.things if np.linalg.norm(places - t.centre, axis=1).min(initial=1) > 0.015]
+        if not moved and before.put_down in self.ids:
+            return replace(self, put_down=before.put_down)
+        return replace(self, put_down=moved[0] if len(moved) == 1 else None)

@@ -1,11 +1,13 @@
 """The base of all that is learned: plain JSON, with finite numbers only."""
 
-from typing import Annotated, Any
+from abc import abstractmethod
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
 from hardware.arrays import Array
+from learning.memory import Item
 
 
 def _finite(value: Any) -> Array:
@@ -16,7 +18,7 @@ def _finite(value: Any) -> Array:
 
 
 def _listed(array: Array) -> Any:
-    return np.vectorize(lambda number: float(f"{number:.6g}"), otypes=[float])(array).tolist()
+    return np.reshape([float(f"{number:.6g}") for number in array.ravel().tolist()], array.shape).tolist()
 
 
 Numbers = Annotated[Array, PlainValidator(_finite), PlainSerializer(_listed)]
@@ -24,3 +26,16 @@ Numbers = Annotated[Array, PlainValidator(_finite), PlainSerializer(_listed)]
 
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Lesson(Stored):
+    """Something learned, as one item of the memory."""
+
+    kind: ClassVar[str]
+    name: Annotated[str, Field(min_length=1, max_length=100)]
+
+    @abstractmethod
+    def summary(self) -> dict[str, Any]: ...
+
+    def item(self) -> Item:
+        return Item(self.kind, self.name, self.summary(), self.model_dump_json())

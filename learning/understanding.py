@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,12 +12,11 @@ from learning.knowledge import Verb, relation_features
 from learning.language import Language
 from learning.lexicon import Applicability
 from learning.phrases import Phrase
+from learning.referring import refer
 from learning.situation import Action, Situation
 from perception.hearing import Utterance
 
-TERMS = ("speech", "vision", "motion", "relation", "context")
 ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
-_TRUE_ANYHOW = 0.1  # that a word with no known meaning is true of a thing
 _GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
 _MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0
 _KEPT = 30
@@ -49,10 +48,15 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
     parses = []
     for hypothesis in utterance.hypotheses:
         try:
-            for reading in language.read(hypothesis.text):
+            readings = language.read(hypothesis.text)
+            usual = [language.usualness(reading.order) for reading in readings]
+            for reading, usualness in zip(readings, usual, strict=True):
                 words = [word for phrase in reading.phrases for word in (*phrase.words, *phrase.unread)]
                 faults = sum(word not in language.kinds for word in words) + (max(reading.verbs.values()) < 1)
-                parses.append(Parse(reading, hypothesis.score + _GARBLED * min(faults, 2), utterance.spoken))
+                # Orders of different lengths do not compare, so each is held against its own rearrangements.
+                best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
+                score = hypothesis.score + usualness - best + _GARBLED * min(faults, 2)
+                parses.append(Parse(reading, score, utterance.spoken))
         except NoCommand as refusal:
             parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
     return parses
@@ -68,9 +72,14 @@ class Scorer:
     def __init__(self, language: Language, situation: Situation) -> None:
         self.language, self.situation = language, situation
         self.looks = Applicability(language.knowledge.lexicon, situation.features)
-        self._weights = np.array([getattr(language.knowledge.weights, term) for term in TERMS])
-        self._physical = cache(lambda name: self._plausibility(language.verbs[name]))
-        self._referents = cache(self._refer)
+        self._weights = language.knowledge.weights.vector
+        self.physical = cache(lambda name: self._plausibility(language.verbs[name]))
+        self._referents = cache(partial(refer, language=language, looks=self.looks, situation=situation))
+
+    def fits(self, phrase: Phrase) -> Array:
+        """How well each thing fits the phrase, from 0 to 1."""
+        referents = self._referents(phrase, False, False)
+        return referents.fit / referents.ceiling
 
     def rank(self, parses: Sequence[Parse], excluded: Collection[Action] = ()) -> list[Candidate]:
         """The best candidates first. Each action keeps the score of the reading that suits it best."""
@@ -82,7 +91,7 @@ class Scorer:
         return list(best.values())
 
     def _nothing(self, source: Parse, terms: tuple[float, float], reason: str, garbled: bool = False) -> Candidate:
-        every = (*terms, 0.0, 0.0, 0.0)
+        every = (*terms, 0.0, 0.0, 0.0, 0.0)
         return Candidate(None, float(self._weights @ every), every, source, reason, garbled)
 
     def _candidates(self, source: Parse) -> Iterator[Candidate]:
@@ -99,10 +108,12 @@ class Scorer:
         yield from self._rivals(source, reading, max(usable.values()))
         for verb, fit in usable.items():
             pairs = self._takes_landmark(verb)
-            vision, context = (a[:, None] + (b if pairs else 0) for a, b in zip(thing[:2], landmark[:2], strict=True))
-            terms = np.stack(
-                np.broadcast_arrays(source.score + np.log(fit), vision, *self._physical(verb), context), -1
+            vision, focus, recency = (
+                getattr(thing, term)[:, None] + (getattr(landmark, term) if pairs else 0)
+                for term in ("vision", "focus", "recency")
             )
+            every = (source.score + np.log(fit), vision, *self.physical(verb), focus, recency)
+            terms = np.stack(np.broadcast_arrays(*every), -1)
             scores = terms @ self._weights
             if pairs:
                 np.fill_diagonal(scores, -np.inf)
@@ -116,51 +127,22 @@ class Scorer:
         """The ways in which the person may mean none of the actions that are on offer."""
         phrases = reading.phrases or [Phrase()]
         referents = [self._referents(phrase, source.spoken, True) for phrase in phrases]
-        worst = min(range(len(phrases)), key=lambda index: referents[index][0].max(initial=-np.inf))
-        said = " ".join(phrases[worst].words)
-        found = referents[worst][0].max(initial=-np.inf) > np.log(0.5)
-        reason = "I do not see what else you could mean." if found else f"I see no {said or 'object'}."
-        doubt = float(np.prod([referent[2] for referent in referents]))
-        speech = source.score + np.log(verb_fit)
-        yield self._nothing(source, (speech, np.log(ABSENT * doubt)), reason)
-        for phrase, (_, _, _, strange, chance) in zip(phrases, referents, strict=True):
-            if strange:
-                others = doubt / referents[phrases.index(phrase)][2]
-                yield self._nothing(
-                    source, (speech, np.log(chance * others)), f"I do not know what {strange!r} means.", True
-                )
+        fits = [each.fit.max(initial=0) / each.ceiling for each in referents]
+        fit, said = min(fits), " ".join(phrases[int(np.argmin(fits))].words)
+        reason = "I do not see what else you could mean." if fit > 0.5 else f"I see no {said or 'object'}."
+        speech, perfect = source.score + np.log(verb_fit), sum(np.log(each.ceiling) for each in referents)
+        yield self._nothing(source, (speech, perfect + np.log(ABSENT)), reason)
+        for each in referents:
+            if each.strange:
+                reason = f"I do not know what {each.strange!r} means."
+                yield self._nothing(source, (speech, perfect + np.log(each.doubt)), reason, True)
         if verb_fit < 1:
             yield self._nothing(
-                source, (source.score + np.log((1 - verb_fit) * doubt), 0), "I am not sure what to do.", True
+                source, (source.score + np.log(1 - verb_fit), perfect), "I am not sure what to do.", True
             )
 
     def _takes_landmark(self, verb: str) -> bool:
         return self.language.verbs[verb].motion.reference.has_landmark
-
-    def _refer(self, phrase: Phrase, spoken: bool, is_moved: bool) -> tuple[Array, Array, float, str, float]:
-        """The vision and context terms of each thing; the most that a thing could fit; the least understood word,
-        and the chance that it names something else."""
-        said = (*phrase.words, *phrase.unread)
-        meanings = [self.language.meanings(word, spoken) for word in phrase.words] + [{}] * len(phrase.unread)
-        nearest = [max(options.values(), default=0.0) for options in meanings]
-        anyhow = [(1 - near) * _TRUE_ANYHOW for near in nearest]
-        fit = self.looks.of_all(meanings, anyhow)
-        ceilings = np.add(nearest, anyhow)
-        ceiling = float(ceilings.prod())
-        strange, chance = "", 0.0
-        if said and min(nearest) < 1:
-            worst = int(np.argmin(nearest))
-            strange, chance = said[worst], anyhow[worst] * ceiling / ceilings[worst]
-            if max(nearest) < 0.3 and phrase.words and not phrase.pronoun:
-                chance *= 30  # nothing at all is known of it, so any guess would be idle
-
-        weights, ids = self.language.knowledge.weights, np.array(self.situation.ids)
-        salience = (ids == self.situation.recent) * (weights.held if phrase.pronoun else weights.recent)
-        if is_moved:
-            salience = np.where(ids == self.situation.held, weights.held, salience)
-        # Salience only chooses among the things that fit the words. It never outweighs them, nor adds to certainty.
-        salience = salience * fit / ceiling
-        return np.log(fit + 1e-12), salience - salience.max(initial=0), ceiling, strange, chance
 
     def _plausibility(self, verb: Verb) -> tuple[Array, Array]:
         """The motion and relation terms for each thing and landmark. Both are bounded: they hint, and words decide."""

@@ -63,5 +63,12 @@ class WordNet:
     def linked(self, sense: Sense, symbols: str) -> set[Sense]:
         return {target for symbol, target in self.synset(sense).links if symbol in symbols.split()}
 
+    def is_a(self, word: str, kind: str) -> bool:
+        """Whether one of the noun's first senses is, a few steps up, a `kind`."""
+        level, goal = set(self.senses(word, "noun")[:3]), set(self.senses(kind, "noun"))
+        for _ in range(4):
+            level |= {parent for sense in level for parent in self.linked(sense, "@")}
+        return bool(level & goal)
+
     def knows(self, word: str) -> bool:
         return any(self.senses(word, part) for part in ("noun", "verb", "adj", "adv"))

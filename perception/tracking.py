@@ -12,11 +12,11 @@ from hardware.arrays import Array
 from hardware.camera import Frame
 from hardware.relief import Relief, columns_of
 from hardware.settings import Table
-from perception.appearance import COLOUR, describe, dimensions, lab
+from perception.appearance import COLOUR, describe, lab
 from perception.segmentation import FEWEST_POINTS, Cloud, above_table, clusters, within
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
-_SAME_COLOUR = 22.0
+_SAME_COLOUR, _LIFTED = 22.0, 0.006
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +106,8 @@ class Tracker:
         named = []
         for index, new in enumerate(found):
             old = missing[pairs[index]] if index in pairs else None
+            if old and new.relief.height > old.relief.height + _LIFTED:
+                new = replace(new, relief=Relief(new.relief.columns, new.relief.top - old.relief.height))
             # Part of a thing on or in another is cut off, so its earlier looks are the better ones.
             features = old.features if old and new.relief.base > 0 else new.features
             named.append(replace(new, id=old.id if old else next(self._ids), features=features))
@@ -154,5 +156,6 @@ def _stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
 
 def _unlikeness(new: Thing, old: Thing) -> float:
     colour = _colour_gap(new.features[COLOUR], old.features[COLOUR]) / _SAME_COLOUR
-    size = np.abs(dimensions(new.features) - dimensions(old.features)).sum()
+    extents = [(thing.relief.rectangle[2][0], np.ptp(thing.cloud.points[:, 2]) + 0.005) for thing in (new, old)]
+    size = np.abs(np.log(np.divide(extents[0], extents[1]))) @ [2, 1.5]
     return float(colour**2 + size + 0.3 * np.linalg.norm(new.centre - old.centre))

@@ -1,5 +1,7 @@
 """How the simulated person's hand performs each starter verb. It owes nothing to the robot's models."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
@@ -10,6 +12,11 @@ WITH_LANDMARK = ("place-on", "jump-over", "move-closer", "move-away")
 VERBS = (*WITH_LANDMARK, "raise", "put-down", "rotate")
 SUPPORTS = ("box", "bowl")
 RATE = 30
+FIGURES: dict[str, Callable[[Array], tuple[Array, Array]]] = {
+    "stir": lambda turn: (0.04 * (1 - np.cos(turn)), 0.04 * np.sin(turn)),
+    "shake": lambda turn: (0 * turn, 0.04 * np.sin(2 * turn)),
+    "zigzag": lambda turn: (0.035 * np.sin(2 * turn), 0.02 * turn),
+}
 
 
 def centre(prop: Prop) -> Array:
@@ -52,3 +59,17 @@ def gesture(verb: str, mover: Prop, landmark: Prop | None, rng: np.random.Genera
     progress = np.linspace(0, 1, round(RATE * rng.uniform(1.6, 2.6)))
     eased = progress**2 * (3 - 2 * progress)
     return np.column_stack([PchipInterpolator(np.linspace(0, 1, len(points)), points)(eased), turn * eased])
+
+
+def figure(name: str, mover: Prop, rng: np.random.Generator) -> Array:
+    """One of the motions that the person can teach, as places for the mover's centre."""
+    turn = np.linspace(0, 2 * np.pi, 60)
+    x, y = FIGURES[name](turn)
+    return centre(mover) + np.column_stack([x, y, 0.015 * np.sin(turn / 2)]) * rng.normal(1, 0.06)
+
+
+def paced(points: Array, speed: float) -> Array:
+    """The path through the points at a steady speed, RATE times a second."""
+    times = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))) / speed
+    moments = np.append(np.arange(0, min(times[-1], 50), 1 / RATE), times[-1])
+    return np.column_stack([np.interp(moments, times, values) for values in points.T])

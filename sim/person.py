@@ -1,51 +1,101 @@
-"""A simulated person who gives commands. They know the true scene, and nothing of the robot's models."""
+"""A simulated person. They see the true scene, have their own idea of each word, and know nothing of the robot's."""
 
+import colorsys
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sim.gestures import SUPPORTS, VERBS, WITH_LANDMARK
-from sim.samples import Sample, pick
+from sim.samples import COLOURS, SHAPES, SIZES, pick
+from sim.scene import Prop
 
 _SAYINGS = {
-    "place-on": ("put {} on {}", "place {} on top of {}", "set {} down on {}"),
-    "jump-over": ("jump {} over {}", "lift {} over {}"),
-    "move-closer": ("move {} closer to {}", "put {} beside {}"),
-    "move-away": ("move {} away from {}", "take {} further from {}"),
-    "raise": ("pick up {}", "lift {}"),
-    "put-down": ("put {} down", "lower {}"),
-    "rotate": ("turn {} around", "rotate {}"),
+    "place-on": ("put {0} on {1}", "place {0} on top of {1}", "set {0} down on {1}", "on {1}, put {0}"),
+    "jump-over": ("jump {0} over {1}", "lift {0} over {1}"),
+    "move-closer": ("move {0} closer to {1}", "put {0} beside {1}"),
+    "move-away": ("move {0} away from {1}", "take {0} further from {1}"),
+    "raise": ("pick up {0}", "lift {0}"),
+    "put-down": ("put {0} down", "lower {0}"),
+    "rotate": ("turn {0} around", "rotate {0}"),
 }
+_PATHS = {"on": "place-on", "in": "place-on", "over": "jump-over", "next to": "move-closer", "away from": "move-away"}
+_COMMAND = re.compile(rf"(?:put|move) the (.+) ({'|'.join(_PATHS)}) the ([^.]+)")
+_PET_NAMES = {"box": "block", "cup": "mug", "can": "tin", "teddy": "bear"}
 
 
 @dataclass(frozen=True)
 class Intent:
     verb: str
-    thing: Sample
-    landmark: Sample | None
+    thing: Prop
+    landmark: Prop | None
 
 
 class Person:
-    """`terse` is the chance that they leave out a colour that was needed."""
+    """`terse` is the chance that they leave a colour out, and `careless` that they misspeak or do the wrong thing."""
 
-    def __init__(self, rng: np.random.Generator, terse: float = 0.5) -> None:
-        self._rng, self._terse = rng, terse
+    def __init__(self, rng: np.random.Generator, terse: float = 0.5, careless: float = 0.02) -> None:
+        self._rng, self._terse, self._careless = rng, terse, careless
+        self._colours = {name: np.mean(limits, 1) + rng.normal(0, [4, 0.04, 0.04]) for name, limits in COLOURS.items()}
+        self._nouns: dict[str, str] = {
+            shape: _PET_NAMES.get(shape, shape) if rng.random() < 0.3 else shape for shape in SHAPES
+        }
+        self._keenness = rng.uniform(4, 12)  # how sharply they tell sizes apart
 
-    def intend(self, things: list[Sample]) -> Intent:
+    def _unlike(self, prop: Prop, colour: str) -> float:
+        def cone(hue: float, saturation: float, value: float) -> list[float]:
+            return [saturation * value * np.cos(hue), saturation * value * np.sin(hue), 0.6 * value]
+
+        hue, *rest = colorsys.rgb_to_hsv(*(np.array(prop.colour) / 255).tolist())
+        degrees, *own = self._colours[colour]
+        return float(np.square(np.subtract(cone(2 * np.pi * hue, *rest), cone(np.radians(degrees), *own))).sum())
+
+    def name(self, prop: Prop, colour: bool = True) -> str:
+        shade = [min(COLOURS, key=lambda word: self._unlike(prop, word))] if colour else []
+        return " ".join(["the", *shade, self._nouns.get(prop.shape or "", "thing")])
+
+    def intend(self, props: Sequence[Prop], recent: Prop | None = None) -> Intent:
+        """They tend to go on with the thing that was moved last."""
         while True:
             verb = pick(self._rng, [verb for verb in VERBS if verb != "put-down"])
-            thing, landmark = (things[index] for index in self._rng.permutation(len(things))[:2])
-            if verb != "place-on" or (landmark.noun in SUPPORTS and thing.noun not in ("bowl", "ball")):
+            thing = recent if recent and self._rng.random() < 0.3 else pick(self._rng, props)
+            landmark = pick(self._rng, [prop for prop in props if prop != thing])
+            if verb != "place-on" or (landmark.shape in SUPPORTS and thing.shape not in ("bowl", "ball")):
                 return Intent(verb, thing, landmark if verb in WITH_LANDMARK else None)
 
-    def name(self, thing: Sample) -> str:
-        return f"the {thing.colour} {thing.noun}"
-
     def command(self, intent: Intent) -> str:
-        named = [thing for thing in (intent.thing, intent.landmark) if thing]
-        phrases = [f"the {thing.noun}" if self._rng.random() < self._terse else self.name(thing) for thing in named]
+        phrases = [
+            self.name(prop, self._rng.random() >= self._terse) for prop in (intent.thing, intent.landmark) if prop
+        ]
+        if self._rng.random() < self._careless:
+            words = phrases[0].split()
+            index = int(self._rng.integers(1, len(words)))
+            words[index] = pick(self._rng, list(COLOURS) if words[index] in COLOURS else SHAPES)
+            phrases[0] = " ".join(words)
         return pick(self._rng, _SAYINGS[intent.verb]).format(*phrases)
 
-    def slip(self, intent: Intent, things: list[Sample]) -> Intent:
-        """The intent with another thing in it, as a slip of the tongue, the hand or the recogniser would have it."""
-        return replace(intent, thing=pick(self._rng, [t for t in things if t not in (intent.thing, intent.landmark)]))
+    def slip(self, intent: Intent, props: Sequence[Prop]) -> Intent:
+        """The intent with another thing in it."""
+        others = [prop for prop in props if prop not in (intent.thing, intent.landmark)]
+        return replace(intent, thing=pick(self._rng, others)) if others else intent
+
+    def _aptness(self, word: str, prop: Prop) -> float:
+        if word in COLOURS:
+            return -40 * self._unlike(prop, word)
+        if word in SIZES:
+            direction = np.log(SIZES[word]) / np.linalg.norm(np.log(SIZES[word]))
+            return float(self._keenness * direction @ np.log([max(prop.size[:2]), prop.size[2]]))
+        return -25.0 * (word in SHAPES and word != prop.shape)
+
+    def _find(self, phrase: str, props: Sequence[Prop]) -> Prop:
+        scores = [sum(self._aptness(word, prop) for word in phrase.split()) for prop in props]
+        return props[int(np.argmax(scores + self._rng.gumbel(size=len(props))))]
+
+    def understand(self, text: str, props: Sequence[Prop]) -> Intent | None:
+        """What they would do when the robot says this."""
+        if len(props) < 2 or not (match := _COMMAND.search(text)):
+            return None
+        thing = self._find(match[1], props)
+        intent = Intent(_PATHS[match[2]], thing, self._find(match[3], [prop for prop in props if prop != thing]))
+        return self.slip(intent, props) if self._rng.random() < self._careless else intent

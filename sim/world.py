@@ -13,6 +13,7 @@ from hardware import native, urdf
 from hardware.arrays import Array, Point
 from hardware.settings import Table
 from sim import shapes
+from sim.head import FACE, POST, SimHead
 from sim.looks import urdf_looks
 from sim.motors import STEP, SimArm, SimHand
 from sim.rendering import Surface, furniture, slabs
@@ -22,6 +23,7 @@ with native.quiet():
     import pybullet as bullet
 
 _DENSITY = 300.0  # kg per cubic metre of bounding box
+_REACHING = 0.5
 _STILL_STEPS = 120  # physics rests once nothing has moved for this long
 
 
@@ -51,7 +53,9 @@ def _placed(mesh: shapes.Mesh, position: Array, orientation: Array) -> shapes.Me
 
 class World:
     def __init__(self, table: Table) -> None:
-        self.table, self.furniture = table, furniture(table)
+        self.table, self.furniture, self.head = table, [*furniture(table), POST], SimHead()
+        self._carried: tuple[Body, Array, float] | None = None  # by the person: a path, and its points a second
+        self._carried_for = 0.0
         self.bodies: list[Body] = []
         self.pinned: Body | None = None  # what a dry run pretends to hold
         self._lock = threading.RLock()
@@ -77,7 +81,7 @@ class World:
             self.arm.park()
             self.hand.park()
             self.bodies = [self._add(*pair, Path(folder)) for pair in zip(scene.objects, parts, strict=True)]
-            self._still, self.pinned = 0, None
+            self._still, self.pinned, self._carried = 0, None, None
 
     def _build(self, folder: Path) -> None:
         self.call("setGravity", 0, 0, -9.81)
@@ -109,7 +113,7 @@ class World:
         return body
 
     def put(self, body: Body, centre: Array, yaw: float) -> None:
-        """Set a body upright at a place. Only laying the table and a dry run do this."""
+        """Set a body upright at a place. Only laying the table, the person and a dry run do this."""
         orientation = Rotation.from_euler("z", yaw).as_quat()
         self.call("resetBasePositionAndOrientation", body.handle, centre - [0, 0, body.lowered], orientation)
         body.peak = max(body.peak, float(centre[2]))
@@ -120,14 +124,33 @@ class World:
         up = np.array(bullet.getMatrixFromQuaternion(orientation)[2::3])
         return position + up * body.lowered, np.array(orientation)
 
-    def advance(self, seconds: float) -> None:
+    def carry(self, body: Body, path: Array, rate: float) -> None:
+        """The person takes the body along the path, after a moment."""
+        self._carried, self._carried_for = (body, path, rate), -_REACHING
+
+    def _move_carried(self, seconds: float) -> None:
+        if self._carried:
+            body, path, rate = self._carried
+            self._carried_for += seconds
+            point = np.array([np.interp(self._carried_for * rate, np.arange(len(path)), values) for values in path.T])
+            if self._carried_for > 0:
+                self.put(body, point, bullet.getEulerFromQuaternion(self.pose(body)[1])[2])
+            if self._carried_for * rate > len(path):
+                self._carried = None
+
+    def advance(self, seconds: float, physics: bool = True) -> None:
         with self._lock:
+            self.head.advance(seconds)
+            if not physics:
+                self._move_carried(seconds)
+                return
             steps, self._owed = divmod(self._owed + seconds, STEP)
-            if self.arm.busy or self.hand.busy:
+            if self.arm.busy or self.hand.busy or self._carried:
                 self._still = 0
             if self._still >= _STILL_STEPS:
                 return
             for _ in range(int(steps)):
+                self._move_carried(STEP)
                 self.arm.drive()
                 self.hand.drive()
                 self.call("stepSimulation")
@@ -159,4 +182,5 @@ class World:
             frames = {"base": (np.zeros(3), np.array([0, 0, 0, 1]))}
             frames |= {self.call("getJointInfo", self._robot, i)[12].decode(): s[4:6] for i, s in enumerate(states)}
             robot = [Surface(_placed(look.mesh, *frames[link]), look.colour) for link, look in self._looks]
+            robot += [Surface(_placed(part.mesh, *self.head.pose()), part.colour) for part in FACE]
             return [*robot, *map(self.surface, self.bodies)]

@@ -8,7 +8,7 @@ from app.config import load_config
 from app.home import Home
 from app.options import Setup
 from app.robot import hearing_for, open_robot
-from app.starter import Studio
+from app.studio import Studio
 from hardware.clock import SteppedClock
 from hardware.voice import Voice
 from learning.knowledge import Knowledge

@@ -10,8 +10,8 @@ def test_it_needs_as_few_words_as_the_literal_search(language, studio):
         situation = studio.situation(tableful(studio.rng, 4, studio.table, twins=0.5))
         looks = Applicability(language.knowledge.lexicon, situation.features)
         describer = Describer(language, situation, looks)
-        nouns = [describer.noun(1), describer.noun(3)]
+        nouns = [describer.noun(2), describer.noun(4)]
         count, _ = literal_search(looks, 1, 3, nouns)
-        assert len(describer.words(1)) + len(describer.words(3)) - sum(map(len, nouns)) == count
+        assert len(describer.words(2)) + len(describer.words(4)) - sum(map(len, nouns)) == count
         counts.append(count)
     assert set(counts) == {0, 1, 2}

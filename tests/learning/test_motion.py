@@ -38,7 +38,9 @@ def test_the_learner_finds_each_landmark_itself(config, verb):
         mover, *others = (thing.prop for thing in samples.tableful(rng, 3, config.table))
         landmark = samples.pick(rng, others) if verb in gestures.WITH_LANDMARK else None
         shown.append(
-            Demonstration(gestures.gesture(verb, mover, landmark, rng), {p.id: gestures.centre(p) for p in others})
+            Demonstration(
+                path=gestures.gesture(verb, mover, landmark, rng), others={p.id: gestures.centre(p) for p in others}
+            )
         )
         meant.append(landmark and landmark.id)
     assert sum(a == b for a, b in zip(learn_motion(shown, config.table.centre)[1], meant, strict=True)) >= 12

@@ -1,0 +1,37 @@
+"""What the commands share."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from app.options import Setup
+
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a line.")]
+SceneFile = Annotated[Path | None, typer.Option("--scene", metavar="FILE", help="What stands on the simulated table.")]
+
+
+@dataclass(frozen=True)
+class Options:
+    home: Path
+    config: Path | None
+    assignments: list[str]
+    seed: int
+
+
+def setup_of(context: typer.Context) -> "Setup":
+    from app.config import load_config
+    from app.home import Home
+    from app.options import Setup
+
+    options: Options = context.obj
+    return Setup(load_config(options.config, options.assignments), Home(options.home), options.seed)
+
+
+def report(as_json: bool, value: Any, text: str) -> None:
+    print(
+        json.dumps(value) if as_json else "".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True
+    )

@@ -1,0 +1,104 @@
+"""Commands that show, erase and move what is learned."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from app.commands.common import Json, report, setup_of
+
+if TYPE_CHECKING:
+    from learning.memory import Memory
+
+cli = typer.Typer()
+
+
+def _named(help_text: str) -> Any:
+    return typer.Option(metavar="NAME", help=help_text)
+
+
+def _open(context: typer.Context) -> "closing[Memory]":
+    from app.home import Home
+    from learning.memory import Memory
+
+    return closing(Memory(Home(context.obj.home).memory))
+
+
+def _listing(kind: str, items: list[dict[str, Any]]) -> str:
+    if kind == "episodes":
+        active = sum(item["phase"] == "active" for item in items)
+        return f"episodes: {active} from practice, {len(items) - active} from commands"
+    details = (
+        "; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in item.items() if key != "name") for item in items
+    )
+    return "\n".join(
+        [f"{kind}:{'' if items else ' none'}", *(f"  {i['name']} ({d})" for i, d in zip(items, details, strict=True))]
+    )
+
+
+@cli.command()
+def memory(context: typer.Context, as_json: Json = False) -> None:
+    """Show all that is learned and kept."""
+    with _open(context) as store:
+        known = store.summaries()
+    report(as_json, known, "\n".join(_listing(kind, items) for kind, items in known.items()))
+
+
+@cli.command()
+def forget(
+    context: typer.Context,
+    word: Annotated[str | None, _named("A taught word or synonym.")] = None,
+    verb: Annotated[str | None, _named("A taught verb.")] = None,
+    episodes: Annotated[
+        bool, typer.Option("--episodes", help="The learned weights, confidence and word order.")
+    ] = False,
+    journal: Annotated[bool, typer.Option("--journal", help="The record of what was said to the robot.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase something for good."""
+    from app.home import Home
+    from hardware.problems import Problem
+
+    named = {"word": word, "verb": verb}
+    targets: list[tuple[str, str | None]] = [(kind, name.strip()) for kind, name in named.items() if name is not None]
+    targets += [(kind, None) for kind, chosen in {"episode": episodes}.items() if chosen]
+    if not targets and not journal:
+        raise Problem("say what to forget, such as --word stapler; `heedful forget --help` lists the choices")
+    with _open(context) as store:
+        known = store.summaries()
+        known["words"] += known["synonyms"]
+        for kind, name in targets:
+            names = [item["name"] for item in known[f"{kind}s"]]
+            if name is not None and name.casefold() not in map(str.casefold, names):
+                raise Problem(f"no taught {kind} is called {name!r}; there are: {', '.join(names[:20]) or 'none'}")
+        if not yes:
+            typer.confirm("This cannot be undone. Go on?", abort=True, err=True)
+        erased = sum(store.forget(kind, name) for kind, name in targets)
+    if journal:
+        Home(context.obj.home).erase_journal()
+    print(f"Erased {erased} items{' and the journal' if journal else ''}")
+
+
+@cli.command()
+def export(context: typer.Context, file: Path) -> None:
+    """Write what is learned to a file, for another robot."""
+    from app import transfer
+    from app.minds import open_mind
+
+    with open_mind(setup_of(context)) as mind:
+        print(f"Wrote {transfer.export(mind, file)} items to {file}")
+
+
+@cli.command("import")
+def take_in(
+    context: typer.Context,
+    file: Path,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite items of the same name.")] = False,
+) -> None:
+    """Add what another robot exported, all of it or none."""
+    from app import transfer
+    from app.minds import open_mind
+
+    with open_mind(setup_of(context)) as mind:
+        print(f"Learned {transfer.take_in(mind, file, replace)} items")

@@ -1,0 +1,76 @@
+"""Commands that run the robot."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.commands.common import Json, SceneFile, setup_of
+
+cli = typer.Typer()
+
+
+@cli.command()
+def demo(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the transcript and animation.")] = Path("heedful-demo"),
+    as_json: Json = False,
+) -> None:
+    """Play a short spoken dialogue with the simulated robot."""
+    from app.demo import play_demo
+
+    play_demo(setup_of(context), out, as_json)
+
+
+@cli.command()
+def run(
+    context: typer.Context,
+    scene: SceneFile = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Try language quickly, with no planning or physics.")
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Read JSON lines and print events, in simulated time.")
+    ] = False,
+) -> None:
+    """Run the robot: talk or type to it."""
+    setup = setup_of(context)
+    from app.scenes import read_scene
+
+    table = read_scene(scene, setup.config.table)
+    if as_json:
+        from app.scripted import run_scripted
+
+        run_scripted(setup, table, dry_run)
+    else:
+        from app.live import run_live
+
+        run_live(setup, table, dry_run)
+
+
+@cli.command()
+def tree(
+    context: typer.Context,
+    svg: Annotated[Path, typer.Option(metavar="FILE", help="Where to draw it.")] = Path("tree.svg"),
+) -> None:
+    """Print the behaviour tree, and draw it as SVG."""
+    from app.drawing import as_svg, as_text
+    from app.robot import open_robot
+    from hardware.clock import SteppedClock
+
+    with open_robot(setup_of(context), SteppedClock()) as robot:
+        print(as_text(robot.root), end="")
+        svg.write_text(as_svg(robot.root), "utf-8")
+    print(f"Wrote {svg}", file=sys.stderr)
+
+
+@cli.command()
+def starter(context: typer.Context, out: Annotated[Path, typer.Argument(help="The JSON file to write.")]) -> None:
+    """Learn the starter vocabulary again from simulated examples."""
+    import numpy as np
+
+    from app.starter import learn_starter
+
+    setup = setup_of(context)
+    out.write_text(learn_starter(setup.config, np.random.default_rng(setup.seed)).model_dump_json() + "\n")

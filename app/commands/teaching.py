@@ -1,0 +1,85 @@
+"""Commands that teach the robot, and that try what it has learned."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.commands.common import Json, SceneFile, report, setup_of
+
+cli = typer.Typer()
+_INVITATION = (
+    'Teach me something. Put a thing down and say "this is a stapler". Or say "watch me, this is stir". '
+    'Or say "let\'s practise", and I will give the commands.'
+)
+
+
+@cli.command()
+def teach(
+    context: typer.Context,
+    lesson: Annotated[Path | None, typer.Argument(help="A lesson file. With none, teach by dialogue.")] = None,
+    scene: SceneFile = None,
+    as_json: Json = False,
+) -> None:
+    """Learn a lesson file, all of it or none."""
+    setup = setup_of(context)
+    if not lesson:
+        from app.live import run_live
+        from app.scenes import read_scene
+
+        run_live(setup, read_scene(scene, setup.config.table), dry_run=False, greeting=_INVITATION)
+        return
+    from app import lessons
+    from app.minds import open_mind
+
+    with open_mind(setup) as mind:
+        for learned in lessons.teach(lesson, mind):
+            value = {"event": "learned", "what": learned.kind, "name": learned.name}
+            report(as_json, value, f"Learned the {learned.kind} {learned.name!r}")
+
+
+@cli.command()
+def capture(
+    context: typer.Context,
+    out: Annotated[Path, typer.Argument(help="A new folder for one frame, or a .csv file for the tracks of a motion.")],
+    scene: SceneFile = None,
+    motion: Annotated[str | None, typer.Option(help="What the simulated person does, such as stir.")] = None,
+) -> None:
+    """Save a frame or tracks, for a lesson file."""
+    from app import capturing
+    from app.scenes import read_scene
+
+    setup = setup_of(context)
+    capturing.capture(setup, read_scene(scene, setup.config.table), out, motion)
+    print(f"Wrote {out}", file=sys.stderr)
+
+
+@cli.command()
+def watch(context: typer.Context, tracks: list[Path], as_json: Json = False) -> None:
+    """Recognise the motion in each CSV file of tracks."""
+    from app.lessons import read_demonstration
+    from app.minds import open_mind
+    from learning.taught_verbs import MotionRecogniser
+
+    motions = [read_demonstration(file) for file in tracks]
+    with open_mind(setup_of(context)) as mind:
+        recogniser = MotionRecogniser(mind.language.verbs.values(), mind.table.centre)
+    for file, (mover, shown) in zip(tracks, motions, strict=True):
+        seen = recogniser.recognise(shown)
+        value = {"file": str(file), "verb": seen.verb, "object": mover, "landmark": seen.landmark}
+        report(as_json, value, f"{file}: {seen.verb} {mover}{f', landmark {seen.landmark}' if seen.landmark else ''}")
+
+
+@cli.command()
+def study(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the tables and figures.")] = Path("heedful-study"),
+    people: Annotated[
+        int, typer.Option(min=2, max=1000, help="How many simulated people, each with their own seed.")
+    ] = 30,
+) -> None:
+    """Rerun the three experiments of Sugiura et al. with simulated people."""
+    from app.studies.sugiura import run_study
+
+    print(run_study(setup_of(context), out, people))

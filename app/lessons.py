@@ -1,0 +1,105 @@
+"""Lesson files. A lesson is learned whole or not at all."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from app.documents import read_as
+from hardware.frame_files import read_frame
+from hardware.problems import Problem
+from hardware.settings import Checked
+from learning.english import words_of
+from learning.imitation import Demonstration
+from learning.mind import Mind
+from learning.showing import unteachable, word_lesson
+from learning.stored import Lesson
+from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
+from perception.segmentation import CannotSee
+from perception.tracking import Thing, Tracker
+from perception.watching import read_tracks
+
+
+def _listed(value: Any) -> Any:
+    """An empty section is no entries, and one entry needs no brackets."""
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+Several = BeforeValidator(_listed)
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+Files = Annotated[list[Path], Several, Field(min_length=1, max_length=100)]
+
+
+class Entry(Checked):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+
+class WordEntry(Entry):
+    name: Name
+    part: Literal["noun", "adjective"] = "noun"
+    frames: Files
+    at: tuple[float, float] | None = None
+
+
+class VerbEntry(Entry):
+    name: Name
+    demonstrations: Files
+
+
+class LessonFile(Checked):
+    words: Annotated[list[WordEntry], Several] = []
+    verbs: Annotated[list[VerbEntry], Several] = []
+
+
+def read_demonstration(path: Path) -> tuple[str, Demonstration]:
+    try:
+        return demonstration_in(read_tracks(path))
+    except Unusable as fault:
+        raise Problem(f"{path}: {fault}") from None
+
+
+def _thing_in(folder: Path, at: tuple[float, float] | None, mind: Mind) -> Thing:
+    try:
+        things = Tracker(mind.table).update([read_frame(folder)], np.empty((0, 4)))
+    except CannotSee:
+        raise Problem(f"{folder}: shows no table; use a frame from `heedful capture`") from None
+    things = tuple(t for t in things if t.cloud.points[:, 2].min() < 0.15)  # and not the parked hand
+    near = [thing for thing in things if at is None or np.linalg.norm(thing.centre[:2] - at) < 0.06]
+    if len(near) != 1:
+        places = ", ".join(str(thing.centre[:2].round(2).tolist()) for thing in things) or "none"
+        raise Problem(f"{folder}: cannot tell which object is meant; give its place as `at: [x, y]`. Places: {places}")
+    return near[0]
+
+
+def _words(entries: list[WordEntry], path: Path, mind: Mind) -> Iterator[Lesson]:
+    shown: dict[tuple[str, bool], list[Thing]] = defaultdict(list)
+    for entry in entries:
+        word = " ".join(words_of(entry.name))
+        if reason := unteachable(word, mind.language):
+            raise Problem(f"{path}: {reason}")
+        things = [_thing_in(path.parent / frame, entry.at, mind) for frame in entry.frames]
+        shown[mind.language.names.get(word, word), entry.part == "noun"] += things
+    return (word_lesson(word, noun, things, mind) for (word, noun), things in shown.items())
+
+
+def _verbs(entries: list[VerbEntry], path: Path, mind: Mind) -> Iterator[Lesson]:
+    shown = {name: list(verb.demonstrations) for name, verb in mind.known(TaughtVerb).items()}
+    for entry in entries:
+        if reason := mind.language.unusable_verb(entry.name.lower()):
+            raise Problem(f"{path}: {reason}")
+        files = (path.parent / file for file in entry.demonstrations)
+        shown.setdefault(entry.name.lower(), []).extend(read_demonstration(file)[1] for file in files)
+    for name in dict.fromkeys(entry.name.lower() for entry in entries):
+        yield TaughtVerb.learn(name, shown[name], mind.table.centre)
+
+
+def teach(path: Path, mind: Mind) -> list[Lesson]:
+    file = read_as(LessonFile, path)
+    lessons = [*_words(file.words, path, mind), *_verbs(file.verbs, path, mind)]
+    if not lessons:
+        raise Problem(f"{path}: holds nothing to learn; its sections can be {', '.join(LessonFile.model_fields)}")
+    mind.learn(lessons)
+    return lessons

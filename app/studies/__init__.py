@@ -1,0 +1,1 @@
+"""Experiments with people, simulated or real, and their reports."""

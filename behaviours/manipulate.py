@@ -1,0 +1,84 @@
+"""Manipulate: plan the agreed action, move, and look to check."""
+
+from py_trees.behaviour import Behaviour
+from py_trees.decorators import FailureIsSuccess
+
+from behaviours.board import Board
+from behaviours.events import Acted, SeenAction
+from behaviours.leaves import Job, Step, either, steps
+from behaviours.sense import Look
+from hardware.arrays import Array
+from hardware.handles import Handle
+from learning.dialogue import Act, Outcome
+from learning.placing import achieved, task_for
+
+
+def _act(board: Board) -> Act:
+    assert isinstance(board.current.decision, Act)
+    return board.current.decision
+
+
+def _worded(board: Board, reason: str) -> str:
+    return reason.replace("{it}", _act(board).it)
+
+
+class Plan(Job[object]):
+    def start(self) -> Handle[object]:
+        parts, situation, action = self.parts, self.board.situation, _act(self.board).action
+        motion = parts.mind.language.verbs[action.verb].motion
+        return parts.thinker.start(lambda: parts.performer.plan(task_for(action, motion, situation, parts.table)))
+
+    def finish(self, result: object) -> None:
+        self.board.current.plan, self.board.current.before = result, self.board.situation
+
+    def fail(self, reason: str) -> None:
+        self.board.refuse(_worded(self.board, reason))
+
+
+class Move(Job[Array]):
+    def start(self) -> Handle[Array]:
+        board = self.board
+        board.face(_act(board).action.thing)
+        board.say("OK.")
+        board.moving, board.recent = True, _act(board).action.thing
+        self.feedback_message = _act(board).text
+        return self.parts.performer.start(board.current.plan)
+
+    def finish(self, result: Array) -> None:
+        self.board.current.end = result
+
+    def fail(self, reason: str) -> None:
+        self.board.say(_worded(self.board, reason))
+
+    def release(self) -> None:
+        self.board.moving = False
+
+
+class LookAtResult(Look):
+    def fail(self, reason: str) -> None:
+        self.board.current.end = None
+        self.board.say(reason)
+
+
+def _check(board: Board) -> bool:
+    exchange, act = board.current, _act(board)
+    assert exchange.before
+    ok = exchange.end is not None and achieved(act.action, exchange.end, exchange.before, board.situation)
+    if exchange.end is not None and not ok:
+        board.say(f"That went wrong: {act.it} is not where it should be.")
+    board.emit(Acted(SeenAction.of(act.action, exchange.before), ok, act.text, round(act.why.confidence, 4)))
+    exchange.outcome, exchange.end = Outcome(board.situation, ok=ok), None
+    return ok
+
+
+def manipulate(board: Board) -> Behaviour:
+    unasked = Step("Looked just now?", board, lambda board: not board.current.stale)
+    return steps(
+        "Carry it out",
+        either("Fresh view", unasked, Look("Look again", board)),
+        Plan("Plan", board),
+        FailureIsSuccess(
+            "Whatever happens", steps("Perform", Move("Move", board), LookAtResult("Look at the result", board))
+        ),
+        Step("Did it work?", board, _check),
+    )

@@ -1,0 +1,101 @@
+"""The one SQLite file that holds all that a robot has learned. It imports nothing heavy."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hardware.problems import Problem
+
+FORMAT = 1
+KINDS = ("word", "synonym", "verb", "episode")
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS items (
+        kind TEXT NOT NULL, name TEXT NOT NULL, summary TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, name)
+    );
+    PRAGMA user_version = {FORMAT};
+    COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class Item:
+    """`summary` is what people are shown. `value` is JSON that only the item's own learner reads."""
+
+    kind: str
+    name: str
+    summary: dict[str, Any]
+    value: str
+
+
+class Memory:
+    """For one thread at a time. Other processes may use the same file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+        with self._explained():
+            self._db = sqlite3.connect(path, timeout=15, isolation_level=None, check_same_thread=False)
+            # A write-ahead log would keep what was erased.
+            self._db.executescript(
+                "PRAGMA secure_delete = ON; PRAGMA journal_mode = DELETE; PRAGMA temp_store = MEMORY"
+            )
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise Problem(f"{path}: written by a later heedful (format {version}); upgrade to open it")
+            if version == 0:
+                self._db.executescript(_SCHEMA)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            remedy = "free some space, or close what else is using it. Nothing was changed"
+            raise Problem(f"{self.path}: {error}; {remedy}") from None
+        except sqlite3.DatabaseError as error:
+            raise Problem(f"{self.path}: {error}; restore it from a copy, or move it away to start afresh") from None
+
+    def close(self) -> None:
+        self._db.close()
+
+    def stamp(self) -> int:
+        """A number that changes when another process has written."""
+        with self._explained():
+            return int(self._db.execute("PRAGMA data_version").fetchone()[0])
+
+    def items(self, kind: str) -> list[Item]:
+        with self._explained():
+            rows = self._db.execute("SELECT name, summary, value FROM items WHERE kind = ? ORDER BY name", [kind])
+            return [Item(kind, name, json.loads(summary), value) for name, summary, value in rows]
+
+    def summaries(self) -> dict[str, list[dict[str, Any]]]:
+        shown: dict[str, list[dict[str, Any]]] = {f"{kind}s": [] for kind in KINDS}
+        with self._explained():
+            for kind, name, summary in self._db.execute("SELECT kind, name, summary FROM items ORDER BY kind, name"):
+                shown.setdefault(f"{kind}s", []).append({"name": name, **json.loads(summary)})
+        return shown
+
+    def change(self, put: Iterable[Item] = (), erase: Iterable[tuple[str, str]] = ()) -> None:
+        """All of it or none. `erase` holds kinds and names."""
+        rows = [(item.kind, item.name, json.dumps(item.summary), item.value) for item in put]
+        with self._explained(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            self._db.executemany("DELETE FROM items WHERE kind = ? AND name = ?", erase)
+            self._db.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", rows)
+
+    def forget(self, kind: str, name: str | None = None) -> int:
+        """Erase one item, or all of a kind, and say how many. A word takes its synonyms with it."""
+        known = self.summaries()
+        name = name and name.casefold()
+        doomed = [(kind, item["name"]) for item in known[f"{kind}s"] if name in (None, item["name"].casefold())]
+        if kind == "word":
+            words = {word for _, word in doomed}
+            doomed += [("synonym", s["name"]) for s in known["synonyms"] if s["means"] in words or s["name"] == name]
+        self.change(erase=doomed)
+        return len(doomed)

@@ -1,0 +1,90 @@
+"""The starter knowledge together with the memory: what this robot knows now."""
+
+import time
+from collections.abc import Iterable
+from typing import TypeVar, cast
+
+import numpy as np
+from pydantic import ValidationError
+
+from hardware.problems import Problem
+from hardware.settings import Table
+from learning.experience import Episode, tuned
+from learning.knowledge import Knowledge, Verb
+from learning.language import Language
+from learning.memory import Memory
+from learning.settings import DialogueSettings, LearningSettings
+from learning.stored import Lesson
+from learning.taught import Synonym, TaughtWord
+from learning.taught_verbs import TaughtVerb
+from learning.wordnet import WordNet
+
+L = TypeVar("L", bound=Lesson)
+LESSONS: dict[str, type[Lesson]] = {kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode)}
+MOST_EPISODES = 500
+
+
+class Mind:
+    """For one thread at a time, except that any thread may read `language`, which is replaced and never changed."""
+
+    def __init__(
+        self,
+        memory: Memory,
+        dialogue: DialogueSettings,
+        learning: LearningSettings,
+        table: Table,
+        rng: np.random.Generator,
+    ) -> None:
+        self.memory, self.dialogue, self.learning, self.table, self.rng = memory, dialogue, learning, table, rng
+        self.starter, self._wordnet = Knowledge.starter(), WordNet(dialogue.wordnet)
+        self.latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
+        self._stamp = self._serial = 0
+        self.reload()
+
+    def reload(self) -> None:
+        self._stamp = self.memory.stamp()
+        try:
+            self._lessons = {
+                kind: {item.name: model.model_validate_json(item.value) for item in self.memory.items(kind)}
+                for kind, model in LESSONS.items()
+            }
+        except ValidationError:
+            raise Problem(f"{self.memory.path}: an item is damaged; restore the file from a copy") from None
+        self._speak()
+
+    def refresh(self) -> None:
+        """Take up what another process has taught or erased."""
+        if self.memory.stamp() != self._stamp:
+            self.reload()
+
+    def known(self, model: type[L]) -> dict[str, L]:
+        return cast(dict[str, L], self._lessons[model.kind])
+
+    def new_name(self) -> str:
+        """For items that have none of their own. Later ones sort later."""
+        self._serial = max(self._serial + 1, time.time_ns() // 1000)
+        return str(self._serial)
+
+    def learn(self, put: Iterable[Lesson] = (), erase: Iterable[Lesson] = ()) -> None:
+        """One transaction. Raises Problem, and then nothing has changed."""
+        if self.learning.frozen:
+            raise Problem("Learning is switched off. Set learning.frozen to false to teach me.")
+        put, episodes = list(put), self.known(Episode)
+        erase = [*erase, *(episodes[name] for name in sorted(episodes)[:-MOST_EPISODES])]
+        self.memory.change([lesson.item() for lesson in put], [(lesson.kind, lesson.name) for lesson in erase])
+        for lesson in erase:
+            self._lessons[lesson.kind].pop(lesson.name, None)
+        for lesson in put:
+            self._lessons[lesson.kind][lesson.name] = lesson
+        self._speak()
+
+    def _speak(self) -> None:
+        verbs = {verb.name: verb for verb in self.starter.verbs}
+        verbs |= {name: Verb(name=name, motion=verb.motion) for name, verb in self.known(TaughtVerb).items()}
+        changes = {
+            "lexicon": self.starter.lexicon.model_copy(update={"taught": tuple(self.known(TaughtWord).values())}),
+            "verbs": tuple(verbs.values()),
+            "synonyms": {name: synonym.means for name, synonym in self.known(Synonym).items()},
+        }
+        experience = tuned(self.starter, list(self.known(Episode).values()))
+        self.language = Language(self.starter.model_copy(update={**changes, **experience}), self._wordnet)

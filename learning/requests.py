@@ -1,0 +1,74 @@
+"""Finds which dialogue an utterance asks for. Whatever is no request is taken as a command at the table."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from learning.answers import description
+from learning.commanding import command, objection
+from learning.dialogue import Dialogue
+from learning.english import words_of
+from learning.language import Language
+from learning.mind import Mind
+from learning.practising import practise
+from learning.showing import Naming, show_verb, show_word
+from learning.situation import Situation
+from perception.hearing import Utterance
+
+OBJECTION = "that was wrong"
+_COURTESY = re.compile(
+    r"^(?:(?:please|now|ok|okay|look|no|and|so|hey|could you|can you) )*|(?: (?:please|now|thanks|too|also))*$"
+)
+_OBJECTS = re.compile(
+    r"(that|this|it) (was|is) (the )?(wrong( one)?|a mistake|not (right|what i (meant|said|wanted)))|wrong( one)?"
+)
+_PRACTISE = re.compile(r"(let us |i want to |time to |start )?(practi[sc]e|practi[sc]ing|train)( together| with me)?")
+_VERB = re.compile(
+    r"watch (?:me|this)(?: and| now)? (?:(?:this|it|that) is |i call (?:this|it) )?(?:called |how (?:to|you|i) |an? |to )?(.+)"
+)
+_THIS = r"(?:this|that|it)(?: one| thing| object)?|here"
+_WORD = re.compile(
+    rf"(?P<subject>{_THIS}|the .+?) is (?:also )?(?P<article>called (?:an? |the )?|named |an? |the |my )?(?P<word>.+)"
+)
+_CALL = re.compile(rf"(?:i |we )?call (?P<subject>{_THIS})(?P<article> an? | )(?P<word>.+)")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    kind: str
+    probability: float
+    begin: Callable[[Mind, Situation], Dialogue]
+
+
+def _plain(text: str) -> str:
+    return _COURTESY.sub("", " ".join(words_of(text)))
+
+
+def _naming(text: str, language: Language) -> Naming | None:
+    if not (match := _WORD.fullmatch(_plain(text)) or _CALL.fullmatch(_plain(text))) or text.rstrip().endswith("?"):
+        return None
+    word, described = match["word"], match["subject"].startswith("the ")
+    subject = description(match["subject"], language) if described else None
+    if not language.could_be_a_name(word) or (described and (not subject or word in language.names)):
+        return None
+    return Naming(word, bool(match["article"]), subject)
+
+
+def request_in(utterance: Utterance, language: Language) -> Meaning | None:
+    text = _plain(utterance.text)
+    if _OBJECTS.fullmatch(text):
+        return Meaning("objection", 1.0, lambda mind, _: objection(mind))
+    if _PRACTISE.fullmatch(text):
+        return Meaning("practice", 1.0, practise)
+    if verb := _VERB.fullmatch(text):
+        return Meaning("verb lesson", 1.0, lambda mind, _: show_verb(verb[1], mind))
+    if naming := _naming(utterance.text, language):
+        heard = (_naming(hypothesis.text, language) for hypothesis in utterance.hypotheses)
+        others = tuple({other.word for other in heard if other} - {naming.word})
+        return Meaning("word lesson", 1.0, partial(show_word, Naming(naming.word, naming.noun, naming.subject, others)))
+    return None
+
+
+def meaning_of(utterance: Utterance, mind: Mind) -> Meaning:
+    return request_in(utterance, mind.language) or Meaning("table command", 1.0, partial(command, utterance))

@@ -1,0 +1,123 @@
+"""Dialogues in which the person teaches a word by showing a thing, or a verb by moving one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learning.answers import description
+from learning.describing import Describer
+from learning.dialogue import NEVER_MIND, Dialogue, Question, Refusal, Talk, Tell, Watch, agrees
+from learning.english import listing
+from learning.language import Language
+from learning.lexicon import Kind
+from learning.mind import Mind
+from learning.phrases import Phrase
+from learning.replies import verdict
+from learning.situation import Situation
+from learning.tagging import Role
+from learning.taught import MOST_VIEWS, Synonym, TaughtWord, View
+from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
+from learning.understanding import Scorer
+from perception.tracking import Thing
+
+_CLEAR_SHARE, _TRIES = 0.95, 3
+
+
+@dataclass(frozen=True)
+class Naming:
+    """`subject` is None for "this". `spellings` are other ways in which the word may have been heard."""
+
+    word: str
+    noun: bool
+    subject: Phrase | None
+    spellings: tuple[str, ...] = ()
+
+
+def unteachable(word: str, language: Language) -> str | None:
+    """Why the word cannot name a thing, if it cannot."""
+    tokens = language.tagger.tag(word)
+    if not 0 < len(tokens) <= 3:
+        return f"{word!r} cannot be a name: give one to three words."
+    if len(tokens) == 1 and tokens[0].role not in (Role.LOOK, Role.UNKNOWN, Role.HEAD, Role.INFLECTED):
+        return f"I need the word {word!r} for understanding commands. Please choose another."
+    if language.kinds.get(tokens[0].value) is Kind.SIZE and len(tokens) == 1:
+        return f"I already judge {word!r} by comparing things."
+    return None
+
+
+def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind) -> TaughtWord:
+    """More views of a word add to those that it has."""
+    language = mind.language
+    name = language.names.get(word, word)
+    before, kind = mind.known(TaughtWord).get(name), language.kinds.get(name)
+    views = (*(before.views if before else ()), *map(View.of, things))[-MOST_VIEWS:]
+    if before:
+        return TaughtWord(name=name, noun=before.noun, colour=before.colour, views=views)
+    noun = kind is Kind.NOUN or (noun and not kind)
+    return TaughtWord(
+        name=name, noun=noun, colour=not noun and (kind is Kind.COLOUR or language.is_colour(name)), views=views
+    )
+
+
+def _shown(naming: Naming, scorer: Scorer) -> Talk[int | None]:
+    situation, phrase = scorer.situation, naming.subject
+    if not phrase and (pointed := situation.held or situation.put_down):
+        return pointed
+    describer = Describer(scorer.language, situation, scorer.looks)
+    for attempt in range(_TRIES):
+        fits = scorer.fits(phrase or Phrase())
+        if fits.max(initial=0) > max(0.05, _CLEAR_SHARE * fits.sum()):
+            return situation.ids[int(fits.argmax())]
+        if fits.max(initial=0) <= 0.05 or attempt == _TRIES - 1:
+            break
+        names = [describer.name(situation.ids[index]) for index in np.flatnonzero(fits > 0.05)]
+        offer = f", {listing(names, 'or')}" if len(set(names)) == len(names) <= 4 else ""
+        answer = (yield Question("which", f"Which one do you mean{offer}?", role="object")).answer
+        if not answer or verdict(answer):
+            yield NEVER_MIND
+            return None
+        phrase = description(answer.text, scorer.language) or phrase
+    yield Refusal("I do not see which thing you mean. Put it down again, and then tell me.")
+    return None
+
+
+def show_word(naming: Naming, mind: Mind, situation: Situation) -> Dialogue:
+    if reason := unteachable(naming.word, mind.language):
+        yield Refusal(reason)
+        return
+    scorer = Scorer(mind.language, situation)
+    if (identity := (yield from _shown(naming, scorer))) is None:
+        return
+    # "The duck is cute" and "this is great" may be mere remarks.
+    if not naming.noun and naming.word not in mind.language.names and not mind.language.is_colour(naming.word):
+        name = Describer(mind.language, situation, scorer.looks).name(identity)
+        if not (yield from agrees(f"Shall I learn that {name} is {naming.word}?", identity)):
+            yield NEVER_MIND
+            return
+    lesson = word_lesson(naming.word, naming.noun, [situation.thing(identity)], mind)
+    free = [
+        text for text in naming.spellings if not mind.language.wordnet.knows(text) and text not in mind.language.names
+    ]
+    mind.learn([lesson, *(Synonym(name=text, means=lesson.name) for text in free)])
+    more = " Show it to me in other ways, and I will know it better." if len(lesson.views) == 1 else ""
+    yield Tell(f"{naming.word.capitalize()}. I will remember.{more}", ("word", lesson.name), identity)
+
+
+def show_verb(name: str, mind: Mind) -> Dialogue:
+    if reason := mind.language.unusable_verb(name):
+        yield Refusal(reason)
+        return
+    prompt = f"Show me how to {name}."
+    for _ in range(_TRIES - 1):
+        try:
+            _, shown = demonstration_in((yield Watch(prompt, name)).tracks or {})
+        except Unusable as fault:
+            prompt = str(fault)
+            continue
+        before = mind.known(TaughtVerb).get(name)
+        lesson = TaughtVerb.learn(name, [*(before.demonstrations if before else ()), shown], mind.table.centre)
+        mind.learn([lesson])
+        more = " Show me again from another place, to make sure." if len(lesson.demonstrations) < 3 else ""
+        yield Tell(f"{name.capitalize()}. I will remember.{more}", ("verb", name))
+        return
+    yield Refusal(f"I could not follow that, so I have not learned {name!r}.")

@@ -1,0 +1,71 @@
+"""The simulated person's hand: it shows motions to the robot, and does what the robot asks."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from hardware.arrays import Array, Point
+from hardware.problems import Problem
+from hardware.settings import Checked
+from sim import gestures
+from sim.person import Person
+from sim.samples import pick
+from sim.scene import Prop
+from sim.world import World
+
+_SPEED = 0.2
+
+
+class Showing(Checked):
+    """A motion that a user scripts: the places that the object's centre passes through."""
+
+    object: str
+    path: Annotated[tuple[Point, ...], Field(min_length=1, max_length=5000)]
+
+
+class Partner:
+    def __init__(self, world: World, rng: np.random.Generator) -> None:
+        self._world, self._rng, self._person = world, rng, Person(rng)
+        self._next: Showing | None = None
+
+    def prepare(self, showing: Showing) -> None:
+        """Show this when the robot next watches."""
+        if showing.object not in (names := [body.prop.id for body in self._world.bodies]):
+            raise Problem(f"show: there is no object {showing.object!r}; the table has {', '.join(names) or 'none'}")
+        if not self._world.table.holds(np.array(showing.path)).all() or not all(0 <= z < 0.6 for *_, z in showing.path):
+            raise Problem("show: the path must stay over the table, and under 0.6 m")
+        self._next = showing
+
+    def _props(self) -> list[Prop]:
+        """The things that stand on the table with nothing on them, where they are now."""
+        centres = [self._world.pose(body)[0] for body in self._world.bodies]
+        return [
+            body.prop.model_copy(update={"at": tuple(centre[:2])})
+            for body, centre in zip(self._world.bodies, centres, strict=True)
+            if sum(np.linalg.norm(other[:2] - centre[:2]) < 0.04 for other in centres) == 1
+        ]
+
+    def perform(self, text: str, verb: str | None) -> bool:
+        """The robot said `text` and is watching. False if the person has no idea what to do."""
+        showing, self._next, props = self._next, None, self._props()
+        if showing:
+            self._carry(showing.object, gestures.paced(np.array(showing.path), _SPEED))
+        elif verb in gestures.FIGURES and props:
+            mover = pick(self._rng, props)
+            self._carry(mover.id, gestures.paced(gestures.figure(verb, mover, self._rng), _SPEED))
+        elif intent := self._person.understand(text, props):
+            tries = (gestures.gesture(intent.verb, intent.thing, intent.landmark, self._rng) for _ in range(30))
+            others = [prop for prop in props if prop not in (intent.thing, intent.landmark)]
+            self._carry(intent.thing.id, max(tries, key=lambda path: self._room(path, others)))
+        else:
+            return False
+        return True
+
+    def _room(self, path: Array, others: list[Prop]) -> float:
+        """They keep on the table, and clear of the other things."""
+        gaps = [np.linalg.norm(path[:, :2] - prop.at, axis=1).min() for prop in others]
+        return float(min([0.14, *gaps]) + self._world.table.holds(path[-1], 0.07))
+
+    def _carry(self, name: str, path: Array) -> None:
+        self._world.carry(next(body for body in self._world.bodies if body.prop.id == name), path[:, :3], gestures.RATE)
