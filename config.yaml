@@ -44,6 +44,11 @@ learning:
   criterion: variance   # how "let's practise" picks its commands: variance, log-loss (the paper's) or random
   exercises: 10   # how many commands the robot gives in one practice
 
+console:
+  enabled: true        # it listens on 127.0.0.1 only; reach it from elsewhere through an SSH tunnel
+  port: 0              # 0 takes any free port; name one for a tunnel
+  open_browser: true   # where there is a desktop
+
 sim:
   camera_at: [1.0, 0.0, 1.0]   # it looks at the table's centre
   depth_noise: 0.0005          # the standard deviation at 1 m; it grows with the square of distance

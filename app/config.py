@@ -7,6 +7,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import ValidationError
 
+from app.console.settings import ConsoleSettings
 from app.documents import load_yaml, read_document
 from hardware.problems import Problem, explain
 from hardware.settings import ArmSettings, Checked, SoundSettings, Table
@@ -25,6 +26,7 @@ class Config(Checked):
     speech: SpeechSettings
     dialogue: DialogueSettings
     learning: LearningSettings
+    console: ConsoleSettings
     sim: SimSettings
 
 

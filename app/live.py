@@ -1,23 +1,29 @@
 """`heedful run`: the robot in real time, with its microphone, its voice and the keyboard."""
 
+import os
 import sys
 import threading
 import time
+import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import TypeVar
 
+from app.console.live import Console
+from app.console.recording import Recorder
+from app.console.settings import ConsoleSettings
 from app.options import Setup
 from app.robot import TICK, Robot, hearing_for, open_robot
 from app.terminal import Screen
 from app.transcript import plain
-from behaviours.events import Error
+from behaviours.events import Notice
 from hardware.clock import WallClock
 from hardware.problems import Problem
 from hardware.sound_card import Loudspeaker, Microphone
 from hardware.voice import Voice
 from learning.replies import says_stop
-from perception.hearing import LONGEST_TEXT, Utterance
+from perception.hearing import Utterance
 from sim.scene import Scene
 
 T = TypeVar("T")
@@ -34,17 +40,6 @@ def optional(name: str | None, connect: Callable[[str], T], notes: list[str]) ->
         return None
 
 
-def type_in(robot: Robot, text: str) -> None:
-    """From any thread. A typed stop does not wait for the tree."""
-    utterance = Utterance.typed(text, addressed=True)
-    if len(text) > LONGEST_TEXT:
-        robot.board.emit(Error(f"That is longer than {LONGEST_TEXT} characters, so it was not read."))
-    elif robot.board.moving and says_stop(utterance):
-        robot.parts.latch.trip("told to stop")
-    elif text.strip():
-        robot.board.inbox.append(utterance)
-
-
 def _read_lines(robot: Robot) -> None:
     """For a pipe: each line waits its turn, as a person would, unless it is a stop."""
 
@@ -57,21 +52,32 @@ def _read_lines(robot: Robot) -> None:
     for line in sys.stdin:
         if not says_stop(Utterance.typed(line, addressed=True)):
             wait()
-        type_in(robot, line.strip())
+        robot.type_in(line.strip())
     wait()
     if robot.parts.microphone:  # a service has no keyboard, and goes on listening
         threading.Event().wait()
 
 
-def spin(robot: Robot, running: Callable[[], bool]) -> None:
+def spin(robot: Robot, clock: WallClock, console: Console | None, running: Callable[[], bool]) -> None:
     last = time.monotonic()
     while running():
         time.sleep(max(0.0, last + TICK - time.monotonic()))
         before, last = last, time.monotonic()
-        robot.tick(min(last - before, 1.0))
+        if not console or console.before_tick():
+            robot.tick(min(last - before, 1.0))
+        else:
+            robot.pass_time(min(last - before, 1.0))
+            clock.skip(last - before)  # or an open question would time out during the pause
 
 
-def run_live(setup: Setup, scene: Scene, dry_run: bool, greeting: str = "") -> None:
+def announce(address: str, settings: ConsoleSettings) -> str:
+    desktop = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if desktop and settings.open_browser and sys.stdout.isatty():
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    return f"Console: {address}"
+
+
+def run_live(setup: Setup, scene: Scene, dry_run: bool, record: Path | None = None, greeting: str = "") -> None:
     sound, hearing, notes = setup.config.sound, hearing_for(setup.config), list[str]()
     with ExitStack() as stack:
         speaker = optional(sound.speaker, lambda name: Loudspeaker(name, Voice(sound.voice), sound.echo_tail), notes)
@@ -82,10 +88,17 @@ def run_live(setup: Setup, scene: Scene, dry_run: bool, greeting: str = "") -> N
         microphone = optional(sound.microphone, lambda name: Microphone(name, speaker), notes)
         if microphone:
             stack.enter_context(closing(microphone))
-        robot = stack.enter_context(open_robot(setup, WallClock(), dry_run, hearing, speaker, microphone))
+        clock, console = WallClock(), None
+        robot = stack.enter_context(open_robot(setup, clock, dry_run, hearing, speaker, microphone))
         robot.lay(scene)
+        if record:
+            stack.enter_context(closing(Recorder(robot, record)))
+        if setup.config.console.enabled:
+            console = stack.enter_context(closing(Console(robot, setup.config.console.port)))
+            notes.append(announce(console.server.address, setup.config.console))
+        stack.callback(robot.parts.latch.trip, "the program is ending")  # before anything slow is closed
         if sys.stdin.isatty() and sys.stdout.isatty():
-            screen = Screen(robot, microphone, lambda text: type_in(robot, text))
+            screen = Screen(robot, microphone, robot.type_in)
             keyboard = threading.Thread(target=screen.run, daemon=True)
             stack.callback(keyboard.join, 2)
             stack.callback(screen.close)
@@ -93,8 +106,8 @@ def run_live(setup: Setup, scene: Scene, dry_run: bool, greeting: str = "") -> N
             robot.board.listeners.append(lambda event: print(plain(event), end="", flush=True))
             keyboard = threading.Thread(target=_read_lines, args=[robot], daemon=True)
         for note in notes:
-            robot.board.emit(Error(note))
+            robot.board.emit(Notice(note))
         if greeting:
             robot.board.say(greeting)
         keyboard.start()
-        spin(robot, keyboard.is_alive)
+        spin(robot, clock, console, keyboard.is_alive)

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
@@ -13,17 +13,19 @@ from app.config import Config
 from app.minds import open_mind
 from app.options import Setup
 from behaviours.board import Board, Ear, Parts
-from behaviours.events import Event, Watching
+from behaviours.events import Error, Event, Watching
 from behaviours.tree import build_tree
 from hardware.clock import Clock
 from hardware.guard import Latch
 from hardware.handles import Worker
 from hardware.manipulator import Manipulator
 from hardware.performer import Performer
+from hardware.problems import Problem
 from hardware.voice import SilentSpeaker, Speaker
+from learning.replies import says_stop
 from learning.requests import OBJECTION
 from learning.situation import Situation
-from perception.hearing import Hearing, Utterance
+from perception.hearing import LONGEST_TEXT, Hearing, Utterance
 from perception.recogniser import open_recogniser
 from perception.tracking import Tracker
 from sim.cameras import SimCamera, SoloCamera
@@ -43,6 +45,7 @@ class Robot:
         self.board.listeners.append(self._cue_partner)
         self.root = build_tree(self.board)
         self.tick_seconds = 0.0
+        self.after_tick: list[Callable[[], None]] = []
         self._overran: set[str] = set()
 
     def _cue_partner(self, event: Event) -> None:
@@ -56,9 +59,32 @@ class Robot:
         else:
             self.board.inbox.append(Utterance.typed(OBJECTION, addressed=True))
 
+    def type_in(self, text: str) -> None:
+        """From any thread. A typed stop does not wait for the tree."""
+        utterance = Utterance.typed(text, addressed=True)
+        if len(text) > LONGEST_TEXT:
+            self.board.emit(Error(f"That is longer than {LONGEST_TEXT} characters, so it was not read."))
+        elif self.board.moving and says_stop(utterance):
+            self.parts.latch.trip("told to stop")
+        elif text.strip():
+            self.board.inbox.append(utterance)
+
+    def forget(self, kind: str, name: str | None) -> None:
+        def erase() -> None:
+            try:
+                self.parts.mind.memory.forget(kind, name)
+                self.parts.mind.reload()
+            except Problem as problem:
+                self.board.emit(Error(str(problem)))
+
+        self.parts.thinker.start(erase)
+
+    def pass_time(self, seconds: float) -> None:
+        self.world.advance(seconds, physics=not self._dry_run)
+
     def tick(self, elapsed: float) -> None:
         """Let `elapsed` seconds pass in the simulated world, then tick the tree once."""
-        self.world.advance(elapsed, physics=not self._dry_run)
+        self.pass_time(elapsed)
         started = last = time.perf_counter()
         for node in self.root.tick():
             last, before = time.perf_counter(), last
@@ -66,6 +92,8 @@ class Robot:
                 self._overran.add(node.name)
                 log.warning("the node %r held up the tree for %.0f ms", node.name, 1000 * (last - before))
         self.tick_seconds = last - started
+        for observe in self.after_tick:
+            observe()
 
     def settle(self) -> None:
         """Wait for the background work, so that none of it takes simulated time."""
@@ -116,11 +144,11 @@ def open_robot(
             mind=stack.enter_context(open_mind(setup)),
             listener=stack.enter_context(closing(Worker("listener"))),
             thinker=stack.enter_context(closing(Worker("thinker"))),
-            write_down=setup.home.write_down,
             table=config.table,
             wake_word=config.speech.wake_word,
         )
         robot = Robot(parts, world, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
+        robot.board.keepers.append(setup.home.write_down)
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")
         yield robot

@@ -3,9 +3,12 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, BinaryIO
 
+from app.console.recording import Recorder
 from app.inputs import LONGEST_LINE, Input, Interruption, read_line
 from app.options import Setup
 from app.robot import TICK, Robot, open_robot
@@ -97,8 +100,9 @@ def _serve(script: Script) -> None:
         script.report()
 
 
-def run_scripted(setup: Setup, scene: Scene, dry_run: bool) -> None:
+def run_scripted(setup: Setup, scene: Scene, dry_run: bool, record: Path | None) -> None:
     clock = SteppedClock()
     with open_robot(setup, clock, dry_run) as robot:
         robot.lay(scene)
-        _serve(Script(robot, clock))
+        with closing(Recorder(robot, record)) if record else nullcontext():
+            _serve(Script(robot, clock))

@@ -1,6 +1,6 @@
 """Events as lines for people."""
 
-from behaviours.events import Acted, Asked, Error, Event, Heard, Refused, Said, Stopped, Watching
+from behaviours.events import Acted, Asked, Error, Event, Heard, Notice, Refused, Said, Stopped, Watching
 
 
 def line_of(event: Event) -> tuple[str, str] | None:
@@ -14,7 +14,7 @@ def line_of(event: Event) -> tuple[str, str] | None:
             who, text = "", f"{'Done and checked' if event.ok else 'Failed'}: {event.text}"
         case Stopped(reason):
             who, text = "", f'STOPPED: {reason}. Say or type "reset" to go on.'
-        case Error(text):
+        case Error(text) | Notice(text):
             who = ""
         case _:
             return None

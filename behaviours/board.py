@@ -20,7 +20,8 @@ from hardware.head import Head
 from hardware.performer import Failure, Performer
 from hardware.settings import Table
 from hardware.voice import Speaker
-from learning.dialogue import Decision, Dialogue, Outcome
+from learning.dialogue import Decision, Dialogue, Outcome, Weighing
+from learning.language import Language
 from learning.mind import Mind
 from learning.situation import Situation
 from perception.hearing import Hearing, Utterance
@@ -30,6 +31,8 @@ MOST_WAITING = 20
 
 
 class Ear(Protocol):
+    pressed: bool
+
     @property
     def working(self) -> bool: ...
 
@@ -54,7 +57,6 @@ class Parts:
     mind: Mind
     listener: Worker
     thinker: Worker
-    write_down: Callable[[Sequence[Event]], None]
     table: Table
     wake_word: str
 
@@ -79,6 +81,7 @@ class Board:
     parts: Parts
     situation: Situation
     listeners: list[Listener] = field(default_factory=list)
+    keepers: list[Callable[[Sequence[Event]], None]] = field(default_factory=list)  # of what a privacy filter passes
     inbox: deque[Sound | Utterance] = field(default_factory=lambda: deque(maxlen=2000))  # any thread may append
     commands: deque[Utterance] = field(default_factory=deque)
     answers: deque[Utterance] = field(default_factory=deque)
@@ -90,6 +93,9 @@ class Board:
     transcribing: bool = False
     asking: bool = False
     moving: bool = False
+    glance: bool = False  # a wish for a look at the table when there is nothing else to do
+    route: tuple[tuple[float, ...], ...] = ()
+    weighed: tuple[Weighing, Situation, Language] | None = None  # the last ranking of candidates
 
     @property
     def current(self) -> Exchange:

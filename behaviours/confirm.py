@@ -35,6 +35,7 @@ class Weigh(Job[Decision | None]):
     def finish(self, result: Decision | None) -> None:
         self.board.current.decision, self.board.current.outcome = result, Outcome(self.board.situation)
         if isinstance(result, Act | Question | Refusal) and result.why.ranking:
+            self.board.weighed = result.why, self.board.situation, self.parts.mind.language
             self.feedback_message = f"confidence {result.why.confidence:.3f}"
 
 

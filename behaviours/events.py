@@ -92,5 +92,10 @@ class Forgot(Event):
 
 
 @dataclass(frozen=True)
+class Notice(Event):
+    text: str
+
+
+@dataclass(frozen=True)
 class Error(Event):
     message: str

@@ -9,6 +9,7 @@ from behaviours.leaves import Job, Step, either, steps
 from behaviours.sense import Look
 from hardware.arrays import Array
 from hardware.handles import Handle
+from hardware.performer import Failure
 from learning.dialogue import Act, Outcome
 from learning.placing import achieved, task_for
 
@@ -22,14 +23,21 @@ def _worded(board: Board, reason: str) -> str:
     return reason.replace("{it}", _act(board).it)
 
 
-class Plan(Job[object]):
-    def start(self) -> Handle[object]:
+class Plan(Job[tuple[object, Array]]):
+    def start(self) -> Handle[tuple[object, Array]]:
         parts, situation, action = self.parts, self.board.situation, _act(self.board).action
-        motion = parts.mind.language.verbs[action.verb].motion
-        return parts.thinker.start(lambda: parts.performer.plan(task_for(action, motion, situation, parts.table)))
 
-    def finish(self, result: object) -> None:
-        self.board.current.plan, self.board.current.before = result, self.board.situation
+        def plan() -> tuple[object, Array]:
+            if action.verb not in (verbs := parts.mind.language.verbs):
+                raise Failure("I have just forgotten how to do that.")
+            found = parts.performer.plan(task_for(action, verbs[action.verb].motion, situation, parts.table))
+            return found, parts.performer.route(found)
+
+        return parts.thinker.start(plan)
+
+    def finish(self, result: tuple[object, Array]) -> None:
+        self.board.current.plan, self.board.current.before = result[0], self.board.situation
+        self.board.route = tuple(map(tuple, result[1].round(3).tolist()))
 
     def fail(self, reason: str) -> None:
         self.board.refuse(_worded(self.board, reason))
@@ -51,7 +59,7 @@ class Move(Job[Array]):
         self.board.say(_worded(self.board, reason))
 
     def release(self) -> None:
-        self.board.moving = False
+        self.board.moving, self.board.route = False, ()
 
 
 class LookAtResult(Look):

@@ -23,4 +23,9 @@ class KeepExchange(Job[None]):
 
     def start(self) -> Handle[None]:
         events = [event for event in self.board.current.events if not isinstance(event, Forgot)]
-        return self.parts.thinker.start(lambda: self.parts.write_down(events))
+
+        def keep() -> None:
+            for keeper in self.board.keepers:
+                keeper(events)
+
+        return self.parts.thinker.start(keep)

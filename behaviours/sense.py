@@ -35,10 +35,11 @@ def start_look(board: Board) -> Handle[Situation]:
         load = parts.performer.held()
         held = (recent, load) if load and recent is not None else None
         try:
-            things = parts.tracker.update(parts.camera.capture(), parts.performer.body(), held)
+            frames = parts.camera.capture()
+            things = parts.tracker.update(frames, parts.performer.body(), held)
         except CannotSee:
             raise Failure("I cannot see the table.") from None
-        return Situation(things, parts.table.centre, recent if held else None, recent).after(before)
+        return Situation(things, parts.table.centre, recent if held else None, recent, frames=frames).after(before)
 
     return parts.thinker.start(look)
 
@@ -50,6 +51,15 @@ class Look(Job[Situation]):
     def finish(self, result: Situation) -> None:
         self.board.situation = result
         self.feedback_message = f"{len(result.things)} things"
+
+
+class Glance(Look):
+    def start(self) -> Handle[Situation]:
+        self.board.glance = False
+        return super().start()
+
+    def fail(self, reason: str) -> None:
+        self.feedback_message = reason
 
 
 class Say(Job[None]):

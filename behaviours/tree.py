@@ -14,7 +14,7 @@ from behaviours.execute import execute
 from behaviours.leaves import Always, Leaf, Loop, Step, steps
 from behaviours.listen import listen
 from behaviours.privacy import KeepExchange, attend
-from behaviours.sense import Microphone, speak
+from behaviours.sense import Glance, Microphone, speak
 
 
 class Halted(Leaf):
@@ -64,8 +64,9 @@ def _begin(board: Board) -> bool:
 
 
 def build_tree(board: Board) -> Behaviour:
+    glance = steps("Glance", Step("A look wanted?", board, lambda board: board.glance), Glance("Look around", board))
     priorities = Selector(
-        "Priorities", memory=False, children=[Halted("Stopped", board), Converse(board), Running("Idle")]
+        "Priorities", memory=False, children=[Halted("Stopped", board), Converse(board), glance, Running("Idle")]
     )
     branches = [
         Always(f"{branch.name} loop", branch) for branch in (listen(board), attend(board), priorities, speak(board))

@@ -16,6 +16,10 @@ class WallClock:
     def now(self) -> float:
         return time.monotonic() - self._start
 
+    def skip(self, seconds: float) -> None:
+        """Leave these seconds out."""
+        self._start += seconds
+
 
 class SteppedClock:
     def __init__(self) -> None:

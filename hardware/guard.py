@@ -22,6 +22,11 @@ class Latch:
         self._motions: list[Handle[None]] = []
         self._reset_wanted = False
         self.reason: str | None = None
+        self.holding = False  # a pause: the stretch of motion under way ends, and the next one waits
+
+    @property
+    def busy(self) -> bool:
+        return not all(motion.done() for motion in self._motions)
 
     def trip(self, reason: str) -> None:
         with self._lock:

@@ -1,7 +1,7 @@
 """Slow work, as something to poll or cancel."""
 
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Generic, Protocol, TypeVar
 
@@ -66,6 +66,13 @@ class Worker:
     def start(self, job: Callable[[], T]) -> Handle[T]:
         self._used = True
         return self._pool.submit(job)
+
+    def wait_for(self, job: Callable[[], T]) -> T:
+        """For another thread that needs something which only this one may touch. Never call this in a tick."""
+        try:
+            return self._pool.submit(job).result()
+        except RuntimeError:
+            raise CancelledError from None  # the worker has closed
 
     def settle(self) -> None:
         """Wait for all that was started. Never call this in a tick."""

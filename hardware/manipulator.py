@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from hardware import collision, pa10
+from hardware import barrett, collision, pa10
 from hardware.arm import Arm, Hand, Trajectory
 from hardware.arrays import Array
 from hardware.clock import Clock
@@ -35,6 +35,10 @@ class Manipulator:
     def start(self, plan: Plan) -> Handle[Array]:
         return Routine(self._run(plan))
 
+    def route(self, plan: Plan) -> Array:
+        frames = pa10.flange(np.concatenate([step.joints[::2] for step in plan.steps if isinstance(step, Trajectory)]))
+        return frames[:, :3, 3] + frames[:, :3, 2] * barrett.depth_at(plan.grasp.width)
+
     def held(self) -> Relief | None:
         if not (plan := self._gripped):
             return None
@@ -53,6 +57,8 @@ class Manipulator:
 
     def _steps(self, plan: Plan, steps: Sequence[Step]) -> Generator[None, None, None]:
         for step in steps:
+            while self._latch.holding:
+                yield
             if isinstance(step, Trajectory):
                 yield from self._await(self._arm.follow(step), 1.1 * step.duration + 0.5)
                 if not np.abs(self._arm.joints() - step.joints[-1]).max() <= JOINT_TOLERANCE:

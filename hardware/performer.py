@@ -31,6 +31,9 @@ class Performer(Protocol[PlanT]):
     def start(self, plan: PlanT) -> Handle[Array]:
         """The result is the pose that the load should now have. It raises Failure."""
 
+    def route(self, plan: PlanT) -> Array:
+        """Points (n, 3) that the fingertips will pass through, to show."""
+
     def held(self) -> Relief | None:
         """What is in the hand, where it is now."""
 

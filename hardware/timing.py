@@ -7,6 +7,7 @@ from hardware.arm import Trajectory
 from hardware.arrays import Array
 
 _HAND_POINTS = np.array([[x, 0, z, 1] for x in (-0.1, 0.1) for z in (0, barrett.depth_at(0.1))]).T
+_CORNERING = 0.2  # seconds added for each radian of a bend, so that smoothing does not flatten a small figure
 _RAMP, _STEP = 0.35, 0.04  # seconds to reach full speed, and between the points that are sent
 
 
@@ -28,10 +29,20 @@ def overspeed(trajectory: Trajectory, hand_speed: float) -> float:
     )
 
 
+def _bends(joints: Array) -> Array:
+    """The angle by which the hand changes its direction at each step."""
+    steps = np.diff(pa10.flange(joints)[:, :3, 3], axis=0)
+    lengths = np.linalg.norm(steps, axis=1)
+    moving = np.flatnonzero(lengths > 1e-4)
+    directions, bends = steps[moving] / lengths[moving, None], np.zeros(len(steps))
+    bends[moving[1:]] = np.arccos((directions[1:] * directions[:-1]).sum(1).clip(-1, 1))
+    return np.convolve(bends, [0.5, 0.5])[1:]
+
+
 def timed(joints: Array, hand_speed: float) -> Trajectory:
     """Run the path at full speed, then average over a window of time, which eases the ends and rounds the corners."""
     needed = np.maximum(hand_travel(joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / pa10.SPEEDS).max(1))
-    reached = np.append(0, np.cumsum(needed + 1e-9))
+    reached = np.append(0, np.cumsum(needed + _CORNERING * _bends(joints) + 1e-9))
     window = round(_RAMP / _STEP)
     moments = np.arange(-window + 1, reached[-1] / _STEP + window) * _STEP
     kernel = np.full(window, 1 / window)

@@ -52,6 +52,8 @@ class Describer:
     def phrase(self, words: tuple[str, ...]) -> str:
         """The words as a noun phrase, with the adjectives in the order that this user is used to."""
         kinds = self._language.kinds
+        if any(word.proper and words == (word.name,) for word in self._language.knowledge.lexicon.taught):
+            return words[0].title()
         noun = [word for word in words if kinds[word] is Kind.NOUN]
         orders = permutations(word for word in words if word not in noun)
         adjectives = max(

@@ -17,13 +17,16 @@ T = TypeVar("T")
 Slot = Literal["object", "landmark"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Weighing:
     """Why a decision went as it did."""
 
     ranking: tuple[Candidate, ...] = ()
     margin: float = 0.0
     confidence: float = 1.0
+
+
+_PLAIN = Weighing()
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,13 @@ class Question:
     guess: Action | None = None
     role: Slot | None = None
     about: int | None = None
-    why: Weighing = Weighing()
+    why: Weighing = _PLAIN
 
 
 @dataclass(frozen=True)
 class Refusal:
     reason: str
-    why: Weighing = Weighing()
+    why: Weighing = _PLAIN
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Act:
     action: Action
     text: str
     it: str
-    why: Weighing = Weighing()
+    why: Weighing = _PLAIN
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,10 @@ class Motion(Stored):
     def _system(self) -> tuple[Array, Array, Array]:
         """For each coordinate, the log-likelihood of a path y is -(y'Ay - 2b'y + c) / 2."""
         durations = 1 / (1 - self.stays[:-1].clip(max=0.95))
-        states = np.searchsorted(np.cumsum(durations), np.arange(STEPS) + 0.5)
+        ends = (
+            np.cumsum(durations) * STEPS * (1 - 1 / STATES) / durations.sum()
+        )  # the last state has no exit to time it by
+        states = np.searchsorted(ends, np.arange(STEPS) + 0.5)
         means, weights = (values[states].reshape(STEPS, 3, 4) for values in (self.means, 1 / self.variances))
         curvature = np.einsum("wts,twd,wtu->dsu", WINDOWS, weights, WINDOWS, optimize=True)
         return curvature, np.einsum("wts,twd->ds", WINDOWS, weights * means), (weights * means**2).sum((0, 1))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from learning.answers import description
@@ -52,7 +52,7 @@ def _naming(text: str, language: Language) -> Naming | None:
     subject = description(match["subject"], language) if described else None
     if not language.could_be_a_name(word) or (described and (not subject or word in language.names)):
         return None
-    return Naming(word, bool(match["article"]), subject)
+    return Naming(word, bool(match["article"]), subject, match["article"] in ("called ", "named ", " "))
 
 
 def request_in(utterance: Utterance, language: Language) -> Meaning | None:
@@ -66,7 +66,7 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
     if naming := _naming(utterance.text, language):
         heard = (_naming(hypothesis.text, language) for hypothesis in utterance.hypotheses)
         others = tuple({other.word for other in heard if other} - {naming.word})
-        return Meaning("word lesson", 1.0, partial(show_word, Naming(naming.word, naming.noun, naming.subject, others)))
+        return Meaning("word lesson", 1.0, partial(show_word, replace(naming, spellings=others)))
     return None
 
 

@@ -30,6 +30,7 @@ class Naming:
     word: str
     noun: bool
     subject: Phrase | None
+    proper: bool = False
     spellings: tuple[str, ...] = ()
 
 
@@ -45,17 +46,21 @@ def unteachable(word: str, language: Language) -> str | None:
     return None
 
 
-def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind) -> TaughtWord:
+def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind, proper: bool = False) -> TaughtWord:
     """More views of a word add to those that it has."""
     language = mind.language
     name = language.names.get(word, word)
     before, kind = mind.known(TaughtWord).get(name), language.kinds.get(name)
     views = (*(before.views if before else ()), *map(View.of, things))[-MOST_VIEWS:]
     if before:
-        return TaughtWord(name=name, noun=before.noun, colour=before.colour, views=views)
+        return TaughtWord(name=name, noun=before.noun, colour=before.colour, proper=before.proper, views=views)
     noun = kind is Kind.NOUN or (noun and not kind)
     return TaughtWord(
-        name=name, noun=noun, colour=not noun and (kind is Kind.COLOUR or language.is_colour(name)), views=views
+        name=name,
+        noun=noun,
+        colour=not noun and (kind is Kind.COLOUR or language.is_colour(name)),
+        proper=proper and not kind,
+        views=views,
     )
 
 
@@ -94,7 +99,7 @@ def show_word(naming: Naming, mind: Mind, situation: Situation) -> Dialogue:
         if not (yield from agrees(f"Shall I learn that {name} is {naming.word}?", identity)):
             yield NEVER_MIND
             return
-    lesson = word_lesson(naming.word, naming.noun, [situation.thing(identity)], mind)
+    lesson = word_lesson(naming.word, naming.noun, [situation.thing(identity)], mind, naming.proper)
     free = [
         text for text in naming.spellings if not mind.language.wordnet.knows(text) and text not in mind.language.names
     ]

@@ -1,11 +1,13 @@
 """The scene and the context that a command is understood in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from hardware.arrays import Array
+from hardware.camera import Frame
 from perception.appearance import FEATURES
 from perception.tracking import Thing
 
@@ -28,6 +30,7 @@ class Situation:
     held: int | None = None
     recent: int | None = None
     put_down: int | None = None
+    frames: Sequence[Frame] = ()
 
     @cached_property
     def ids(self) -> list[int]:

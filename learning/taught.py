@@ -50,6 +50,7 @@ class TaughtWord(Lesson):
     kind = "word"
     noun: bool
     colour: bool = False
+    proper: bool = False
     views: Annotated[tuple[View, ...], Field(min_length=1, max_length=MOST_VIEWS)]
 
     def summary(self) -> dict[str, Any]:

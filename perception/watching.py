@@ -75,7 +75,7 @@ def read_tracks(path: Path) -> Tracks:
         raise Problem(f"{path}: not CSV text that can be read; save it as CSV in UTF-8") from None
     rows = defaultdict(list)
     for number, cells in enumerate(table, header + 2):
-        if not "".join(cells).strip() or cells[0].startswith("#"):
+        if not "".join(cells).strip() or cells[0].startswith("# "):
             continue
         try:
             time, name, *at = (cells[place].strip() for place in places)

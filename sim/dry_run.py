@@ -29,6 +29,9 @@ class DryPerformer:
         world.pinned = body if plan.ends_held else None
         return finished(end)
 
+    def route(self, plan: Task) -> Array:
+        return plan.paths[0][:, :3]
+
     def held(self) -> Relief | None:
         return self._held
 

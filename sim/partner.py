@@ -31,8 +31,7 @@ class Partner:
 
     def prepare(self, showing: Showing) -> None:
         """Show this when the robot next watches."""
-        if showing.object not in (names := [body.prop.id for body in self._world.bodies]):
-            raise Problem(f"show: there is no object {showing.object!r}; the table has {', '.join(names) or 'none'}")
+        self._world.body(showing.object)
         if not self._world.table.holds(np.array(showing.path)).all() or not all(0 <= z < 0.6 for *_, z in showing.path):
             raise Problem("show: the path must stay over the table, and under 0.6 m")
         self._next = showing
@@ -68,4 +67,4 @@ class Partner:
         return float(min([0.14, *gaps]) + self._world.table.holds(path[-1], 0.07))
 
     def _carry(self, name: str, path: Array) -> None:
-        self._world.carry(next(body for body in self._world.bodies if body.prop.id == name), path[:, :3], gestures.RATE)
+        self._world.carry(self._world.body(name), path[:, :3], gestures.RATE)

@@ -54,6 +54,16 @@ class Scene(Checked):
         placed = (prop.model_copy(update={"mesh": prop.mesh and folder / prop.mesh}) for prop in self.objects)
         return Scene(objects=tuple(placed))
 
+    def free_spot(self, table: Table) -> tuple[float, float]:
+        """A place with room around it, as near the table's centre as can be."""
+        spots = np.mgrid[table.x[0] : table.x[1] : 0.02, table.y[0] : table.y[1] : 0.02].reshape(2, -1).T
+        taken = np.reshape([prop.at for prop in self.objects], (-1, 2))
+        room = np.linalg.norm(spots[:, None] - taken, axis=-1).min(1, initial=0.18) * table.holds(spots, 0.08)
+        if room.max() < 0.1:
+            raise Problem("The table is full. Remove something first.")
+        x, y = spots[(room - 0.01 * np.linalg.norm(spots - table.centre[:2], axis=1)).argmax()].round(3).tolist()
+        return x, y
+
     def check_on(self, table: Table) -> None:
         for prop in self.objects:
             if not table.holds(np.array(prop.at)):

@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from hardware import native, urdf
 from hardware.arrays import Array, Point
+from hardware.problems import Problem
 from hardware.settings import Table
 from sim import shapes
 from sim.head import FACE, POST, SimHead
@@ -93,7 +94,10 @@ class World:
         flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER
         self._robot = self.call("loadURDF", str(folder / "robot.urdf"), useFixedBase=True, flags=flags)
         self.arm, self.hand = SimArm(self.call, self._robot), SimHand(self.call, self._robot)
-        self._looks = urdf_looks(urdf.describe())
+        joints = range(self.call("getNumJoints", self._robot))
+        links = ["base", *(self.call("getJointInfo", self._robot, joint)[12].decode() for joint in joints)]
+        self.robot_parts = [(links.index(link), look) for link, look in urdf_looks(urdf.describe())]
+        self.robot_parts += [(len(links), part) for part in FACE]  # each with the index of its pose
 
     def _add(self, prop: Prop, parts: list[shapes.Mesh], folder: Path) -> Body:
         lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.size[2]
@@ -111,6 +115,47 @@ class World:
             self.call("changeDynamics", body.handle, -1, rollingFriction=0.001)
         self.put(body, np.array([*prop.at, prop.size[2] / 2]), prop.yaw)
         return body
+
+    def body(self, name: str) -> Body:
+        if not (found := [body for body in self.bodies if body.prop.id == name]):
+            raise Problem(
+                f"there is no object {name!r}; the table has {', '.join(b.prop.id for b in self.bodies) or 'none'}"
+            )
+        return found[0]
+
+    def scene(self) -> Scene:
+        """The table as it is now, without heights."""
+        bodies, poses = self.poses()
+        places = (
+            {"at": tuple(pose[:2].round(3).tolist()), "yaw": round(bullet.getEulerFromQuaternion(pose[3:])[2], 3)}
+            for pose in poses[len(poses) - len(bodies) :]
+        )
+        return Scene(
+            objects=tuple(body.prop.model_copy(update=place) for body, place in zip(bodies, places, strict=True))
+        )
+
+    def add(self, prop: Prop) -> None:
+        with self._lock, tempfile.TemporaryDirectory() as folder:
+            self.bodies, self._still = [*self.bodies, self._add(prop, shapes.parts(prop), Path(folder))], 0
+
+    def remove(self, body: Body) -> None:
+        with self._lock:
+            self.bodies, self._still = [other for other in self.bodies if other is not body], 0
+            self.call("removeBody", body.handle)
+
+    def set_down(self, body: Body, at: Array) -> None:
+        """The person puts a body at a place, on top of whatever is there."""
+        if not self.table.holds(at):
+            raise Problem("That is off the table.")
+        with self._lock:
+            others = [(self.pose(other)[0], np.array(other.prop.size)) for other in self.bodies if other is not body]
+            tops = [
+                c[2] + size[2] / 2
+                for c, size in others
+                if np.linalg.norm(c[:2] - at) < (size[0] + body.prop.size[0]) / 2
+            ]
+            self.put(body, np.append(at, max(tops, default=0) + body.prop.size[2] / 2), body.prop.yaw)
+            self._still = 0
 
     def put(self, body: Body, centre: Array, yaw: float) -> None:
         """Set a body upright at a place. Only laying the table, the person and a dry run do this."""
@@ -175,12 +220,20 @@ class World:
     def surface(self, body: Body) -> Surface:
         return Surface(_placed(body.mesh, *self.pose(body)), body.prop.colour)
 
-    def surfaces(self) -> list[Surface]:
-        """All that can move, as it is at this moment."""
+    def poses(self) -> tuple[list[Body], Array]:
+        """The bodies, and a position and quaternion (n, 7) for the base, each link, the head, and then each body."""
         with self._lock:
             states = self.call("getLinkStates", self._robot, range(self.call("getNumJoints", self._robot)), 0, 1)
-            frames = {"base": (np.zeros(3), np.array([0, 0, 0, 1]))}
-            frames |= {self.call("getJointInfo", self._robot, i)[12].decode(): s[4:6] for i, s in enumerate(states)}
-            robot = [Surface(_placed(look.mesh, *frames[link]), look.colour) for link, look in self._looks]
-            robot += [Surface(_placed(part.mesh, *self.head.pose()), part.colour) for part in FACE]
-            return [*robot, *map(self.surface, self.bodies)]
+            frames = [
+                ((0, 0, 0), (0, 0, 0, 1)),
+                *(s[4:6] for s in states),
+                self.head.pose(),
+                *map(self.pose, self.bodies),
+            ]
+            return self.bodies, np.array([(*position, *orientation) for position, orientation in frames])
+
+    def surfaces(self) -> list[Surface]:
+        """All that can move, as it is at this moment."""
+        bodies, poses = self.poses()
+        things = enumerate((Surface(body.mesh, body.prop.colour) for body in bodies), len(poses) - len(bodies))
+        return [Surface(_placed(s.mesh, poses[i, :3], poses[i, 3:]), s.colour) for i, s in [*self.robot_parts, *things]]

@@ -1,6 +1,8 @@
 """Commands that run the robot."""
 
 import sys
+import threading
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +35,7 @@ def run(
     as_json: Annotated[
         bool, typer.Option("--json", help="Read JSON lines and print events, in simulated time.")
     ] = False,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the run to a file, for replay.")] = None,
 ) -> None:
     """Run the robot: talk or type to it."""
     setup = setup_of(context)
@@ -42,11 +45,23 @@ def run(
     if as_json:
         from app.scripted import run_scripted
 
-        run_scripted(setup, table, dry_run)
+        run_scripted(setup, table, dry_run, record)
     else:
         from app.live import run_live
 
-        run_live(setup, table, dry_run)
+        run_live(setup, table, dry_run, record)
+
+
+@cli.command()
+def replay(context: typer.Context, file: Path) -> None:
+    """Scrub through a recorded run in the console, until Ctrl-C."""
+    from app.console.recording import replay_server
+    from app.live import announce
+
+    settings = setup_of(context).config.console
+    with closing(replay_server(file, settings.port)) as server:
+        print(announce(server.address, settings), flush=True)
+        threading.Event().wait()
 
 
 @cli.command()

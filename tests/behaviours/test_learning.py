@@ -28,7 +28,7 @@ def test_it_asks_which_thing_is_being_named(start):
     assert response(person.tell("this is called Elmo")).kind == "which"
     assert of(Learned, person.send(say="the red one"))
     assert of(Learned, person.tell("the blue duck is a quacker"))
-    assert response(person.tell("put Elmo next to the quacker")).text == "put the elmo next to the quacker"
+    assert response(person.tell("put Elmo next to the quacker")).text == "put Elmo next to the quacker"
 
 
 def test_a_made_up_name_is_recognised_in_speech(start, voice, tmp_path):

@@ -1,0 +1,104 @@
+"""A run as a file of JSON lines, and its replay. Words and pictures reach the file only through the privacy filter."""
+
+import json
+import logging
+import os
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.server import ServerConnection
+
+from app.console.live import shown_line
+from app.console.server import Server
+from app.console.state import Observer, State, changes
+from app.documents import read_bytes
+from app.robot import Robot
+from behaviours.events import Event, Stopped
+from hardware.handles import Worker
+from hardware.problems import Problem
+
+log = logging.getLogger(__name__)
+_HEADER = {"heedful recording": 1}
+_LARGEST, _MOST_HELD = 300_000_000, 2000
+
+
+class Recorder:
+    def __init__(self, robot: Robot, path: Path) -> None:
+        if path.exists():
+            raise Problem(f"--record {path}: it exists already; choose another name")
+        self._file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", 1, "utf-8")
+        self._robot, self._observer, self._writer = robot, Observer(robot), Worker("recorder")
+        self._state: State = {}
+        self._held: deque[dict[str, Any]] = deque(maxlen=_MOST_HELD)
+        self._tick = 0
+        self._write(_HEADER)
+        robot.board.listeners.append(self._note)
+        robot.board.keepers.append(self._keep)
+        robot.after_tick.append(self._capture)
+
+    def close(self) -> None:
+        self._write({"tick": self._tick, "time": round(self._robot.parts.clock.now(), 3), "state": {}})
+        self._writer.settle()
+        self._writer.close()
+        self._file.close()
+
+    def _write(self, row: dict[str, Any]) -> None:
+        def write() -> None:
+            try:
+                if not self._file.closed:
+                    self._file.write(json.dumps(row, separators=(",", ":")) + "\n")
+                    if self._file.tell() > _LARGEST - 5_000_000:
+                        raise OSError("it is full")
+            except OSError as error:
+                log.warning("the recording ends here: %s", error)
+                with suppress(OSError):
+                    self._file.close()
+
+        self._writer.start(write)
+
+    def _capture(self) -> None:
+        self._tick += 1
+        stamp, board = {"tick": self._tick, "time": round(self._robot.parts.clock.now(), 3)}, self._robot.board
+        motion, sight = self._observer.motion(), self._observer.sight() if board.exchange else {}
+        if (changed := changes(self._state, motion)).keys() - {"tick"}:
+            self._write({**stamp, "state": changed})
+        if changed := changes(self._state, sight):
+            self._held.append({**stamp, "state": changed})
+        if not board.exchange:
+            self._held.clear()
+        self._state = motion | sight
+
+    def _note(self, event: Event) -> None:
+        if isinstance(event, Stopped):  # it has no speech in it, and it cuts short the exchange that would carry it
+            self._write({"lines": [shown_line(event)]})
+
+    def _keep(self, events: Sequence[Event]) -> None:
+        while self._held:
+            self._write(self._held.popleft())
+        self._write({"lines": [line for event in events if (line := shown_line(event))]})
+
+
+def read_recording(path: Path) -> list[Any]:
+    """A last line that a kill cut off is left out."""
+    try:
+        header, *rows = map(json.loads, read_bytes(path, _LARGEST).split(b"\n")[:-1])
+        if header != _HEADER or not rows:
+            raise ValueError
+    except (ValueError, RecursionError):
+        raise Problem(f"{path}: not a recording; make one with `heedful run --record FILE`") from None
+    return rows
+
+
+def replay_server(path: Path, port: int) -> Server:
+    message = json.dumps({"recording": read_recording(path)})
+
+    def converse(connection: ServerConnection) -> None:
+        with suppress(ConnectionClosed):
+            connection.send(message)
+            deque(connection, maxlen=0)
+
+    return Server(port, converse)

@@ -1,0 +1,90 @@
+"""A small web server that answers only a browser which has the token, on a page that it served itself."""
+
+import logging
+import mimetypes
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+from websockets.sync.server import ServerConnection, serve
+
+from hardware.problems import Problem
+
+_STATIC = Path(__file__).with_name("static")
+_FILES = {
+    f"/{path.relative_to(_STATIC).as_posix()}": path for path in _STATIC.rglob("*") if path.suffix in (".js", ".css")
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+    "Connection": "close",
+}
+LARGEST_MESSAGE = 2_000_000  # 30 s of speech
+_LOG = logging.getLogger(__name__)
+_LOG.setLevel(logging.CRITICAL)  # the library would log each refusal with its address, and so with the token
+
+
+def _file(path: Path) -> Response:
+    body, kind = path.read_bytes(), mimetypes.guess_type(path)[0]
+    return Response(
+        200,
+        "OK",
+        Headers({**_HEADERS, "Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}),
+        body,
+    )
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise Problem(f"console.port: cannot use {port} ({error.strerror}); choose another, or 0 for any") from None
+
+
+class Server:
+    """On loopback only. Each browser gets a thread of its own, so a stalled one holds up nothing else."""
+
+    def __init__(self, port: int, converse: Callable[[ServerConnection], None]) -> None:
+        self._token, listener = secrets.token_urlsafe(18), _listen(port)
+        self.bound: tuple[str, int] = listener.getsockname()
+        self.address = f"http://127.0.0.1:{self.bound[1]}/?token={self._token}"
+        self._connections: set[ServerConnection] = set()
+
+        def handle(connection: ServerConnection) -> None:
+            self._connections.add(connection)
+            try:
+                converse(connection)
+            finally:
+                self._connections.discard(connection)
+
+        self._server = serve(
+            handle, sock=listener, process_request=self._screen, compression=None, max_size=LARGEST_MESSAGE, logger=_LOG
+        )
+        threading.Thread(target=self._server.serve_forever, name="console", daemon=True).start()
+
+    def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
+        url, hosts, origins = urlsplit(request.path), request.headers.get_all("Host"), request.headers.get_all("Origin")
+        # Any port will do, since an SSH tunnel may have its own. Another name would be DNS rebinding.
+        local = len(hosts) == 1 and hosts[0].rpartition(":")[0] in ("127.0.0.1", "localhost", "[::1]")
+        if not local or origins not in ([], [f"http://{hosts[0]}"]):
+            return connection.respond(HTTPStatus.FORBIDDEN, "Only the console's own page may connect.\n")
+        if url.path in _FILES:
+            return _file(_FILES[url.path])
+        if not secrets.compare_digest(parse_qs(url.query).get("token", [""])[0].encode(), self._token.encode()):
+            return connection.respond(
+                HTTPStatus.FORBIDDEN, "Open the whole address that heedful printed, with its token.\n"
+            )
+        return None if url.path == "/socket" else _file(_STATIC / "index.html")
+
+    def close(self) -> None:
+        for connection in list(self._connections):
+            connection.close_socket()
+        self._server.shutdown()

@@ -1,0 +1,84 @@
+"""The console's whole picture of a robot, as named parts. Only the parts that change are sent or recorded."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from app.console import views
+from app.robot import Robot
+from sim.rendering import Surface
+
+State = dict[str, Any]
+
+
+def changes(before: State, now: State) -> State:
+    return {
+        key: value
+        for key, value in now.items()
+        if key not in before or (before[key] is not value and before[key] != value)
+    }
+
+
+def _solid(surface: Surface, pose: int | None) -> dict[str, Any]:
+    vertices, triangles = surface.mesh
+    mesh = {"vertices": np.round(vertices, 4).ravel().tolist(), "triangles": triangles.ravel().tolist()}
+    return {**mesh, "colour": np.round(surface.colour).tolist(), "pose": pose}
+
+
+class Observer:
+    """It only reads, so any thread may use it and the tick does no work for it."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot, self._lock = robot, threading.Lock()
+        self.nodes = views.flattened(robot.root)
+        self._cache: dict[str, tuple[object, Any]] = {}
+        world = robot.world
+        fixtures = [*(_solid(s, None) for s in world.furniture), *(_solid(s, pose) for pose, s in world.robot_parts)]
+        self._fixed = {"tree": views.tree(self.nodes), "fixtures": fixtures}
+
+    def _derived(self, name: str, source: object, make: Callable[[], Any]) -> Any:
+        """Made again only when its source is another."""
+        with self._lock:
+            if name not in self._cache or self._cache[name][0] != source:
+                self._cache[name] = (source, make())
+            return self._cache[name][1]
+
+    def motion(self) -> State:
+        """The parts that hold no speech and no picture."""
+        robot, (bodies, poses) = self._robot, self._robot.world.poses()
+        first, route = len(poses) - len(bodies), robot.board.route
+
+        def solids() -> list[dict[str, Any]]:
+            return [
+                {"id": b.prop.id, **_solid(Surface(b.mesh, b.prop.colour), first + i)} for i, b in enumerate(bodies)
+            ]
+
+        return {
+            **self._fixed,
+            "status": "".join(node.status.value[0] for node in self.nodes),
+            "notes": ["" if node.children else node.feedback_message for node in self.nodes],
+            "tick": round(1000 * robot.tick_seconds, 1),
+            "board": views.blackboard(robot.board),
+            "things": self._derived("things", bodies, solids),
+            "poses": poses.round(4).tolist(),
+            "route": self._derived("route", route, lambda: [list(point) for point in route]),
+        }
+
+    def sight(self) -> State:
+        board, mind = self._robot.board, self._robot.parts.mind
+        situation, language, weighed = board.situation, mind.language, board.weighed
+        threshold = mind.dialogue.utilities.act_above
+        return {
+            "picture": self._derived("picture", (situation, language), lambda: views.picture(situation, language)),
+            "why": self._derived("why", weighed, lambda: weighed and views.reasons(*weighed, threshold)),
+        }
+
+    def memory(self) -> State:
+        parts = self._robot.parts
+        return {
+            "memory": self._derived(
+                "memory", parts.mind.language, lambda: parts.thinker.wait_for(parts.mind.memory.summaries)
+            )
+        }

@@ -1,0 +1,83 @@
+// Connects the page to the robot.
+import { byId, make } from "./dom.js";
+import { addLines, showBoard, showMemory, showPicture, showWhy } from "./panels.js";
+import { startReplay } from "./replay.js";
+import { selected, showScene, startScene } from "./scene.js";
+import { record } from "./talking.js";
+import { buildTree, showTree } from "./tree.js";
+
+const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+const send = (order, fields = {}) => socket.send(JSON.stringify({ do: order, ...fields }));
+const state = {};
+
+function showMode(text, alarm) {
+  Object.assign(byId("mode"), { textContent: text, className: alarm ? "badge alarm" : "badge" });
+}
+
+function show(changed) {
+  Object.assign(state, changed);
+  if (changed.tree) buildTree(changed.tree, send);
+  if (changed.status || changed.notes || changed.controls) showTree(state);
+  if (changed.board) showBoard(changed.board);
+  if (changed.memory) showMemory(changed.memory, send);
+  if ("picture" in changed) showPicture(changed.picture);
+  if ("why" in changed) showWhy(changed.why);
+  showScene(changed);
+  const stopped = state.board["stop latch"], mode = state.controls?.mode ?? "replay";
+  showMode(stopped ? `stopped: ${stopped}` : mode, stopped);
+  byId("reset").hidden = !stopped;
+  byId("pause").textContent = mode === "running" ? "Pause" : "Resume";
+  byId("tick").textContent = `${state.tick.toFixed(1)} ms a tick`;
+}
+
+socket.onmessage = ({ data }) => {
+  const message = JSON.parse(data);
+  if (message.recording) startReplay(message.recording, show);
+  else if (message.scene) make("a", { href: URL.createObjectURL(new Blob([message.scene])), download: "scene.yaml" }).click();
+  else { show(message.state); addLines(message.lines); }
+};
+socket.onclose = () => {
+  showMode("not connected: these buttons do nothing", true);
+  for (const control of document.querySelectorAll(".live button, button.live")) control.disabled = true;
+};
+
+for (const order of ["stop", "reset", "step", "touch", "save"]) byId(order).onclick = () => send(order);
+for (const text of ["yes", "no"]) byId(text).onclick = () => send("say", { text });
+document.onkeydown = (event) => { if (event.key === "Escape") send("stop"); };
+byId("pause").onclick = () => send(state.controls.mode === "running" ? "pause" : "resume");
+byId("picture").onclick = () => byId("picture").classList.toggle("large");
+byId("talk").onsubmit = (event) => {
+  event.preventDefault();
+  send("say", { text: byId("text").value });
+  byId("text").value = "";
+};
+byId("hold").onpointerdown = async (event) => {
+  byId("hold").setPointerCapture(event.pointerId);
+  const released = new Promise((resolve) => { byId("hold").onlostpointercapture = resolve; });
+  if (state.controls.microphone) {
+    send("talk");
+    await released;
+    send("hush");
+  } else {
+    record(released).then((samples) => socket.send(samples), (error) => addLines([{ who: "", text: `No sound was recorded: ${error.message}` }]));
+  }
+};
+
+byId("add").onclick = () => {
+  const colour = byId("colour").value.match(/\w\w/g).map((pair) => parseInt(pair, 16));
+  send("add", { shape: byId("shape").value, colour });
+};
+byId("remove").onclick = () => send("place", { object: selected, at: null });
+byId("load").onclick = () => byId("file").click();
+byId("file").onchange = async ({ target }) => {
+  send("load", { name: target.files[0].name, text: await target.files[0].text() });
+  target.value = "";
+};
+showPicture(null);
+showWhy(null);
+startScene((object, path) => {
+  const verb = byId("verb").value.trim();
+  byId("verb").value = "";
+  if (verb) send("demonstrate", { object, path, verb });
+  else send("place", { object, at: path.at(-1).slice(0, 2) });
+});

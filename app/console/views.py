@@ -1,0 +1,84 @@
+"""What the console shows of the robot's thinking, as plain JSON values. None holds overheard words."""
+
+import base64
+import io
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from py_trees.behaviour import Behaviour
+
+from app.drawing import kind_of
+from behaviours.board import Board
+from learning.describing import Describer
+from learning.dialogue import Weighing
+from learning.knowledge import TERMS
+from learning.language import Language
+from learning.lexicon import Applicability
+from learning.situation import Situation
+
+_SHOWN = 5
+
+
+def flattened(node: Behaviour) -> list[Behaviour]:
+    return [node, *(below for child in node.children for below in flattened(child))]
+
+
+def tree(nodes: list[Behaviour]) -> list[dict[str, Any]]:
+    return [
+        {"name": n.name, "kind": kind_of(n), "children": [nodes.index(child) for child in n.children]} for n in nodes
+    ]
+
+
+def blackboard(board: Board) -> dict[str, object]:
+    """Queues are counted and not quoted."""
+    exchange = board.exchange
+    return {
+        "commands waiting": len(board.commands),
+        "answers waiting": len(board.answers),
+        "things to say": len(board.speech),
+        "asking": board.asking,
+        "moving": board.moving,
+        "decision": type(exchange.decision).__name__.lower() if exchange and exchange.decision else None,
+        "things in view": len(board.situation.things),
+        "held": board.situation.held,
+        "moved last": board.recent,
+        "stop latch": board.parts.latch.reason,
+    }
+
+
+def _describer(language: Language, situation: Situation) -> Describer:
+    return Describer(language, situation, Applicability(language.knowledge.lexicon, situation.features))
+
+
+def picture(situation: Situation, language: Language) -> dict[str, Any] | None:
+    """The camera's picture with a named box around each thing. A dry run's small pictures are pasted together."""
+    if not (frames := situation.frames):
+        return None
+    shifts = np.array([frame.lens.principal for frame in frames])
+    corners = np.rint(shifts.max(0) - shifts).astype(int)
+    size = (corners + np.array([(frame.lens.width, frame.lens.height) for frame in frames])).max(0)
+    canvas, jpeg = Image.new("RGB", tuple(size.tolist()), (214, 190, 156)), io.BytesIO()
+    for frame, corner in zip(frames, corners, strict=True):
+        canvas.paste(Image.fromarray(frame.colour), tuple(corner.tolist()))
+    canvas.save(jpeg, "JPEG", quality=85)
+    describer, boxes = _describer(language, situation), []
+    for thing in situation.things:
+        columns = thing.relief.columns
+        outline = np.vstack([columns, np.column_stack([columns[:, :2], np.full(len(columns), thing.relief.base)])])
+        pixels = frames[0].lens.project(outline)[0] + corners[0]
+        box = [*pixels.min(0).tolist(), *np.ptp(pixels, axis=0).tolist()]
+        boxes.append({"name": describer.name(thing.id).removeprefix("the "), "box": box})
+    return {"jpeg": base64.b64encode(jpeg.getvalue()).decode(), "size": size.tolist(), "things": boxes}
+
+
+def reasons(why: Weighing, situation: Situation, language: Language, threshold: float) -> dict[str, Any]:
+    """Each term is shown with its weight applied, so that a row adds up to its score."""
+    describer, weights, rows = _describer(language, situation), language.knowledge.weights.vector, []
+    for candidate in why.ranking[:_SHOWN]:
+        *terms, recency = np.multiply(candidate.terms, weights).tolist()
+        terms[-1] += recency
+        text = describer.sentence(candidate.action) if candidate.action else "none of these"
+        rows.append({"text": text, "terms": np.round(terms, 2).tolist(), "score": round(candidate.score, 2)})
+    margin = round(why.margin, 2) if np.isfinite(why.margin) else None
+    return {"terms": TERMS[:-1], "rows": rows, "margin": margin, "confidence": why.confidence, "threshold": threshold}
