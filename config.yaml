@@ -13,6 +13,12 @@ arm:
   hand_speed: 0.25   # the fastest that any part of the hand moves; 0.25 is also the most allowed
   clearance: 0.005   # the least distance that a plan keeps from other objects
 
+base:
+  present: true     # whether the robot has wheels
+  speed: 0.4        # at most 0.5
+  patience: 30      # how long it waits for something in its way
+  exit: [-2.2, 2.2] # where it goes to leave; the room's origin is its place at the table
+
 sound:
   microphone: default   # default, a part of the device's name, or null for typing only
   speaker: default      # likewise; null shows the robot's words without speaking them
@@ -43,6 +49,31 @@ learning:
   frozen: false   # true is the execution phase: nothing is learned, and lessons are refused
   criterion: variance   # how "let's practise" picks its commands: variance, log-loss (the paper's) or random
   exercises: 10   # how many commands the robot gives in one practice
+
+concepts:
+  overhear: auto   # true or false; auto is off with a real microphone until someone says "Robot, start listening"
+  pause: 30        # the silence that ends a conversation
+  keep_days: 30    # kept conversations are erased after this long
+  categories: null # a folder with a text file for each of ESA's categories; null uses WordNet
+  embeddings: Xenova/all-MiniLM-L6-v2   # null uses ESA alone
+
+# What phrases and reactions can mean. Add your own, or set one to null to take it away.
+commands:
+  slots:
+    object: [BALL, BOOK, CUP, COFFEE, NEWSPAPER]
+    place: [BOX, TABLE, BOOKSHELF, CARPET, SOFA]
+    device: [TELEVISION, LIGHT, RADIO]
+    person: [MOTHER, FATHER, DOCTOR]
+  # `says` is how the robot words it. `call: FILE.py:FUNCTION` or `call: MODULE:FUNCTION` runs your own code.
+  known:
+    MOVE: {slots: [object, place], says: "move the {object} to the {place}"}
+    BRING: {slots: [object], says: "bring the {object}"}
+    CLEAN: {slots: [place], says: "clean the {place}"}
+    SWITCH_ON: {slots: [device], says: "switch on the {device}"}
+    SWITCH_OFF: {slots: [device], says: "switch off the {device}"}
+    CALL: {slots: [person], says: "call your {person}"}
+    CHARGE_BATTERY: {says: charge my battery}
+    SHOW_STATUS: {says: show my status}
 
 console:
   enabled: true        # it listens on 127.0.0.1 only; reach it from elsewhere through an SSH tunnel

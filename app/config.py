@@ -10,22 +10,19 @@ from pydantic import ValidationError
 from app.console.settings import ConsoleSettings
 from app.documents import load_yaml, read_document
 from hardware.problems import Problem, explain
-from hardware.settings import ArmSettings, Checked, SoundSettings, Table
-from learning.settings import DialogueSettings, LearningSettings
+from hardware.settings import ArmSettings, SoundSettings
+from learning.settings import MindSettings
 from perception.settings import SpeechSettings
 from sim.settings import SimSettings
 
 DEFAULTS = Path(__file__).parent.parent / "config.yaml"
 
 
-class Config(Checked):
+class Config(MindSettings):
     robot: Literal["sim"]
-    table: Table
     arm: ArmSettings
     sound: SoundSettings
     speech: SpeechSettings
-    dialogue: DialogueSettings
-    learning: LearningSettings
     console: ConsoleSettings
     sim: SimSettings
 
@@ -33,7 +30,9 @@ class Config(Checked):
 def _over(base: Any, changes: Any) -> Any:
     if isinstance(base, dict) and isinstance(changes, dict):
         return base | {key: _over(base.get(key), value) for key, value in changes.items()}
-    return base if changes is None and isinstance(base, dict) else changes
+    return (
+        base if changes is None and isinstance(base, dict) and "says" not in base else changes
+    )  # null removes a command
 
 
 def _assignment(text: str) -> dict[str, Any]:

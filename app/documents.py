@@ -67,6 +67,13 @@ def read_bytes(path: Path, largest: int = LARGEST) -> bytes:
     return content
 
 
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeError:
+        raise Problem(f"{path}: not text that can be read; save it as UTF-8") from None
+
+
 def read_document(path: Path) -> dict[str, Any]:
     content = read_bytes(path)
     try:

@@ -1,5 +1,6 @@
 """Lesson files. A lesson is learned whole or not at all."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,8 @@ from app.documents import read_as
 from hardware.frame_files import read_frame
 from hardware.problems import Problem
 from hardware.settings import Checked
+from learning.concepts.concept import REACTIONS, Concept
+from learning.concepts.dialogues import NO_BASE
 from learning.english import words_of
 from learning.imitation import Demonstration
 from learning.mind import Mind
@@ -26,6 +29,10 @@ from perception.watching import read_tracks
 def _listed(value: Any) -> Any:
     """An empty section is no entries, and one entry needs no brackets."""
     return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _split(value: Any) -> Any:
+    return [word for word in re.split(r"\s*[,;]\s*", value) if word] if isinstance(value, str) else value
 
 
 Several = BeforeValidator(_listed)
@@ -49,7 +56,15 @@ class VerbEntry(Entry):
     demonstrations: Files
 
 
+class ConceptEntry(Entry):
+    name: Name
+    keywords: Annotated[list[Name], BeforeValidator(_split), Field(min_length=1, max_length=200)]
+    private: bool = True
+    reaction: Annotated[str, BeforeValidator(lambda value: value or "none")] = "none"
+
+
 class LessonFile(Checked):
+    concepts: Annotated[list[ConceptEntry], Several] = []
     words: Annotated[list[WordEntry], Several] = []
     verbs: Annotated[list[VerbEntry], Several] = []
 
@@ -96,9 +111,27 @@ def _verbs(entries: list[VerbEntry], path: Path, mind: Mind) -> Iterator[Lesson]
         yield TaughtVerb.learn(name, shown[name], mind.table.centre)
 
 
+def _concepts(entries: list[ConceptEntry], path: Path, mind: Mind) -> Iterator[Lesson]:
+    """An entry replaces a known concept's settings and keywords, and keeps its examples."""
+    known, seen = {concept.name.casefold(): concept for concept in mind.concepts}, set()
+    for entry in entries:
+        if (key := entry.name.casefold()) in seen:
+            raise Problem(f"{path}: the concept {entry.name!r} stands twice; join the two")
+        seen.add(key)
+        if (reaction := entry.reaction.lower()) not in REACTIONS:
+            try:
+                reaction = str(mind.commands.parse(reaction))
+            except Problem as problem:
+                raise Problem(f"{path}: a reaction is {', '.join(REACTIONS)} or a command, but {problem}") from None
+        elif reaction != "none" and not mind.mobile:
+            raise Problem(f"{path}: {entry.name!r}: {NO_BASE} Choose another reaction, or set base.present")
+        changes = {"keywords": tuple(entry.keywords), "private": entry.private, "reaction": reaction}
+        yield known.get(key, Concept(name=entry.name)).model_copy(update=changes)
+
+
 def teach(path: Path, mind: Mind) -> list[Lesson]:
     file = read_as(LessonFile, path)
-    lessons = [*_words(file.words, path, mind), *_verbs(file.verbs, path, mind)]
+    lessons = [*_concepts(file.concepts, path, mind), *_words(file.words, path, mind), *_verbs(file.verbs, path, mind)]
     if not lessons:
         raise Problem(f"{path}: holds nothing to learn; its sections can be {', '.join(LessonFile.model_fields)}")
     mind.learn(lessons)

@@ -13,8 +13,9 @@ from typing import TypeVar
 from app.console.live import Console
 from app.console.recording import Recorder
 from app.console.settings import ConsoleSettings
+from app.minds import hearing_for
 from app.options import Setup
-from app.robot import TICK, Robot, hearing_for, open_robot
+from app.robot import TICK, Robot, open_robot
 from app.terminal import Screen
 from app.transcript import plain
 from behaviours.events import Notice

@@ -1,17 +1,35 @@
-"""Opens a home's memory, and the mind on top of it."""
+"""Opens a home's mind, and the models that it hears with."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from app.config import Config
 from app.options import Setup
 from learning.memory import Memory
 from learning.mind import Mind
+from learning.wordnet import WordNet
+from perception.hearing import Hearing
+from perception.recogniser import open_recogniser
+
+if TYPE_CHECKING:
+    from learning.concepts.topics import Topics
 
 
 @contextmanager
 def open_mind(setup: Setup) -> Iterator[Mind]:
     config = setup.config
     with closing(Memory(setup.home.memory)) as memory:
-        yield Mind(memory, config.dialogue, config.learning, config.table, np.random.default_rng([setup.seed, 2]))
+        yield Mind(memory, config, np.random.default_rng([setup.seed, 2]))
+
+
+def open_topics(config: Config) -> "Topics":
+    from learning.concepts.topics import Topics  # gensim is slow to import
+
+    return Topics(config.concepts, WordNet(config.dialogue.wordnet))
+
+
+def hearing_for(config: Config) -> Hearing:
+    return Hearing(config.speech, lambda: open_recogniser(config.speech))

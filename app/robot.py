@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from py_trees.common import Status
 
-from app.config import Config
-from app.minds import open_mind
+from app.minds import hearing_for, open_mind, open_topics
 from app.options import Setup
 from behaviours.board import Board, Ear, Parts
 from behaviours.events import Error, Event, Watching
@@ -19,18 +18,20 @@ from hardware.clock import Clock
 from hardware.guard import Latch
 from hardware.handles import Worker
 from hardware.manipulator import Manipulator
+from hardware.navigation import Navigator
 from hardware.performer import Performer
 from hardware.problems import Problem
 from hardware.voice import SilentSpeaker, Speaker
+from learning.concepts.attention import Attention
 from learning.replies import says_stop
 from learning.requests import OBJECTION
 from learning.situation import Situation
 from perception.hearing import LONGEST_TEXT, Hearing, Utterance
-from perception.recogniser import open_recogniser
 from perception.tracking import Tracker
 from sim.cameras import SimCamera, SoloCamera
 from sim.dry_run import DryPerformer
 from sim.partner import Partner
+from sim.room import Room
 from sim.scene import Scene
 from sim.world import World
 
@@ -39,9 +40,11 @@ TICK = 0.02
 
 
 class Robot:
-    def __init__(self, parts: Parts, world: World, partner: Partner, dry_run: bool) -> None:
+    def __init__(self, parts: Parts, world: World, room: Room, partner: Partner, dry_run: bool) -> None:
         self.parts, self.world, self.partner, self._dry_run = parts, world, partner, dry_run
+        self.room, overhear = room, parts.concepts.overhear
         self.board = Board(parts, Situation((), parts.table.centre))
+        self.board.overhearing = not parts.microphone if overhear == "auto" else overhear
         self.board.listeners.append(self._cue_partner)
         self.root = build_tree(self.board)
         self.tick_seconds = 0.0
@@ -80,6 +83,7 @@ class Robot:
         self.parts.thinker.start(erase)
 
     def pass_time(self, seconds: float) -> None:
+        self.room.advance(seconds)
         self.world.advance(seconds, physics=not self._dry_run)
 
     def tick(self, elapsed: float) -> None:
@@ -98,6 +102,7 @@ class Robot:
     def settle(self) -> None:
         """Wait for the background work, so that none of it takes simulated time."""
         self.parts.listener.settle()
+        self.parts.attender.settle()
         self.parts.thinker.settle()
 
     def lay(self, scene: Scene) -> None:
@@ -109,10 +114,6 @@ class Robot:
         self.parts.performer.let_go()
         self.parts.tracker.clear()
         self.board.recent, self.board.called_until = None, -1.0
-
-
-def hearing_for(config: Config) -> Hearing:
-    return Hearing(config.speech, lambda: open_recogniser(config.speech))
 
 
 @contextmanager
@@ -131,6 +132,13 @@ def open_robot(
         performer: Performer[Any] = (
             DryPerformer(world) if dry_run else Manipulator(world.arm, world.hand, latch, clock, config.arm)
         )
+        mind, room = stack.enter_context(open_mind(setup)), Room(config.table, np.random.default_rng([setup.seed, 3]))
+        listener, thinker, attender = (
+            stack.enter_context(closing(Worker(name))) for name in ("listener", "thinker", "attender")
+        )
+        navigator = (
+            Navigator(room, room, latch, clock, thinker, config.table, config.base) if config.base.present else None
+        )
         parts = Parts(
             clock=clock,
             latch=latch,
@@ -141,13 +149,18 @@ def open_robot(
             microphone=microphone,
             hearing=hearing or hearing_for(config),
             tracker=Tracker(config.table),
-            mind=stack.enter_context(open_mind(setup)),
-            listener=stack.enter_context(closing(Worker("listener"))),
-            thinker=stack.enter_context(closing(Worker("thinker"))),
+            mind=mind,
+            listener=listener,
+            thinker=thinker,
+            attender=attender,
+            attention=Attention(lambda: open_topics(config)),
+            concepts=config.concepts,
+            navigator=navigator,
+            obey=lambda order: None,
             table=config.table,
             wake_word=config.speech.wake_word,
         )
-        robot = Robot(parts, world, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
+        robot = Robot(parts, world, room, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
         robot.board.keepers.append(setup.home.write_down)
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")

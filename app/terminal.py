@@ -76,8 +76,14 @@ class Screen:
         ear = f'say "{parts.wake_word}, ..." or Ctrl-T to talk' if microphone else "no microphone"
         if microphone and (microphone.pressed or parts.clock.now() < self._robot.board.called_until):
             ear = "LISTENING TO YOU"
+        overhearing = "OVERHEARING" if self._robot.board.overhearing else "not overhearing"
         lost = f" | {microphone.dropped} blocks of sound lost" if microphone and microphone.dropped else ""
-        return [("", f" Esc: STOP | {ear} | Ctrl-C: quit{lost}")]
+        return [
+            (
+                "",
+                f" Esc: STOP | {ear} | {overhearing} | Ctrl-C: quit{lost}",
+            )
+        ]
 
     def _accept(self, buffer: Buffer) -> bool:
         self._typed(buffer.text)

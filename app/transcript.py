@@ -1,6 +1,20 @@
 """Events as lines for people."""
 
-from behaviours.events import Acted, Asked, Error, Event, Heard, Notice, Refused, Said, Stopped, Watching
+from behaviours.events import (
+    Acted,
+    Asked,
+    Commanded,
+    Concept,
+    Error,
+    Event,
+    Heard,
+    Kept,
+    Notice,
+    Refused,
+    Said,
+    Stopped,
+    Watching,
+)
 
 
 def line_of(event: Event) -> tuple[str, str] | None:
@@ -16,6 +30,12 @@ def line_of(event: Event) -> tuple[str, str] | None:
             who, text = "", f'STOPPED: {reason}. Say or type "reset" to go on.'
         case Error(text) | Notice(text):
             who = ""
+        case Concept(name, _, private=False):
+            who, text = "", f"The talk is about {name}"
+        case Kept(what, why):
+            who, text = "", f"Kept {what}: {why}"
+        case Commanded(name, slots):
+            who, text = "", f"{name}({', '.join(slots.values())})"
         case _:
             return None
     return who, "".join(letter if letter.isprintable() else " " for letter in text)

@@ -22,7 +22,8 @@ class Export(Checked):
 
 def export(mind: Mind, path: Path) -> int:
     lessons = {
-        kind: [each.model_dump(mode="json") for each in mind.known(model).values()] for kind, model in LESSONS.items()
+        kind: [shared.model_dump(mode="json") for each in mind.known(model).values() if (shared := each.shareable())]
+        for kind, model in LESSONS.items()
     }
     with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         json.dump({"heedful": 1, "lessons": lessons}, file)

@@ -17,12 +17,16 @@ from hardware.clock import Clock
 from hardware.guard import Latch
 from hardware.handles import Worker
 from hardware.head import Head
+from hardware.navigation import Navigator
 from hardware.performer import Failure, Performer
 from hardware.settings import Table
 from hardware.voice import Speaker
-from learning.dialogue import Decision, Dialogue, Outcome, Weighing
+from learning.concepts.attention import Attention
+from learning.concepts.settings import ConceptSettings
+from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Weighing
 from learning.language import Language
 from learning.mind import Mind
+from learning.orders import Order
 from learning.situation import Situation
 from perception.hearing import Hearing, Utterance
 from perception.tracking import Tracker
@@ -41,9 +45,8 @@ class Ear(Protocol):
 
 @dataclass(frozen=True)
 class Parts:
-    """Only jobs of the `listener` touch `hearing`, and only jobs of the `thinker` touch the camera, the tracker
-    and the mind.
-    """
+    """Only jobs of the `listener` touch `hearing`, only those of the `attender` touch `attention`, and only those of
+    the `thinker` touch the camera, the tracker and the memory. `obey` carries out an order, and gives what to say."""
 
     clock: Clock
     latch: Latch
@@ -57,6 +60,11 @@ class Parts:
     mind: Mind
     listener: Worker
     thinker: Worker
+    attender: Worker
+    attention: Attention
+    concepts: ConceptSettings
+    navigator: Navigator | None
+    obey: Callable[[Order], str | None]
     table: Table
     wake_word: str
 
@@ -65,7 +73,7 @@ class Parts:
 class Exchange:
     """One command, from the words to the outcome."""
 
-    command: Utterance
+    command: Utterance | Meaning
     events: list[Event]
     dialogue: Dialogue | None = None
     outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
@@ -83,13 +91,18 @@ class Board:
     listeners: list[Listener] = field(default_factory=list)
     keepers: list[Callable[[Sequence[Event]], None]] = field(default_factory=list)  # of what a privacy filter passes
     inbox: deque[Sound | Utterance] = field(default_factory=lambda: deque(maxlen=2000))  # any thread may append
-    commands: deque[Utterance] = field(default_factory=deque)
+    commands: deque[Utterance | Meaning] = field(default_factory=deque)
     answers: deque[Utterance] = field(default_factory=deque)
-    overheard: deque[Utterance] = field(default_factory=deque)
+    overheard: deque[Utterance] = field(default_factory=lambda: deque(maxlen=500))
     speech: deque[str] = field(default_factory=deque)  # the first is being said
     exchange: Exchange | None = None
     recent: int | None = None
     called_until: float = -1.0
+    overhearing: bool = False
+    overheard_at: float | None = None  # when the open conversation last grew
+    offer_after: float = 0.0
+    remember_until: float = 0.0
+    attending: bool = False
     transcribing: bool = False
     asking: bool = False
     moving: bool = False
@@ -106,7 +119,7 @@ class Board:
     def waiting(self) -> bool:
         """Whether nothing more will happen until the person does something."""
         queued = self.inbox or self.commands or self.answers or self.overheard or self.speech
-        return not (queued or self.transcribing) and (self.asking or not self.exchange)
+        return not (queued or self.transcribing or self.attending) and (self.asking or not self.exchange)
 
     def emit(self, event: Event) -> None:
         event = replace(event, time=round(self.parts.clock.now(), 3))

@@ -6,7 +6,8 @@ from behaviours.board import Board
 from behaviours.leaves import Job, steps
 from behaviours.sense import Look
 from hardware.handles import Handle
-from learning.requests import Meaning, meaning_of
+from learning.dialogue import Meaning
+from learning.requests import meaning_of
 
 
 class Interpret(Job[Meaning]):
@@ -15,7 +16,7 @@ class Interpret(Job[Meaning]):
 
         def interpret() -> Meaning:
             mind.refresh()
-            return meaning_of(command, mind)
+            return command if isinstance(command, Meaning) else meaning_of(command, mind)
 
         return self.parts.thinker.start(interpret)
 

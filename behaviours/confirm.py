@@ -18,11 +18,12 @@ class Weigh(Job[Decision | None]):
 
     def start(self) -> Handle[Decision | None]:
         exchange, mind, situation = self.board.current, self.parts.mind, self.board.situation
+        naming = isinstance(exchange.decision, Question) and exchange.decision.kind in ("name", "keywords")
         exchange.decision = None
 
         def turn() -> Decision | None:
             answer = exchange.outcome and exchange.outcome.answer
-            if answer and split_reply(answer.text)[1] and (request := request_in(answer, mind.language)):
+            if answer and not naming and split_reply(answer.text)[1] and (request := request_in(answer, mind.language)):
                 exchange.dialogue, exchange.outcome = request.begin(mind, situation), None
             assert exchange.dialogue
             try:
@@ -45,7 +46,7 @@ def _ask(board: Board) -> None:
     guess = SeenAction.of(question.guess, board.situation) if question.guess else None
     board.current.stale = True
     board.face(question.about)
-    board.speech.append(question.text)
+    board.speech.append(f"{question.aloud} {question.text}".strip())
     board.emit(Asked(question.text, question.kind, question.role, guess, round(question.why.confidence, 4)))
 
 

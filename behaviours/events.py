@@ -86,6 +86,25 @@ class Learned(Event):
 
 
 @dataclass(frozen=True)
+class Commanded(Event):
+    name: str
+    slots: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Concept(Event):
+    name: str | None
+    reaction: str
+    private: bool
+
+
+@dataclass(frozen=True)
+class Kept(Event):
+    what: str
+    why: str
+
+
+@dataclass(frozen=True)
 class Forgot(Event):
     what: str
     why: str

@@ -6,12 +6,13 @@ from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
 from behaviours.board import Board
-from behaviours.events import Learned, Watching
+from behaviours.drive import Roll
+from behaviours.events import Commanded, Learned, Watching
 from behaviours.leaves import Job, Step, either, steps
 from behaviours.manipulate import manipulate
 from behaviours.sense import start_look
-from hardware.handles import Handle, Routine
-from learning.dialogue import Act, Outcome, Refusal, Tell, Watch
+from hardware.handles import Handle, Routine, finished
+from learning.dialogue import Act, Drive, Obey, Outcome, Refusal, Tell, Watch
 from perception.watching import LOOK_EVERY, Follower, Tracks
 
 
@@ -52,6 +53,18 @@ class Follow(Job[Tracks]):
         self.board.current.outcome = Outcome(self.board.situation, tracks=result)
 
 
+class PassOn(Job[str | None]):
+    def start(self) -> Handle[str | None]:
+        deed, parts = self.board.current.decision, self.parts
+        assert isinstance(deed, Obey)
+        self.board.emit(Commanded(deed.order.name, dict(deed.order.slots)))
+        return finished(None) if deed.by_arm else parts.thinker.start(lambda: parts.obey(deed.order))
+
+    def finish(self, result: str | None) -> None:
+        if result:
+            self.board.say(result)
+
+
 def execute(board: Board) -> Behaviour:
     def branch(name: str, kind: type | tuple[type, ...], work: Behaviour) -> Behaviour:
         return steps(name, Step(f"{name}?", board, lambda board: isinstance(board.current.decision, kind)), work)
@@ -59,6 +72,8 @@ def execute(board: Board) -> Behaviour:
     branches = (
         branch("Manipulate", Act, manipulate(board)),
         branch("Watch", Watch, Follow("Follow the motion", board)),
+        branch("Drive", Drive, Roll("Roll", board)),
+        branch("Obey", Obey, PassOn("Pass the order on", board)),
         branch("Reply", (Refusal, Tell), Step("Answer", board, _reply)),
     )
     return FailureIsSuccess("However it goes", either("Execute", *branches))

@@ -5,12 +5,14 @@ from dataclasses import replace
 from py_trees.behaviour import Behaviour
 
 from behaviours.board import MOST_WAITING, Board
-from behaviours.events import Heard
+from behaviours.events import Forgot, Heard
 from behaviours.leaves import Job, Step, steps
 from hardware.handles import Handle
 from learning.answers import could_answer
+from learning.dialogue import Question
 from learning.english import words_of
 from learning.replies import Reply, says_stop, shares, split_reply, uncalled
+from learning.requests import listening_switch
 from perception.hearing import Utterance
 
 _ATTENTION = 6.0  # seconds for which a wake word by itself holds
@@ -42,6 +44,34 @@ def _called(board: Board, utterance: Utterance) -> tuple[Utterance, bool]:
     return replace(utterance, hypotheses=tuple(stripped)), share >= _CALLED
 
 
+def _could_answer(board: Board, heard: Utterance) -> bool:
+    question = board.current.decision
+    return isinstance(question, Question) and could_answer(heard, question.most_words, board.parts.mind.language)
+
+
+def _switch(board: Board, switch: str) -> None:
+    """These act at once, even while the robot is busy or halted, since the conversation may end meanwhile."""
+    parts, mind = board.parts, board.parts.mind
+    if switch == "start":
+        board.overhearing = True
+        board.say("I will listen to what you talk about.")
+        return
+    board.overhearing &= switch == "forget"
+    board.overheard.clear()
+    is_open = board.overheard_at is not None
+
+    def forget() -> None:
+        if is_open:
+            parts.attention.forget()
+        mind.last_talk = None
+        if switch == "forget" and (name := mind.last_kept):
+            parts.thinker.wait_for(lambda: mind.memory.forget("conversation", name))
+
+    parts.attender.start(forget)
+    board.emit(Forgot("a conversation", "I was told to"))
+    board.say("Forgotten." if switch == "forget" else "I will listen only when I am called.")
+
+
 def route(board: Board, heard: Utterance) -> None:
     parts, now = board.parts, board.parts.clock.now()
     if board.moving and says_stop(heard):
@@ -55,18 +85,16 @@ def route(board: Board, heard: Utterance) -> None:
         return
     # Speech that ended before the question did cannot be its answer.
     answering = board.asking and not (heard.spoken and board.speech)
-    if not (
-        called
-        or heard.addressed
-        or now < board.called_until
-        or (answering and could_answer(heard, parts.mind.language))
-    ):
-        board.overheard.append(heard)
+    if not (called or heard.addressed or now < board.called_until or (answering and _could_answer(board, heard))):
+        if board.overhearing:
+            board.overheard.append(heard)
         return
     board.called_until = -1.0
     board.emit(Heard(heard.text))
     reply, rest = split_reply(utterance.text)
-    if reply is Reply.STOP:
+    if switch := listening_switch(utterance.text):
+        _switch(board, switch)
+    elif reply is Reply.STOP:
         parts.latch.trip("told to stop")
     elif reply is Reply.RESET and not rest:
         if not parts.latch.reason:

@@ -4,6 +4,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
 from behaviours.board import Board
+from behaviours.drive import Dock
 from behaviours.events import Acted, SeenAction
 from behaviours.leaves import Job, Step, either, steps
 from behaviours.sense import Look
@@ -79,10 +80,15 @@ def _check(board: Board) -> bool:
     return ok
 
 
+def _docked(board: Board) -> bool:
+    return not board.parts.navigator or board.parts.navigator.docked
+
+
 def manipulate(board: Board) -> Behaviour:
     unasked = Step("Looked just now?", board, lambda board: not board.current.stale)
     return steps(
         "Carry it out",
+        either("Be at the table", Step("Docked?", board, _docked), Dock("Drive back", board)),
         either("Fresh view", unasked, Look("Look again", board)),
         Plan("Plan", board),
         FailureIsSuccess(

@@ -6,6 +6,7 @@ from py_trees.common import ParallelPolicy, Status
 from py_trees.composites import Parallel, Selector, Sequence
 from py_trees.decorators import FailureIsSuccess
 
+from behaviours.attend import attend
 from behaviours.board import Board, Exchange
 from behaviours.classify import classify
 from behaviours.confirm import confirm
@@ -13,8 +14,9 @@ from behaviours.events import Heard, Stopped
 from behaviours.execute import execute
 from behaviours.leaves import Always, Leaf, Loop, Step, steps
 from behaviours.listen import listen
-from behaviours.privacy import KeepExchange, attend
+from behaviours.privacy import KeepExchange
 from behaviours.sense import Glance, Microphone, speak
+from perception.hearing import Utterance
 
 
 class Halted(Leaf):
@@ -33,8 +35,9 @@ class Halted(Leaf):
             self.feedback_message = ""
             return Status.FAILURE
         elif board.commands:
+            if any(isinstance(command, Utterance) for command in board.commands):
+                board.refuse("I am halted. Tell me to reset when it is safe.")
             board.commands.clear()
-            board.refuse("I am halted. Tell me to reset when it is safe.")
         return Status.RUNNING
 
 
@@ -59,7 +62,8 @@ class Converse(Sequence):
 def _begin(board: Board) -> bool:
     if board.commands:
         command = board.commands.popleft()
-        board.exchange = Exchange(command, [Heard(command.text, time=round(board.parts.clock.now(), 3))])
+        now = round(board.parts.clock.now(), 3)
+        board.exchange = Exchange(command, [Heard(command.text, time=now)] if isinstance(command, Utterance) else [])
     return board.exchange is not None
 
 

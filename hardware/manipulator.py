@@ -45,6 +45,9 @@ class Manipulator:
         here = pa10.downward_pose(self._arm.joints())
         return plan.load.moved(carried(plan.load.pose, plan.grasp.flange, here[None])[0])
 
+    def stowed(self) -> bool:
+        return bool(np.abs(self._arm.joints() - pa10.PARKED).max() < 0.05)
+
     def body(self) -> Array:
         return collision.body(self._arm.joints()[None], self._hand.gap())[0]
 

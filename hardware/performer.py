@@ -37,6 +37,9 @@ class Performer(Protocol[PlanT]):
     def held(self) -> Relief | None:
         """What is in the hand, where it is now."""
 
+    def stowed(self) -> bool:
+        """Whether the arm is parked, so that the base may move."""
+
     def body(self) -> Array:
         """Spheres (n, 4) that cover the robot, so that it does not take itself for an object."""
 

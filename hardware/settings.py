@@ -44,3 +44,10 @@ class SoundSettings(Checked):
     speaker: str | None
     voice: str
     echo_tail: Annotated[float, Field(ge=0.05, le=5)]
+
+
+class BaseSettings(Checked):
+    present: bool
+    speed: Annotated[float, Field(ge=0.05, le=0.5)]
+    patience: Annotated[float, Field(ge=1, le=3600)]
+    exit: tuple[Annotated[float, Field(ge=-100, le=100)], Annotated[float, Field(ge=-100, le=100)]]

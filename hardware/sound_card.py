@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
 from typing import Any, Literal
@@ -68,6 +69,18 @@ class _Stream:
             self._host.terminate()
 
 
+def play_through(name: str, audio: Audio, cancelled: Callable[[], bool] = lambda: False) -> None:
+    """Returns when the sound has been played. The device is opened each time, since PortAudio looks for replugged
+    devices only when none is open."""
+    with closing(_Stream(name, "output")) as stream:
+        samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
+        stream.pipe.start_stream()
+        for block in np.array_split(samples, 1 + len(samples) * 10 // stream.rate):
+            if not cancelled():
+                stream.pipe.write(block.tobytes())
+        stream.pipe.stop_stream()
+
+
 class Loudspeaker:
     def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
         _Stream(name, "output").close()  # a wrong name fails now, not at the first word
@@ -85,17 +98,10 @@ class Loudspeaker:
         return speech
 
     def _play(self, text: str, speech: Future[None]) -> None:
-        """The device is opened for each utterance: PortAudio looks for replugged devices only when none is open."""
         try:
             audio = self._voice.synthesise(text)
-            with closing(_Stream(self._name, "output")) as stream:
-                samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
-                self._quiet_at = float("inf")
-                stream.pipe.start_stream()
-                for block in np.array_split(samples, 1 + len(samples) * 10 // stream.rate):
-                    if not speech.cancelled():
-                        stream.pipe.write(block.tobytes())
-                stream.pipe.stop_stream()  # returns when the buffers have been played
+            self._quiet_at = float("inf")
+            play_through(self._name, audio, speech.cancelled)
         except (OSError, Problem) as error:
             log.warning("the loudspeaker failed: %s", error)
         finally:

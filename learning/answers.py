@@ -78,8 +78,8 @@ def _commands(parses: list[Parse]) -> bool:
     return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
 
 
-def could_answer(utterance: Utterance, language: Language) -> bool:
+def could_answer(utterance: Utterance, most_words: int, language: Language) -> bool:
     """Whether speech with no wake word may be meant for an open question, rather than be other people's talk."""
     reply, rest = split_reply(utterance.text)
-    short = len(rest.split()) <= (2 if reply else 3)
+    short = len(rest.split()) <= most_words - bool(reply)
     return short or bool(description(rest, language)) or _commands(parse(_unprefaced(utterance), language))

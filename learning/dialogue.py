@@ -3,15 +3,19 @@
 The tree's Confirm subtree asks each question, and its Execute subtree carries out each deed.
 """
 
-from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Literal, TypeVar
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeVar
 
+from learning.orders import Order
 from learning.replies import Reply, verdict
 from learning.situation import Action, Situation
 from learning.understanding import Candidate
 from perception.hearing import Utterance
 from perception.watching import Tracks
+
+if TYPE_CHECKING:
+    from learning.mind import Mind
 
 T = TypeVar("T")
 Slot = Literal["object", "landmark"]
@@ -31,13 +35,17 @@ _PLAIN = Weighing()
 
 @dataclass(frozen=True)
 class Question:
-    """`about` is a thing to look at while asking."""
+    """`about` is a thing to look at while asking. `aloud` is said first, and reaches no event, since it may be private.
+    An answer with no wake word has at most `most_words`. `stakes` says what a mistaken answer would set off."""
 
     kind: str
     text: str
     guess: Action | None = None
     role: Slot | None = None
     about: int | None = None
+    aloud: str = field(default="", repr=False)
+    most_words: int = 3
+    stakes: Literal["motion", "privacy", "talk"] = "motion"
     why: Weighing = _PLAIN
 
 
@@ -74,7 +82,23 @@ class Watch:
     verb: str | None = None
 
 
-Decision = Question | Refusal | Act | Tell | Watch
+@dataclass(frozen=True)
+class Drive:
+    """Approach, follow or leave; or go through `places`, each of which is x, y and perhaps a heading."""
+
+    kind: str
+    places: tuple[tuple[float, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Obey:
+    """With `by_arm` the order is only announced, and the dialogue goes on to move the thing."""
+
+    order: Order
+    by_arm: bool = False
+
+
+Decision = Question | Refusal | Act | Tell | Watch | Drive | Obey
 
 
 @dataclass(frozen=True)
@@ -92,10 +116,19 @@ Dialogue = Talk[None]
 NEVER_MIND = Refusal("All right, never mind.")
 
 
-def agrees(text: str, about: int | None = None) -> Talk[bool]:
+@dataclass(frozen=True)
+class Meaning:
+    """Something that may be wanted, and how to begin the dialogue about it."""
+
+    kind: str
+    probability: float
+    begin: Callable[["Mind", Situation], Dialogue]
+
+
+def agrees(text: str, about: int | None = None, kind: str = "confirm") -> Talk[bool]:
     """Ask a yes-or-no question, and once more if the answer is neither. Silence is a no."""
     for _ in range(2):
-        answer = (yield Question("confirm", text, about=about)).answer
+        answer = (yield Question(kind, text, about=about, stakes="motion" if kind == "confirm" else "talk")).answer
         if not answer or (reply := verdict(answer)):
             return bool(answer) and reply is Reply.YES
     return False

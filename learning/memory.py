@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Any
 from hardware.problems import Problem
 
 FORMAT = 1
-KINDS = ("word", "synonym", "verb", "episode")
+KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation")
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS items (
@@ -37,7 +38,7 @@ class Memory:
     """For one thread at a time. Other processes may use the same file."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.changes = path, 0
         os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
         with self._explained():
             self._db = sqlite3.connect(path, timeout=15, isolation_level=None, check_same_thread=False)
@@ -50,6 +51,14 @@ class Memory:
                 raise Problem(f"{path}: written by a later heedful (format {version}); upgrade to open it")
             if version == 0:
                 self._db.executescript(_SCHEMA)
+        self.expire()
+
+    def expire(self) -> None:
+        """Erase the conversations whose time is up."""
+        query = "SELECT kind, name FROM items WHERE kind = 'conversation' AND json_extract(summary, '$.expires') <= ?"
+        with self._explained():
+            if due := self._db.execute(query, [time.time()]).fetchall():
+                self.change(erase=due)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -88,6 +97,7 @@ class Memory:
             self._db.execute("BEGIN IMMEDIATE")
             self._db.executemany("DELETE FROM items WHERE kind = ? AND name = ?", erase)
             self._db.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", rows)
+        self.changes += 1
 
     def forget(self, kind: str, name: str | None = None) -> int:
         """Erase one item, or all of a kind, and say how many. A word takes its synonyms with it."""

@@ -8,35 +8,35 @@ import numpy as np
 from pydantic import ValidationError
 
 from hardware.problems import Problem
-from hardware.settings import Table
+from learning.concepts.attention import Ended
+from learning.concepts.concept import Concept
 from learning.experience import Episode, tuned
 from learning.knowledge import Knowledge, Verb
 from learning.language import Language
 from learning.memory import Memory
-from learning.settings import DialogueSettings, LearningSettings
+from learning.settings import MindSettings
 from learning.stored import Lesson
 from learning.taught import Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb
 from learning.wordnet import WordNet
 
 L = TypeVar("L", bound=Lesson)
-LESSONS: dict[str, type[Lesson]] = {kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode)}
+LESSONS: dict[str, type[Lesson]] = {kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode, Concept)}
 MOST_EPISODES = 500
 
 
 class Mind:
-    """For one thread at a time, except that any thread may read `language`, which is replaced and never changed."""
+    """For one thread at a time, except that any thread may read `language` and `concepts`, which are only
+    ever replaced."""
 
-    def __init__(
-        self,
-        memory: Memory,
-        dialogue: DialogueSettings,
-        learning: LearningSettings,
-        table: Table,
-        rng: np.random.Generator,
-    ) -> None:
-        self.memory, self.dialogue, self.learning, self.table, self.rng = memory, dialogue, learning, table, rng
-        self.starter, self._wordnet = Knowledge.starter(), WordNet(dialogue.wordnet)
+    def __init__(self, memory: Memory, settings: MindSettings, rng: np.random.Generator) -> None:
+        self.memory, self.rng, self.mobile, self.commands = memory, rng, settings.base.present, settings.commands
+        self.dialogue, self.learning, self.table = settings.dialogue, settings.learning, settings.table
+        self.concepts: tuple[Concept, ...] = ()
+        self.last_talk: Ended | None = None
+        self.last_kept: str | None = None
+        self.offers_declined = 0
+        self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
         self.latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
         self._stamp = self._serial = 0
         self.reload()
@@ -79,6 +79,8 @@ class Mind:
         self._speak()
 
     def _speak(self) -> None:
+        if list(map(id, self.concepts)) != list(map(id, self.known(Concept).values())):
+            self.concepts = tuple(self.known(Concept).values())
         verbs = {verb.name: verb for verb in self.starter.verbs}
         verbs |= {name: Verb(name=name, motion=verb.motion) for name, verb in self.known(TaughtVerb).items()}
         changes = {

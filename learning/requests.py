@@ -1,19 +1,18 @@
 """Finds which dialogue an utterance asks for. Whatever is no request is taken as a command at the table."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from learning.answers import description
 from learning.commanding import command, objection
-from learning.dialogue import Dialogue
+from learning.concepts.dialogues import from_keywords, label
+from learning.dialogue import Meaning
 from learning.english import words_of
 from learning.language import Language
 from learning.mind import Mind
 from learning.practising import practise
 from learning.showing import Naming, show_verb, show_word
-from learning.situation import Situation
 from perception.hearing import Utterance
 
 OBJECTION = "that was wrong"
@@ -34,11 +33,16 @@ _WORD = re.compile(
 _CALL = re.compile(rf"(?:i |we )?call (?P<subject>{_THIS})(?P<article> an? | )(?P<word>.+)")
 
 
-@dataclass(frozen=True)
-class Meaning:
-    kind: str
-    probability: float
-    begin: Callable[[Mind, Situation], Dialogue]
+_CONCEPT = re.compile(
+    r"learn (?:a |the )?(?:new )?(?:concept|topic)(?: (?:called |named )?(.+?))??"
+    r"(?: (?:with|from) (?:the )?(?:key ?)?words (.+))?"
+)
+_ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
+_SWITCHES = {
+    "start": re.compile(r"(start|you (may|can)) listen(ing)?( in| again| to us)?"),
+    "stop": re.compile(r"(stop listening|do not listen)( in| to us)?"),
+    "forget": re.compile(r"forget (all )?(that|this|what (we|i) (just )?said)( conversation| talk)?"),
+}
 
 
 def _plain(text: str) -> str:
@@ -55,12 +59,20 @@ def _naming(text: str, language: Language) -> Naming | None:
     return Naming(word, bool(match["article"]), subject, match["article"] in ("called ", "named ", " "))
 
 
+def listening_switch(text: str) -> str | None:
+    return next((name for name, pattern in _SWITCHES.items() if pattern.fullmatch(_plain(text))), None)
+
+
 def request_in(utterance: Utterance, language: Language) -> Meaning | None:
     text = _plain(utterance.text)
     if _OBJECTS.fullmatch(text):
         return Meaning("objection", 1.0, lambda mind, _: objection(mind))
     if _PRACTISE.fullmatch(text):
         return Meaning("practice", 1.0, practise)
+    if concept := _CONCEPT.fullmatch(text):
+        return Meaning("concept lesson", 1.0, lambda mind, _: from_keywords(concept[1], concept[2], mind))
+    if about := _ABOUT.fullmatch(text):
+        return Meaning("concept example", 1.0, lambda mind, _: label(about[1] or about[2], mind))
     if verb := _VERB.fullmatch(text):
         return Meaning("verb lesson", 1.0, lambda mind, _: show_verb(verb[1], mind))
     if naming := _naming(utterance.text, language):

@@ -5,7 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hardware.settings import Checked
+from hardware.settings import BaseSettings, Checked, Table
+from learning.concepts.settings import ConceptSettings
+from learning.orders import Commands
 
 
 class Utilities(Checked):
@@ -49,3 +51,14 @@ class LearningSettings(Checked):
     frozen: bool
     criterion: Literal["variance", "log-loss", "random"]
     exercises: Annotated[int, Field(ge=1, le=200)]
+
+
+class MindSettings(Checked):
+    """The sections of the config that understanding and learning read."""
+
+    table: Table
+    base: BaseSettings
+    dialogue: DialogueSettings
+    learning: LearningSettings
+    concepts: ConceptSettings
+    commands: Commands

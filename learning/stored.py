@@ -37,5 +37,9 @@ class Lesson(Stored):
     @abstractmethod
     def summary(self) -> dict[str, Any]: ...
 
+    def shareable(self) -> "Lesson | None":
+        """As much of it as may be exported."""
+        return self
+
     def item(self) -> Item:
         return Item(self.kind, self.name, self.summary(), self.model_dump_json())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from hardware.audio import Sound
+from hardware.audio import Audio, Sound
 from perception.endpointing import Endpointer
 from perception.recogniser import Hypothesis, Recogniser
 from perception.settings import SpeechSettings
@@ -12,12 +12,13 @@ from perception.settings import SpeechSettings
 LONGEST_TEXT = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # so that no log or traceback can quote it
 class Utterance:
     hypotheses: tuple[Hypothesis, ...]
     spoken: bool
     addressed: bool = False
     echo: bool = False
+    audio: Audio | None = None
 
     @classmethod
     def typed(cls, text: str, addressed: bool) -> "Utterance":
@@ -54,5 +55,5 @@ class Hearing:
                 continue
             for speech in self._endpointer.feed(item):
                 if hypotheses := self.recogniser.recognise(speech.audio, hint):
-                    heard.append(Utterance(tuple(hypotheses), True, speech.addressed, speech.echo))
+                    heard.append(Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio))
         return heard

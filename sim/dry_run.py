@@ -35,6 +35,9 @@ class DryPerformer:
     def held(self) -> Relief | None:
         return self._held
 
+    def stowed(self) -> bool:
+        return not self._held
+
     def body(self) -> Array:
         return np.empty((0, 4))
 

@@ -50,6 +50,9 @@ def forget(
     context: typer.Context,
     word: Annotated[str | None, _named("A taught word or synonym.")] = None,
     verb: Annotated[str | None, _named("A taught verb.")] = None,
+    concept: Annotated[str | None, _named("A concept.")] = None,
+    conversation: Annotated[str | None, _named("One kept conversation.")] = None,
+    conversations: Annotated[bool, typer.Option("--conversations", help="All kept conversations.")] = False,
     episodes: Annotated[
         bool, typer.Option("--episodes", help="The learned weights, confidence and word order.")
     ] = False,
@@ -60,9 +63,9 @@ def forget(
     from app.home import Home
     from hardware.problems import Problem
 
-    named = {"word": word, "verb": verb}
+    named = {"word": word, "verb": verb, "concept": concept, "conversation": conversation}
     targets: list[tuple[str, str | None]] = [(kind, name.strip()) for kind, name in named.items() if name is not None]
-    targets += [(kind, None) for kind, chosen in {"episode": episodes}.items() if chosen]
+    targets += [(kind, None) for kind, chosen in {"episode": episodes, "conversation": conversations}.items() if chosen]
     if not targets and not journal:
         raise Problem("say what to forget, such as --word stapler; `heedful forget --help` lists the choices")
     with _open(context) as store:
@@ -78,6 +81,30 @@ def forget(
     if journal:
         Home(context.obj.home).erase_journal()
     print(f"Erased {erased} items{' and the journal' if journal else ''}")
+
+
+@cli.command()
+def play(
+    context: typer.Context,
+    conversation: Annotated[str, typer.Argument(help="Its name, as `heedful memory` lists it.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a WAV file instead.")] = None,
+) -> None:
+    """Play a kept conversation."""
+    import soundfile
+
+    from hardware.problems import Problem
+    from hardware.sound_card import play_through
+    from learning.concepts.keeping import sound_of
+
+    with _open(context) as store:
+        item = next((item for item in store.items("conversation") if item.name == conversation), None)
+    if not (item and (audio := sound_of(item))):
+        raise Problem(f"no conversation called {conversation!r} was kept with its sound; see `heedful memory`")
+    if out:
+        with out.open("wb") as file:
+            soundfile.write(file, audio.samples, audio.rate, format="WAV")
+    else:
+        play_through(setup_of(context).config.sound.speaker or "default", audio)
 
 
 @cli.command()

@@ -79,6 +79,8 @@ class Observer:
         parts = self._robot.parts
         return {
             "memory": self._derived(
-                "memory", parts.mind.language, lambda: parts.thinker.wait_for(parts.mind.memory.summaries)
+                "memory",
+                (parts.mind.language, parts.mind.memory.changes),
+                lambda: parts.thinker.wait_for(parts.mind.memory.summaries),
             )
         }

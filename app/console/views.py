@@ -37,6 +37,7 @@ def blackboard(board: Board) -> dict[str, object]:
         "commands waiting": len(board.commands),
         "answers waiting": len(board.answers),
         "things to say": len(board.speech),
+        "overhearing": board.overhearing,
         "asking": board.asking,
         "moving": board.moving,
         "decision": type(exchange.decision).__name__.lower() if exchange and exchange.decision else None,

@@ -160,6 +160,6 @@ class Session:
 def run_person(config: Config, studio: Studio, rng: np.random.Generator, memory: Path) -> Findings:
     with closing(Memory(memory)) as store:
         learning = config.learning.model_copy(update={"frozen": False})
-        session = Session(config, studio, Mind(store, config.dialogue, learning, config.table, rng))
+        session = Session(config, studio, Mind(store, config.model_copy(update={"learning": learning}), rng))
         practice = session.practise()
         return Findings(practice, *session.converge(practice), session.execute())

@@ -25,6 +25,7 @@ function show(changed) {
   showScene(changed);
   const stopped = state.board["stop latch"], mode = state.controls?.mode ?? "replay";
   showMode(stopped ? `stopped: ${stopped}` : mode, stopped);
+  byId("overhearing").hidden = !state.board.overhearing;
   byId("reset").hidden = !stopped;
   byId("pause").textContent = mode === "running" ? "Pause" : "Resume";
   byId("tick").textContent = `${state.tick.toFixed(1)} ms a tick`;

@@ -1,0 +1,29 @@
+"""Sentence embeddings, on ONNX Runtime."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from hardware.arrays import Array
+from hardware.models import fetch
+
+
+class Embedder:
+    def __init__(self, model: str) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(fetch(model, "onnx/model_quantized.onnx"), options)
+        self._tokenizer = Tokenizer.from_file(str(fetch(model, "tokenizer.json")))
+        self._tokenizer.enable_truncation(256)
+        self._tokenizer.no_padding()
+
+    def embed(self, texts: Sequence[str]) -> Array:
+        """Unit vectors. Each text is run alone, since quantisation would make it depend on its batch."""
+        vectors = []
+        for text in texts:
+            ids = np.array([self._tokenizer.encode(text).ids])
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            vectors.append(self._session.run(None, inputs)[0][0].mean(0))
+        return np.array(vectors) / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,0 +1,99 @@
+"""The commands that the config defines, such as MOVE(object, place), and orders that fill their slots."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from string import Formatter
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from hardware.problems import Problem
+from hardware.settings import Checked
+from learning.english import words_of
+
+Symbol = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
+
+
+@dataclass(frozen=True)
+class Order:
+    name: str
+    slots: tuple[tuple[str, str], ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.name}({','.join(value for _, value in self.slots)})"
+
+
+class Command(Checked):
+    slots: tuple[str, ...] = ()
+    says: str
+    call: Annotated[str, Field(pattern=r"^.+:\w+$")] | None = None
+
+
+def plain(symbol: str) -> str:
+    return symbol.lower().replace("_", " ")
+
+
+class Commands(Checked):
+    """A command that a user's file sets to null is taken away."""
+
+    slots: dict[str, tuple[Symbol, ...]]
+    known: dict[Symbol, Command | None]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for name, command in self.each().items():
+            if unknown := set(command.slots) - self.slots.keys():
+                raise ValueError(f"{name} has the slot {unknown.pop()!r}, which commands.slots does not list")
+            if {field for _, field, _, _ in Formatter().parse(command.says)} - {None, *command.slots}:
+                raise ValueError(f"{name}.says may hold only its own slots in braces")
+        return self
+
+    def each(self) -> dict[str, Command]:
+        return {name: command for name, command in self.known.items() if command}
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(value for values in self.slots.values() for value in values))
+
+    def orders(self, name: str) -> Iterator[Order]:
+        slots = self.each()[name].slots
+        return (
+            Order(name, tuple(zip(slots, values, strict=True))) for values in product(*(self.slots[s] for s in slots))
+        )
+
+    def parse(self, text: str) -> Order:
+        """From a form such as MOVE(BALL, BOX), in any case. Raises Problem."""
+        name, *values = re.findall(r"\w+", text.upper()) or [""]
+        if not (command := self.each().get(name)):
+            raise Problem(f"{text!r} is no command; the config has {', '.join(self.each())}")
+        if len(values) != len(command.slots):
+            raise Problem(f"{text!r}: write it as {name}({', '.join(command.slots)})")
+        for slot, value in zip(command.slots, values, strict=True):
+            if value not in self.slots[slot]:
+                raise Problem(f"{text!r}: {slot} cannot be {value}; choose from {', '.join(self.slots[slot])}")
+        return Order(name, tuple(zip(command.slots, values, strict=True)))
+
+    def worded(self, order: Order) -> str:
+        if (command := self.each().get(order.name)) and {slot for slot, _ in order.slots} == set(command.slots):
+            return command.says.format_map({slot: plain(value) for slot, value in order.slots})
+        details = ", ".join(plain(value) for _, value in order.slots)
+        return f"{plain(re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', order.name))}{f': {details}' if details else ''}"
+
+    def said(self, text: str) -> Order | None:
+        """The order whose own wording this is, give or take articles and courtesies."""
+
+        def core(text: str) -> list[str]:
+            return [
+                w for w in words_of(text) if w not in ("the", "a", "my", "your", "me", "please", "could", "can", "you")
+            ]
+
+        words = core(text)
+        joined = f" {' '.join(words)} "
+        for name, command in self.each().items():
+            choices = ([value for value in self.slots[slot] if f" {plain(value)} " in joined] for slot in command.slots)
+            for values in product(*choices):
+                if core(self.worded(order := Order(name, tuple(zip(command.slots, values, strict=True))))) == words:
+                    return order
+        return None
