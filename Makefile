@@ -3,7 +3,7 @@
 PYTHON ?= $$(python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 PACKAGES := build-essential python3-dev python3-venv libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 portaudio19-dev wordnet-base
-TEST_PACKAGES := $(if $(shell command -v chromium chromium-browser google-chrome),,chromium) pulseaudio pulseaudio-utils libasound2-plugins
+TEST_PACKAGES := $(if $(shell command -v chromium chromium-browser google-chrome),,chromium) espeak-ng pulseaudio pulseaudio-utils libasound2-plugins
 
 .PHONY: demo test install benchmarks pins packages
 

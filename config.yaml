@@ -64,15 +64,16 @@ commands:
     place: [BOX, TABLE, BOOKSHELF, CARPET, SOFA]
     device: [TELEVISION, LIGHT, RADIO]
     person: [MOTHER, FATHER, DOCTOR]
-  # `says` is how the robot words it. `call: FILE.py:FUNCTION` or `call: MODULE:FUNCTION` runs your own code.
+  # `says` is how the robot words it, and `situation` how a lesson prompts for it.
+  # `call: FILE.py:FUNCTION` or `call: MODULE:FUNCTION` runs your own code.
   known:
     MOVE: {slots: [object, place], says: "move the {object} to the {place}"}
     BRING: {slots: [object], says: "bring the {object}"}
-    CLEAN: {slots: [place], says: "clean the {place}"}
-    SWITCH_ON: {slots: [device], says: "switch on the {device}"}
+    CLEAN: {slots: [place], says: "clean the {place}", situation: "Water is spilled on the {place}."}
+    SWITCH_ON: {slots: [device], says: "switch on the {device}", situation: "The {device} is off, and you want it on."}
     SWITCH_OFF: {slots: [device], says: "switch off the {device}"}
     CALL: {slots: [person], says: "call your {person}"}
-    CHARGE_BATTERY: {says: charge my battery}
+    CHARGE_BATTERY: {says: charge my battery, situation: My battery is low.}
     SHOW_STATUS: {says: show my status}
 
 console:

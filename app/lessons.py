@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from app.documents import read_as
+from app.documents import read_as, read_document
+from hardware.audio import read_audio
 from hardware.frame_files import read_frame
 from hardware.problems import Problem
 from hardware.settings import Checked
@@ -18,6 +19,9 @@ from learning.concepts.dialogues import NO_BASE
 from learning.english import words_of
 from learning.imitation import Demonstration
 from learning.mind import Mind
+from learning.phrasebook.phrases import LONGEST_PHRASE, meaning_in
+from learning.phrasebook.sentences import Sentences
+from learning.phrasebook.training import Silent
 from learning.showing import unteachable, word_lesson
 from learning.stored import Lesson
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
@@ -63,7 +67,16 @@ class ConceptEntry(Entry):
     reaction: Annotated[str, BeforeValidator(lambda value: value or "none")] = "none"
 
 
+class PhraseEntry(Entry):
+    meaning: Annotated[
+        Name, BeforeValidator(lambda value: {True: "YES", False: "NO"}[value] if isinstance(value, bool) else value)
+    ]
+    audio: Files
+
+
 class LessonFile(Checked):
+    phrases: Annotated[list[PhraseEntry], Several] = []
+    sentences: Annotated[list[Path], Several] = []
     concepts: Annotated[list[ConceptEntry], Several] = []
     words: Annotated[list[WordEntry], Several] = []
     verbs: Annotated[list[VerbEntry], Several] = []
@@ -129,9 +142,35 @@ def _concepts(entries: list[ConceptEntry], path: Path, mind: Mind) -> Iterator[L
         yield known.get(key, Concept(name=entry.name)).model_copy(update=changes)
 
 
+def _phrases(entries: list[PhraseEntry], path: Path, mind: Mind) -> Iterator[Lesson]:
+    try:
+        meanings = [
+            (meaning_in(entry.meaning, mind.commands), path.parent / file) for entry in entries for file in entry.audio
+        ]
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from None
+    for meaning, file in sorted(meanings, key=lambda pair: not isinstance(pair[0], str)):  # names first
+        if (audio := read_audio(file)).duration > LONGEST_PHRASE:
+            raise Problem(f"{file}: longer than {LONGEST_PHRASE:g} s; keep one phrase in each file")
+        try:
+            yield mind.phrasebook.example(mind.new_name(), meaning, audio)
+        except Silent:
+            raise Problem(f"{file}: no speech can be heard in it; record it again") from None
+
+
+def _sentences(file: Path) -> Lesson:
+    lesson = Sentences(name=file.stem[:100], document=read_document(file))
+    try:
+        lesson.check()
+    except Problem as problem:
+        raise Problem(f"{file}: {problem}") from None
+    return lesson
+
+
 def teach(path: Path, mind: Mind) -> list[Lesson]:
     file = read_as(LessonFile, path)
     lessons = [*_concepts(file.concepts, path, mind), *_words(file.words, path, mind), *_verbs(file.verbs, path, mind)]
+    lessons += [*(_sentences(path.parent / name) for name in file.sentences), *_phrases(file.phrases, path, mind)]
     if not lessons:
         raise Problem(f"{path}: holds nothing to learn; its sections can be {', '.join(LessonFile.model_fields)}")
     mind.learn(lessons)

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_mind(setup: Setup) -> Iterator[Mind]:
+def open_mind(setup: Setup, hearing: Hearing | None = None) -> Iterator[Mind]:
     config = setup.config
     with closing(Memory(setup.home.memory)) as memory:
-        yield Mind(memory, config, np.random.default_rng([setup.seed, 2]))
+        yield Mind(memory, config, np.random.default_rng([setup.seed, 2]), (hearing or hearing_for(config)).encoder)
 
 
 def open_topics(config: Config) -> "Topics":

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from py_trees.common import Status
 
+from app.handlers import Handlers
 from app.minds import hearing_for, open_mind, open_topics
 from app.options import Setup
 from behaviours.board import Board, Ear, Parts
@@ -30,6 +31,7 @@ from perception.hearing import LONGEST_TEXT, Hearing, Utterance
 from perception.tracking import Tracker
 from sim.cameras import SimCamera, SoloCamera
 from sim.dry_run import DryPerformer
+from sim.living_room import LivingRoom
 from sim.partner import Partner
 from sim.room import Room
 from sim.scene import Scene
@@ -40,9 +42,11 @@ TICK = 0.02
 
 
 class Robot:
-    def __init__(self, parts: Parts, world: World, room: Room, partner: Partner, dry_run: bool) -> None:
+    def __init__(
+        self, parts: Parts, world: World, room: Room, living_room: LivingRoom, partner: Partner, dry_run: bool
+    ) -> None:
         self.parts, self.world, self.partner, self._dry_run = parts, world, partner, dry_run
-        self.room, overhear = room, parts.concepts.overhear
+        self.room, self.living_room, overhear = room, living_room, parts.concepts.overhear
         self.board = Board(parts, Situation((), parts.table.centre))
         self.board.overhearing = not parts.microphone if overhear == "auto" else overhear
         self.board.listeners.append(self._cue_partner)
@@ -132,7 +136,11 @@ def open_robot(
         performer: Performer[Any] = (
             DryPerformer(world) if dry_run else Manipulator(world.arm, world.hand, latch, clock, config.arm)
         )
-        mind, room = stack.enter_context(open_mind(setup)), Room(config.table, np.random.default_rng([setup.seed, 3]))
+        hearing, living_room = hearing or hearing_for(config), LivingRoom()
+        mind, room = (
+            stack.enter_context(open_mind(setup, hearing)),
+            Room(config.table, np.random.default_rng([setup.seed, 3])),
+        )
         listener, thinker, attender = (
             stack.enter_context(closing(Worker(name))) for name in ("listener", "thinker", "attender")
         )
@@ -147,7 +155,7 @@ def open_robot(
             head=world.head,
             speaker=speaker or SilentSpeaker(),
             microphone=microphone,
-            hearing=hearing or hearing_for(config),
+            hearing=hearing,
             tracker=Tracker(config.table),
             mind=mind,
             listener=listener,
@@ -156,11 +164,11 @@ def open_robot(
             attention=Attention(lambda: open_topics(config)),
             concepts=config.concepts,
             navigator=navigator,
-            obey=lambda order: None,
+            obey=Handlers(config.commands, living_room).obey,
             table=config.table,
             wake_word=config.speech.wake_word,
         )
-        robot = Robot(parts, world, room, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
+        robot = Robot(parts, world, room, living_room, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
         robot.board.keepers.append(setup.home.write_down)
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")

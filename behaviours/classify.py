@@ -7,16 +7,16 @@ from behaviours.leaves import Job, steps
 from behaviours.sense import Look
 from hardware.handles import Handle
 from learning.dialogue import Meaning
-from learning.requests import meaning_of
+from learning.meanings import meaning_of
 
 
 class Interpret(Job[Meaning]):
     def start(self) -> Handle[Meaning]:
-        command, mind = self.board.current.command, self.parts.mind
+        command, mind, situation = self.board.current.command, self.parts.mind, self.board.situation
 
         def interpret() -> Meaning:
             mind.refresh()
-            return command if isinstance(command, Meaning) else meaning_of(command, mind)
+            return command if isinstance(command, Meaning) else meaning_of(command, mind, situation)
 
         return self.parts.thinker.start(interpret)
 

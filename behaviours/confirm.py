@@ -18,7 +18,7 @@ class Weigh(Job[Decision | None]):
 
     def start(self) -> Handle[Decision | None]:
         exchange, mind, situation = self.board.current, self.parts.mind, self.board.situation
-        naming = isinstance(exchange.decision, Question) and exchange.decision.kind in ("name", "keywords")
+        naming = isinstance(exchange.decision, Question) and exchange.decision.kind in ("name", "keywords", "phrase")
         exchange.decision = None
 
         def turn() -> Decision | None:
@@ -47,7 +47,9 @@ def _ask(board: Board) -> None:
     board.current.stale = True
     board.face(question.about)
     board.speech.append(f"{question.aloud} {question.text}".strip())
-    board.emit(Asked(question.text, question.kind, question.role, guess, round(question.why.confidence, 4)))
+    board.emit(
+        Asked(question.text, question.kind, question.role, guess, round(question.why.confidence, 4), question.showing)
+    )
 
 
 class AwaitAnswer(Leaf):

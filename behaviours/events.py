@@ -53,6 +53,7 @@ class Asked(Event):
     role: str | None
     action: SeenAction | None
     confidence: float
+    showing: str | None = None
 
 
 @dataclass(frozen=True)

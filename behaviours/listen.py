@@ -11,20 +11,29 @@ from hardware.handles import Handle
 from learning.answers import could_answer
 from learning.dialogue import Question
 from learning.english import words_of
-from learning.replies import Reply, says_stop, shares, split_reply, uncalled
+from learning.phrasebook.signals import in_english
+from learning.replies import Reply, says_stop, split_reply, without_call
 from learning.requests import listening_switch
 from perception.hearing import Utterance
 
 _ATTENTION = 6.0  # seconds for which a wake word by itself holds
-_CALLED = 0.3  # the share of the hypotheses that must hold the wake word
+
+
+def _open_kind(board: Board) -> str | None:
+    return board.current.decision.kind if board.asking and isinstance(board.current.decision, Question) else None
 
 
 class Transcribe(Job[list[Utterance]]):
     def start(self) -> Handle[list[Utterance]]:
         inbox, parts = self.board.inbox, self.parts
-        inputs, hint = [inbox.popleft() for _ in range(len(inbox))], parts.mind.language.hint(parts.wake_word)
+        inputs, in_lesson = [inbox.popleft() for _ in range(len(inbox))], _open_kind(self.board) == "phrase"
         self.board.transcribing = True
-        return parts.listener.start(lambda: parts.hearing.listen(inputs, hint))
+
+        def transcribe() -> list[Utterance]:
+            heard = parts.hearing.listen(inputs, parts.mind.hint(parts.wake_word))
+            return heard if in_lesson else [in_english(utterance, parts.mind, parts.wake_word) for utterance in heard]
+
+        return parts.listener.start(transcribe)
 
     def finish(self, result: list[Utterance]) -> None:
         for utterance in result:
@@ -32,16 +41,6 @@ class Transcribe(Job[list[Utterance]]):
 
     def release(self) -> None:
         self.board.transcribing = False
-
-
-def _called(board: Board, utterance: Utterance) -> tuple[Utterance, bool]:
-    """The utterance without its wake word, and whether it had one."""
-    parts, stripped, share = board.parts, [], 0.0
-    for hypothesis, weight in shares(utterance):
-        rest = uncalled(hypothesis.text, parts.wake_word, parts.mind.language.tagger)
-        share += weight * (rest is not None)
-        stripped.append(hypothesis if rest is None else replace(hypothesis, text=rest))
-    return replace(utterance, hypotheses=tuple(stripped)), share >= _CALLED
 
 
 def _could_answer(board: Board, heard: Utterance) -> bool:
@@ -79,7 +78,8 @@ def route(board: Board, heard: Utterance) -> None:
         return
     if heard.echo and not heard.addressed:
         return
-    utterance, called = _called(board, heard)
+    utterance = without_call(heard, parts.mind.language.tagger, parts.wake_word)
+    called = utterance.called
     if called and not words_of(utterance.text):
         board.called_until = now + _ATTENTION
         return
@@ -87,7 +87,7 @@ def route(board: Board, heard: Utterance) -> None:
     answering = board.asking and not (heard.spoken and board.speech)
     if not (called or heard.addressed or now < board.called_until or (answering and _could_answer(board, heard))):
         if board.overhearing:
-            board.overheard.append(heard)
+            board.overheard.append(replace(heard, encoding=None))
         return
     board.called_until = -1.0
     board.emit(Heard(heard.text))

@@ -1,5 +1,6 @@
 """Sound, and reading it from files."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,3 +55,12 @@ def read_audio(path: Path) -> Audio:
     if not len(samples) or not np.isfinite(samples).all():
         raise Problem(f"{path}: holds no usable sound; record it again")
     return Audio(samples, file.samplerate).at(SPEECH_RATE)
+
+
+def as_flac(audio: Audio) -> bytes:
+    soundfile.write(file := io.BytesIO(), audio.samples.clip(-1, 1), audio.rate, format="FLAC")
+    return file.getvalue()
+
+
+def from_flac(content: bytes) -> Audio:
+    return Audio(*soundfile.read(io.BytesIO(content), dtype="float32"))

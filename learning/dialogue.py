@@ -45,6 +45,7 @@ class Question:
     about: int | None = None
     aloud: str = field(default="", repr=False)
     most_words: int = 3
+    showing: str | None = None  # the meaning that a lesson points at
     stakes: Literal["motion", "privacy", "talk"] = "motion"
     why: Weighing = _PLAIN
 
@@ -125,10 +126,18 @@ class Meaning:
     begin: Callable[["Mind", Situation], Dialogue]
 
 
-def agrees(text: str, about: int | None = None, kind: str = "confirm") -> Talk[bool]:
+def agrees(text: str, about: int | None = None, kind: str = "confirm", confidence: float = 1.0) -> Talk[bool]:
     """Ask a yes-or-no question, and once more if the answer is neither. Silence is a no."""
     for _ in range(2):
-        answer = (yield Question(kind, text, about=about, stakes="motion" if kind == "confirm" else "talk")).answer
+        answer = (
+            yield Question(
+                kind,
+                text,
+                about=about,
+                stakes="motion" if kind == "confirm" else "talk",
+                why=Weighing(confidence=confidence),
+            )
+        ).answer
         if not answer or (reply := verdict(answer)):
             return bool(answer) and reply is Reply.YES
     return False

@@ -13,7 +13,7 @@ from typing import Any
 from hardware.problems import Problem
 
 FORMAT = 1
-KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation")
+KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence")
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS items (
@@ -32,6 +32,10 @@ class Item:
     name: str
     summary: dict[str, Any]
     value: str
+
+
+def _key(name: str) -> str:
+    return "".join(name.casefold().split())
 
 
 class Memory:
@@ -99,13 +103,23 @@ class Memory:
             self._db.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", rows)
         self.changes += 1
 
-    def forget(self, kind: str, name: str | None = None) -> int:
-        """Erase one item, or all of a kind, and say how many. A word takes its synonyms with it."""
+    def named(self, kind: str, name: str | None) -> list[tuple[str, str]]:
+        """The items that a name stands for, or all of a kind. A word takes its synonyms with it, and the
+        meaning of phrases names all their examples."""
         known = self.summaries()
-        name = name and name.casefold()
-        doomed = [(kind, item["name"]) for item in known[f"{kind}s"] if name in (None, item["name"].casefold())]
+        name = name and _key(name)
+        doomed = [
+            (kind, item["name"])
+            for item in known[f"{kind}s"]
+            if name is None or name in map(_key, (item["name"], item.get("meaning", "")))
+        ]
         if kind == "word":
             words = {word for _, word in doomed}
-            doomed += [("synonym", s["name"]) for s in known["synonyms"] if s["means"] in words or s["name"] == name]
-        self.change(erase=doomed)
+            doomed += [
+                ("synonym", s["name"]) for s in known["synonyms"] if s["means"] in words or _key(s["name"]) == name
+            ]
+        return doomed
+
+    def forget(self, kind: str, name: str | None = None) -> int:
+        self.change(erase=(doomed := self.named(kind, name)))
         return len(doomed)

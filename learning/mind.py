@@ -1,12 +1,13 @@
 """The starter knowledge together with the memory: what this robot knows now."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar, cast
 
 import numpy as np
 from pydantic import ValidationError
 
+from hardware.audio import Audio
 from hardware.problems import Problem
 from learning.concepts.attention import Ended
 from learning.concepts.concept import Concept
@@ -14,28 +15,39 @@ from learning.experience import Episode, tuned
 from learning.knowledge import Knowledge, Verb
 from learning.language import Language
 from learning.memory import Memory
+from learning.orders import Order
+from learning.phrasebook.book import Book
+from learning.phrasebook.phrases import Example, Phrasebook
+from learning.phrasebook.sentences import Sentences
 from learning.settings import MindSettings
 from learning.stored import Lesson
 from learning.taught import Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb
 from learning.wordnet import WordNet
+from perception.recogniser import Encoder
 
 L = TypeVar("L", bound=Lesson)
-LESSONS: dict[str, type[Lesson]] = {kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode, Concept)}
+LESSONS: dict[str, type[Lesson]] = {
+    kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode, Concept, Example, Sentences)
+}
 MOST_EPISODES = 500
 
 
 class Mind:
-    """For one thread at a time, except that any thread may read `language` and `concepts`, which are only
-    ever replaced."""
+    """For one thread at a time, except that any thread may read `language`, `concepts`, `examples` and
+    `grammars`, which are only ever replaced."""
 
-    def __init__(self, memory: Memory, settings: MindSettings, rng: np.random.Generator) -> None:
+    def __init__(
+        self, memory: Memory, settings: MindSettings, rng: np.random.Generator, encoder: Callable[[], Encoder]
+    ) -> None:
         self.memory, self.rng, self.mobile, self.commands = memory, rng, settings.base.present, settings.commands
         self.dialogue, self.learning, self.table = settings.dialogue, settings.learning, settings.table
         self.concepts: tuple[Concept, ...] = ()
         self.last_talk: Ended | None = None
         self.last_kept: str | None = None
         self.offers_declined = 0
+        self.phrasebook = Phrasebook(encoder, self.commands)
+        self.last_phrase: tuple[Order, Audio] | None = None
         self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
         self.latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
         self._stamp = self._serial = 0
@@ -78,7 +90,15 @@ class Mind:
             self._lessons[lesson.kind][lesson.name] = lesson
         self._speak()
 
+    @property
+    def book(self) -> Book:
+        return self.phrasebook.book(self.examples)
+
+    def hint(self, wake_word: str) -> str:
+        return " ".join([self.language.hint(wake_word), *(grammar.hint for grammar in self.grammars)])
+
     def _speak(self) -> None:
+        self.examples, self.grammars = tuple(self.known(Example).values()), tuple(self.known(Sentences).values())
         if list(map(id, self.concepts)) != list(map(id, self.known(Concept).values())):
             self.concepts = tuple(self.known(Concept).values())
         verbs = {verb.name: verb for verb in self.starter.verbs}

@@ -1,7 +1,6 @@
 """The commands that the config defines, such as MOVE(object, place), and orders that fill their slots."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from string import Formatter
@@ -22,17 +21,18 @@ class Order:
     slots: tuple[tuple[str, str], ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.name}({','.join(value for _, value in self.slots)})"
+        return f"{self.name}({','.join(str(value) for _, value in self.slots)})"
 
 
 class Command(Checked):
     slots: tuple[str, ...] = ()
     says: str
+    situation: str | None = None
     call: Annotated[str, Field(pattern=r"^.+:\w+$")] | None = None
 
 
-def plain(symbol: str) -> str:
-    return symbol.lower().replace("_", " ")
+def plain(symbol: object) -> str:
+    return str(symbol).lower().replace("_", " ")
 
 
 class Commands(Checked):
@@ -46,8 +46,11 @@ class Commands(Checked):
         for name, command in self.each().items():
             if unknown := set(command.slots) - self.slots.keys():
                 raise ValueError(f"{name} has the slot {unknown.pop()!r}, which commands.slots does not list")
-            if {field for _, field, _, _ in Formatter().parse(command.says)} - {None, *command.slots}:
-                raise ValueError(f"{name}.says may hold only its own slots in braces")
+            if {field for _, field, _, _ in Formatter().parse(command.says + (command.situation or ""))} - {
+                None,
+                *command.slots,
+            }:
+                raise ValueError(f"{name}: its texts may hold only its own slots in braces")
         return self
 
     def each(self) -> dict[str, Command]:
@@ -56,12 +59,6 @@ class Commands(Checked):
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(value for values in self.slots.values() for value in values))
-
-    def orders(self, name: str) -> Iterator[Order]:
-        slots = self.each()[name].slots
-        return (
-            Order(name, tuple(zip(slots, values, strict=True))) for values in product(*(self.slots[s] for s in slots))
-        )
 
     def parse(self, text: str) -> Order:
         """From a form such as MOVE(BALL, BOX), in any case. Raises Problem."""
@@ -81,8 +78,17 @@ class Commands(Checked):
         details = ", ".join(plain(value) for _, value in order.slots)
         return f"{plain(re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', order.name))}{f': {details}' if details else ''}"
 
+    def situation(self, order: Order) -> str:
+        """What would make a person give the order."""
+        text = self.each()[order.name].situation
+        return (
+            text.format_map({slot: plain(value) for slot, value in order.slots})
+            if text
+            else f"You want me to {self.worded(order)}."
+        )
+
     def said(self, text: str) -> Order | None:
-        """The order whose own wording this is, give or take articles and courtesies."""
+        """The order whose own wording this is, give or take articles and courtesies: the commands to start from."""
 
         def core(text: str) -> list[str]:
             return [

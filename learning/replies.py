@@ -1,6 +1,7 @@
 """Short replies, and whether an utterance calls the robot."""
 
 import re
+from dataclasses import replace
 from enum import StrEnum, auto
 from functools import cache
 
@@ -11,6 +12,14 @@ from learning.tagging import Role, Tagger
 from perception.hearing import Utterance
 from perception.recogniser import Hypothesis
 
+_COURTESY = re.compile(
+    r"^(?:(?:please|now|ok|okay|look|no|and|so|hey|could you|can you) )*|(?: (?:please|now|thanks|too|also))*$"
+)
+_OBJECTS = re.compile(
+    r"(that|this|it) (was|is) (the )?(wrong( one)?|a mistake|not (right|what i (meant|said|wanted)))|wrong( one)?"
+)
+_PRAISES = re.compile(r"(very )?good( job| robot)?|well done|that was (right|good)")
+_CALLED = 0.3  # the share of the hypotheses that must hold the wake word
 _SURE_YES, _ANY_NO = 0.5, 0.05
 _GREETING = r"(?:(?:hey|hi|hello|ok|okay|oh|so|now|and|please|excuse me|um|uh|well|yes|no)\W+)*"
 _CANNOT_FOLLOW_A_CALL = (Role.COPULA, Role.MODAL, Role.UNKNOWN, Role.INFLECTED, Role.LOOK, Role.LINK, Role.RELATIVE)
@@ -75,6 +84,15 @@ def uncalled(text: str, wake_word: str, tagger: Tagger) -> str | None:
     return text[: end.start()] if end else None
 
 
+def without_call(utterance: Utterance, tagger: Tagger, wake_word: str) -> Utterance:
+    stripped, share = [], 0.0
+    for hypothesis, weight in shares(utterance):
+        rest = uncalled(hypothesis.text, wake_word, tagger)
+        share += weight * (rest is not None)
+        stripped.append(hypothesis if rest is None else replace(hypothesis, text=rest))
+    return replace(utterance, hypotheses=tuple(stripped), called=utterance.called or share >= _CALLED)
+
+
 def verdict(answer: Utterance) -> Reply | None:
     """A yes must be the whole answer, and have no likely "no" beside it."""
     replies = [(*split_reply(hypothesis.text), share) for hypothesis, share in shares(answer)]
@@ -83,3 +101,15 @@ def verdict(answer: Utterance) -> Reply | None:
     if yes >= _SURE_YES and no < _ANY_NO:
         return Reply.YES
     return None if replies[0][0] is Reply.YES else replies[0][0]
+
+
+def plainly(text: str) -> str:
+    return _COURTESY.sub("", " ".join(words_of(text)))
+
+
+def is_objection(text: str) -> bool:
+    return bool(_OBJECTS.fullmatch(plainly(text)))
+
+
+def is_praise(text: str) -> bool:
+    return bool(_PRAISES.fullmatch(plainly(text)))

@@ -1,27 +1,21 @@
-"""Finds which dialogue an utterance asks for. Whatever is no request is taken as a command at the table."""
+"""Fixed ways to ask the robot to learn, to listen, or to take something back."""
 
 import re
 from dataclasses import replace
 from functools import partial
 
 from learning.answers import description
-from learning.commanding import command, objection
+from learning.commanding import objection
 from learning.concepts.dialogues import from_keywords, label
 from learning.dialogue import Meaning
-from learning.english import words_of
 from learning.language import Language
-from learning.mind import Mind
+from learning.phrasebook.dialogues import feedback, lesson
 from learning.practising import practise
+from learning.replies import is_objection, is_praise, plainly
 from learning.showing import Naming, show_verb, show_word
 from perception.hearing import Utterance
 
 OBJECTION = "that was wrong"
-_COURTESY = re.compile(
-    r"^(?:(?:please|now|ok|okay|look|no|and|so|hey|could you|can you) )*|(?: (?:please|now|thanks|too|also))*$"
-)
-_OBJECTS = re.compile(
-    r"(that|this|it) (was|is) (the )?(wrong( one)?|a mistake|not (right|what i (meant|said|wanted)))|wrong( one)?"
-)
 _PRACTISE = re.compile(r"(let us |i want to |time to |start )?(practi[sc]e|practi[sc]ing|train)( together| with me)?")
 _VERB = re.compile(
     r"watch (?:me|this)(?: and| now)? (?:(?:this|it|that) is |i call (?:this|it) )?(?:called |how (?:to|you|i) |an? |to )?(.+)"
@@ -37,6 +31,7 @@ _CONCEPT = re.compile(
     r"learn (?:a |the )?(?:new )?(?:concept|topic)(?: (?:called |named )?(.+?))??"
     r"(?: (?:with|from) (?:the )?(?:key ?)?words (.+))?"
 )
+_OWN_WORDS = re.compile(r"learn my (?:own )?(?:words|phrases|(?:word for )?(yes|no|stop|wake)(?: word)?)")
 _ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
 _SWITCHES = {
     "start": re.compile(r"(start|you (may|can)) listen(ing)?( in| again| to us)?"),
@@ -45,12 +40,8 @@ _SWITCHES = {
 }
 
 
-def _plain(text: str) -> str:
-    return _COURTESY.sub("", " ".join(words_of(text)))
-
-
 def _naming(text: str, language: Language) -> Naming | None:
-    if not (match := _WORD.fullmatch(_plain(text)) or _CALL.fullmatch(_plain(text))) or text.rstrip().endswith("?"):
+    if not (match := _WORD.fullmatch(plainly(text)) or _CALL.fullmatch(plainly(text))) or text.rstrip().endswith("?"):
         return None
     word, described = match["word"], match["subject"].startswith("the ")
     subject = description(match["subject"], language) if described else None
@@ -60,13 +51,19 @@ def _naming(text: str, language: Language) -> Naming | None:
 
 
 def listening_switch(text: str) -> str | None:
-    return next((name for name, pattern in _SWITCHES.items() if pattern.fullmatch(_plain(text))), None)
+    return next((name for name, pattern in _SWITCHES.items() if pattern.fullmatch(plainly(text))), None)
 
 
 def request_in(utterance: Utterance, language: Language) -> Meaning | None:
-    text = _plain(utterance.text)
-    if _OBJECTS.fullmatch(text):
-        return Meaning("objection", 1.0, lambda mind, _: objection(mind))
+    text = plainly(utterance.text)
+    if is_objection(text):
+        return Meaning(
+            "objection", 1.0, lambda mind, _: feedback(mind, wrong=True) if mind.last_phrase else objection(mind)
+        )
+    if is_praise(text):
+        return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
+    if own := _OWN_WORDS.fullmatch(text):
+        return Meaning("phrase lesson", 1.0, lambda mind, _: lesson(mind, own[1] and own[1].upper()))
     if _PRACTISE.fullmatch(text):
         return Meaning("practice", 1.0, practise)
     if concept := _CONCEPT.fullmatch(text):
@@ -80,7 +77,3 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         others = tuple({other.word for other in heard if other} - {naming.word})
         return Meaning("word lesson", 1.0, partial(show_word, replace(naming, spellings=others)))
     return None
-
-
-def meaning_of(utterance: Utterance, mind: Mind) -> Meaning:
-    return request_in(utterance, mind.language) or Meaning("table command", 1.0, partial(command, utterance))

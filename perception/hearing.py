@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hardware.audio import Audio, Sound
+from hardware.problems import Problem
 from perception.endpointing import Endpointer
-from perception.recogniser import Hypothesis, Recogniser
+from perception.recogniser import Encoder, Encoding, Hypothesis, Recogniser
 from perception.settings import SpeechSettings
 
 LONGEST_TEXT = 2000
@@ -19,6 +20,8 @@ class Utterance:
     addressed: bool = False
     echo: bool = False
     audio: Audio | None = None
+    encoding: Encoding | None = None
+    called: bool = False  # its sound begins with a wake word, which its text has lost
 
     @classmethod
     def typed(cls, text: str, addressed: bool) -> "Utterance":
@@ -53,7 +56,26 @@ class Hearing:
             if isinstance(item, Utterance):
                 heard.append(item)
                 continue
-            for speech in self._endpointer.feed(item):
-                if hypotheses := self.recogniser.recognise(speech.audio, hint):
-                    heard.append(Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio))
+            heard += filter(None, (self._recognise(speech, hint) for speech in self._endpointer.feed(item)))
         return heard
+
+    def whole(self, audio: Audio, hint: str) -> Utterance | None:
+        """A recording as one utterance, pauses and all. A long one has its parts joined."""
+        parts = list(self._endpointer.feed(Sound(audio)))
+        if parts and audio.duration <= self._settings.longest_utterance:
+            return self._recognise(Sound(audio), hint)
+        texts = [heard.text for part in parts if (heard := self._recognise(part, hint))]
+        return Utterance((Hypothesis(" ".join(texts)),), spoken=True) if texts else None
+
+    def _recognise(self, speech: Sound, hint: str) -> Utterance | None:
+        hypotheses, encoding = self.recogniser.recognise(speech.audio, hint)
+        return (
+            Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
+            if hypotheses
+            else None
+        )
+
+    def encoder(self) -> Encoder:
+        if not isinstance(self.recogniser, Encoder):
+            raise Problem("Learning phrases needs Whisper's encoder. Set speech.recogniser to whisper.")
+        return self.recogniser

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from hardware.arrays import Array
 from hardware.audio import Audio
 from perception.settings import SpeechSettings
+
+FRAME_SAMPLES = 640
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,26 @@ class Hypothesis:
     score: float = 0.0
 
 
+class Encoding(Protocol):
+    """One pass of a neural encoder over an utterance, which every classifier shares."""
+
+    @property
+    def frames(self) -> Array:
+        """A vector for each FRAME_SAMPLES of the sound."""
+
+    def score(self, texts: Sequence[str], called: bool) -> list[float]:
+        """The log probability of each text given the sound. With `called`, a wake word comes before the text."""
+
+
+@runtime_checkable
+class Encoder(Protocol):
+    name: str
+
+    def encode(self, speech: Audio) -> Encoding: ...
+
+
 class Recogniser(Protocol):
-    def recognise(self, speech: Audio, hint: str) -> Sequence[Hypothesis]:
+    def recognise(self, speech: Audio, hint: str) -> tuple[Sequence[Hypothesis], Encoding | None]:
         """Best first, and none for no words. `hint` is text like that which is expected."""
 
 
@@ -35,4 +56,4 @@ def open_recogniser(settings: SpeechSettings) -> Recogniser:
         return Vosk(settings.vosk_model)
     from perception.whisper import Whisper
 
-    return Whisper(settings.whisper_model)
+    return Whisper(settings.whisper_model, settings.wake_word)

@@ -35,10 +35,10 @@ class Vosk:
         vosk.SetLogLevel(-1)
         self._model = _load(model)
 
-    def recognise(self, speech: Audio, hint: str) -> list[Hypothesis]:
+    def recognise(self, speech: Audio, hint: str) -> tuple[list[Hypothesis], None]:
         """The hint is not used: a Vosk grammar would force any talk into a command."""
         decoder = vosk.KaldiRecognizer(self._model, speech.rate)
         decoder.SetMaxAlternatives(5)
         decoder.AcceptWaveform((speech.samples.clip(-1, 1) * 32767).astype(np.int16).tobytes())
         alternatives = json.loads(decoder.FinalResult()).get("alternatives", [])
-        return ranked([(alternative["text"], alternative["confidence"]) for alternative in alternatives])
+        return ranked([(alternative["text"], alternative["confidence"]) for alternative in alternatives]), None

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 
 import ctranslate2
@@ -12,7 +14,7 @@ from tokenizers import Tokenizer
 from hardware.arrays import Array
 from hardware.audio import SPEECH_RATE, Audio
 from hardware.models import built
-from perception.recogniser import Hypothesis, ranked
+from perception.recogniser import FRAME_SAMPLES, Hypothesis, ranked
 from perception.whisper_weights import convert
 
 _FFT, _HOP = 400, 160
@@ -50,8 +52,24 @@ def _said_once(text: str) -> str:
     return " ".join(s for i, s in enumerate(sentences) if not (i and letters[i - 1].startswith(letters[i])))
 
 
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    whisper: "Whisper"
+    states: ctranslate2.StorageView
+    samples: int
+
+    @property
+    def frames(self) -> Array:
+        states = np.asarray(self.states)[0, : self.samples // FRAME_SAMPLES * 2]
+        return states.reshape(-1, 2, states.shape[1]).mean(1)
+
+    def score(self, texts: Sequence[str], called: bool) -> list[float]:
+        return self.whisper.score(self.states, texts, called)
+
+
 class Whisper:
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, wake_word: str) -> None:
+        self.name, self._wake_word = model, wake_word
         folder = built(re.sub(r"\W+", "-", f"{model}-int8"), lambda draft: convert(model, draft))
         self._model = ctranslate2.models.Whisper(
             str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
@@ -65,24 +83,32 @@ class Whisper:
     def _tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
 
-    def encode(self, speech: Audio) -> ctranslate2.StorageView:
+    def encode(self, speech: Audio) -> Encoded:
         samples = speech.at(SPEECH_RATE).samples
         seconds = float(np.clip(speech.duration + _PADDING, _SHORTEST_WINDOW, _LONGEST_WINDOW))
         features = log_mel(samples * (0.5 / max(np.abs(samples).max(), 1e-4)), seconds, self._model.n_mels)
-        return self._model.encode(ctranslate2.StorageView.from_array(features[None]))
+        return Encoded(self, self._model.encode(ctranslate2.StorageView.from_array(features[None])), len(samples))
 
-    def recognise(self, speech: Audio, hint: str) -> list[Hypothesis]:
-        earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self._tokens(hint)[-150:]] if hint else []
+    def score(self, states: ctranslate2.StorageView, texts: Sequence[str], called: bool) -> list[float]:
+        lead = f"{self._wake_word}, " * called
+        tokens = [self._tokens(f"{sentence[0].upper()}{sentence[1:]}.") for sentence in (lead + text for text in texts)]
+        repeated = np.repeat(np.asarray(states), len(texts), axis=0)
+        aligned = self._model.align(ctranslate2.StorageView.from_array(repeated), self._start[:-1], tokens, 20)
+        return [float(np.log(np.add(each.text_token_probs, 1e-6)).sum()) for each in aligned]
+
+    def recognise(self, speech: Audio, hint: str) -> tuple[list[Hypothesis], Encoded]:
+        earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self._tokens(hint)[-200:]] if hint else []
         prompt = earlier + self._start
         # CTranslate2 decodes at most half of max_length.
         longest = min(448, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
-        decode = partial(self._model.generate, self.encode(speech), [prompt], length_penalty=0, max_length=longest)
+        encoded = self.encode(speech)
+        decode = partial(self._model.generate, encoded.states, [prompt], length_penalty=0, max_length=longest)
         # Most speech leaves no word in doubt, and then the greedy reading is the answer at half the cost.
         (result,) = decode(beam_size=1, return_scores=True, return_logits_vocab=True)
         if any(map(self._in_doubt, result.logits[0])):
             (result,) = decode(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True)
         texts = map(_said_once, self._tokenizer.decode_batch(result.sequences_ids))
-        return ranked(list(zip(texts, result.scores, strict=True)))
+        return ranked(list(zip(texts, result.scores, strict=True))), encoded
 
     def _in_doubt(self, step: ctranslate2.StorageView) -> bool:
         """Whether two different words were likely at one step. Case and punctuation do not count."""

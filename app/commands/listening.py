@@ -7,6 +7,7 @@ import typer
 from app.commands.common import Json, report, setup_of
 
 cli = typer.Typer()
+_LIKELY = 0.3  # as in the tree, which would ask about anything above this
 _TEXT = (".txt", ".md", ".text", "")
 
 
@@ -29,3 +30,23 @@ def classify(context: typer.Context, files: list[Path], as_json: Json = False) -
         concept, probability = topics.classify(text, concepts)
         value = {"file": str(file), "concept": concept and concept.name, "probability": round(probability, 4)}
         report(as_json, value, f"{file}: {concept.name if concept else 'off-concept'}")
+
+
+@cli.command()
+def hear(context: typer.Context, files: list[Path], as_json: Json = False) -> None:
+    """Transcribe each audio file, and match it against taught phrases and sentences."""
+    from app.minds import hearing_for, open_mind
+    from hardware.audio import read_audio
+    from learning.meanings import orders_in
+    from learning.replies import without_call
+
+    setup = setup_of(context)
+    hearing, wake_word = hearing_for(setup.config), setup.config.speech.wake_word
+    with open_mind(setup, hearing) as mind:
+        for file in files:
+            heard = hearing.whole(read_audio(file), mind.hint(wake_word))
+            matches = orders_in(without_call(heard, mind.language.tagger, wake_word), mind) if heard else []
+            order, probability = next(((order, p) for _, order, p in matches if p > _LIKELY), (None, 0.0))
+            text, command = heard.text if heard else "", order and {"name": order.name, "slots": dict(order.slots)}
+            value = {"file": str(file), "text": text, "command": command, "probability": round(probability, 4)}
+            report(as_json, value, f"{file}: {text}{f' -> {order}' if order else ''}")

@@ -1,5 +1,6 @@
 """Commands that show, erase and move what is learned."""
 
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -29,6 +30,11 @@ def _listing(kind: str, items: list[dict[str, Any]]) -> str:
     if kind == "episodes":
         active = sum(item["phase"] == "active" for item in items)
         return f"episodes: {active} from practice, {len(items) - active} from commands"
+    if kind == "phrases":
+        items = [
+            {"name": meaning, "examples": count}
+            for meaning, count in Counter(item["meaning"] for item in items).items()
+        ]
     details = (
         "; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in item.items() if key != "name") for item in items
     )
@@ -51,6 +57,8 @@ def forget(
     word: Annotated[str | None, _named("A taught word or synonym.")] = None,
     verb: Annotated[str | None, _named("A taught verb.")] = None,
     concept: Annotated[str | None, _named("A concept.")] = None,
+    phrase: Annotated[str | None, _named("All examples of one meaning, such as BALL.")] = None,
+    sentences: Annotated[str | None, _named("A file of templates, by its name.")] = None,
     conversation: Annotated[str | None, _named("One kept conversation.")] = None,
     conversations: Annotated[bool, typer.Option("--conversations", help="All kept conversations.")] = False,
     episodes: Annotated[
@@ -64,17 +72,16 @@ def forget(
     from hardware.problems import Problem
 
     named = {"word": word, "verb": verb, "concept": concept, "conversation": conversation}
+    named |= {"phrase": phrase, "sentence": sentences}
     targets: list[tuple[str, str | None]] = [(kind, name.strip()) for kind, name in named.items() if name is not None]
     targets += [(kind, None) for kind, chosen in {"episode": episodes, "conversation": conversations}.items() if chosen]
     if not targets and not journal:
         raise Problem("say what to forget, such as --word stapler; `heedful forget --help` lists the choices")
     with _open(context) as store:
-        known = store.summaries()
-        known["words"] += known["synonyms"]
         for kind, name in targets:
-            names = [item["name"] for item in known[f"{kind}s"]]
-            if name is not None and name.casefold() not in map(str.casefold, names):
-                raise Problem(f"no taught {kind} is called {name!r}; there are: {', '.join(names[:20]) or 'none'}")
+            if name is not None and not store.named(kind, name):
+                names = list(dict.fromkeys(item.get("meaning", item["name"]) for item in store.summaries()[f"{kind}s"]))
+                raise Problem(f"no {kind} is called {name!r}; there are: {', '.join(names[:20]) or 'none'}")
         if not yes:
             typer.confirm("This cannot be undone. Go on?", abort=True, err=True)
         erased = sum(store.forget(kind, name) for kind, name in targets)

@@ -11,7 +11,7 @@ from app.commands.common import Json, SceneFile, report, setup_of
 cli = typer.Typer()
 _INVITATION = (
     'Teach me something. Put a thing down and say "this is a stapler". Or say "watch me, this is stir". '
-    'Or say "let\'s practise", and I will give the commands.'
+    'Or say "let\'s practise", and I will give the commands. Or say "learn my words".'
 )
 
 
@@ -20,10 +20,16 @@ def teach(
     context: typer.Context,
     lesson: Annotated[Path | None, typer.Argument(help="A lesson file. With none, teach by dialogue.")] = None,
     scene: SceneFile = None,
+    play: Annotated[bool, typer.Option("--play", help="The simulated person teaches their own phrases.")] = False,
     as_json: Json = False,
 ) -> None:
     """Learn a lesson file, all of it or none."""
     setup = setup_of(context)
+    if play:
+        from app.playing_lesson import play_lesson
+
+        play_lesson(setup)
+        return
     if not lesson:
         from app.live import run_live
         from app.scenes import read_scene
@@ -35,8 +41,12 @@ def teach(
 
     with open_mind(setup) as mind:
         for learned in lessons.teach(lesson, mind):
-            value = {"event": "learned", "what": learned.kind, "name": learned.name}
-            report(as_json, value, f"Learned the {learned.kind} {learned.name!r}")
+            value = {
+                "event": "learned",
+                "what": learned.kind,
+                "name": (name := learned.summary().get("meaning", learned.name)),
+            }
+            report(as_json, value, f"Learned the {learned.kind} {name!r}")
 
 
 @cli.command()

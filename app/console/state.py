@@ -8,6 +8,7 @@ import numpy as np
 
 from app.console import views
 from app.robot import Robot
+from learning.dialogue import Question
 from sim.rendering import Surface
 
 State = dict[str, Any]
@@ -50,6 +51,9 @@ class Observer:
         robot, (bodies, poses) = self._robot, self._robot.world.poses()
         first, route = len(poses) - len(bodies), robot.board.route
 
+        question = exchange.decision if (exchange := robot.board.exchange) else None
+        showing = question.showing if isinstance(question, Question) else None
+
         def solids() -> list[dict[str, Any]]:
             return [
                 {"id": b.prop.id, **_solid(Surface(b.mesh, b.prop.colour), first + i)} for i, b in enumerate(bodies)
@@ -62,6 +66,7 @@ class Observer:
             "tick": round(1000 * robot.tick_seconds, 1),
             "board": views.blackboard(robot.board),
             "things": self._derived("things", bodies, solids),
+            "room": {"state": robot.living_room.state, "names": robot.parts.mind.commands.names, "showing": showing},
             "poses": poses.round(4).tolist(),
             "route": self._derived("route", route, lambda: [list(point) for point in route]),
         }

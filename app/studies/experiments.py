@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 
 from app.config import Config
+from app.minds import hearing_for
 from app.studies.rates import Result
 from app.studio import Studio, action_of
 from hardware.arrays import Array
@@ -160,6 +161,10 @@ class Session:
 def run_person(config: Config, studio: Studio, rng: np.random.Generator, memory: Path) -> Findings:
     with closing(Memory(memory)) as store:
         learning = config.learning.model_copy(update={"frozen": False})
-        session = Session(config, studio, Mind(store, config.model_copy(update={"learning": learning}), rng))
+        session = Session(
+            config,
+            studio,
+            Mind(store, config.model_copy(update={"learning": learning}), rng, hearing_for(config).encoder),
+        )
         practice = session.practise()
         return Findings(practice, *session.converge(practice), session.execute())

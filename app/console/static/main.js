@@ -2,6 +2,7 @@
 import { byId, make } from "./dom.js";
 import { addLines, showBoard, showMemory, showPicture, showWhy } from "./panels.js";
 import { startReplay } from "./replay.js";
+import { showRoom } from "./room.js";
 import { selected, showScene, startScene } from "./scene.js";
 import { record } from "./talking.js";
 import { buildTree, showTree } from "./tree.js";
@@ -22,6 +23,7 @@ function show(changed) {
   if (changed.memory) showMemory(changed.memory, send);
   if ("picture" in changed) showPicture(changed.picture);
   if ("why" in changed) showWhy(changed.why);
+  if (changed.room) showRoom(changed.room);
   showScene(changed);
   const stopped = state.board["stop latch"], mode = state.controls?.mode ?? "replay";
   showMode(stopped ? `stopped: ${stopped}` : mode, stopped);
@@ -46,6 +48,7 @@ for (const order of ["stop", "reset", "step", "touch", "save"]) byId(order).oncl
 for (const text of ["yes", "no"]) byId(text).onclick = () => send("say", { text });
 document.onkeydown = (event) => { if (event.key === "Escape") send("stop"); };
 byId("pause").onclick = () => send(state.controls.mode === "running" ? "pause" : "resume");
+byId("rooms").onclick = () => byId("room").toggleAttribute("hidden");
 byId("picture").onclick = () => byId("picture").classList.toggle("large");
 byId("talk").onsubmit = (event) => {
   event.preventDefault();

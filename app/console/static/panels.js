@@ -54,7 +54,8 @@ export function showMemory(memory, send) {
   const entries = Object.entries(memory).flatMap(([plural, items]) => {
     const kind = plural.slice(0, -1);
     if (kind === "episode") return items.length ? [entry(kind, null, `the experience of ${items.length} commands`)] : [];
-    return items.map((item) => entry(kind, item.name, item.text ?? item.meaning ?? item.name));
+    if (kind === "phrase") return [...new Set(items.map((item) => item.meaning))].map((meaning) => entry(kind, meaning, meaning));
+    return items.map((item) => entry(kind, item.name, item.text ?? item.name));
   });
   byId("memory").replaceChildren(...(entries.length ? entries : [make("span", { className: "dim" }, "Only the starter vocabulary")]));
 }

@@ -1,0 +1,31 @@
+"""The simulated person plays the whole lesson in the living room, in a synthetic voice."""
+
+import numpy as np
+
+from app.options import Setup
+from app.robot import open_robot
+from app.scripted import Script
+from app.transcript import plain
+from behaviours.events import Asked, Event
+from hardware.audio import Audio, Sound
+from hardware.clock import SteppedClock
+from hardware.voice import Voice
+from sim.living_room import own_words
+
+
+def play_lesson(setup: Setup) -> None:
+    clock, voice, events = SteppedClock(), Voice("en_US-john-medium"), list[Event]()
+    with open_robot(setup, clock, dry_run=True) as robot:
+        robot.board.listeners += [events.append, lambda event: print(plain(event), end="", flush=True)]
+        script = Script(robot, clock)
+        robot.type_in("learn my words")
+        script.run()
+        while isinstance(question := events[-1], Asked) and question.showing:
+            speech = voice.synthesise(own_words(question.showing))
+            robot.board.inbox.append(
+                Sound(Audio(np.pad(speech.samples, speech.rate // 3), speech.rate), addressed=True)
+            )
+            script.run()
+            if events[-1] is question:  # it was not heard, and would not be a second time
+                robot.type_in("that is enough")
+                script.run()

@@ -1,0 +1,57 @@
+"""Holds the classifiers against each other, so that none steals what is another's."""
+
+from functools import partial
+
+from learning.commanding import command
+from learning.dialogue import Meaning
+from learning.grammar import Reading
+from learning.mind import Mind
+from learning.orders import Order
+from learning.phrasebook.dialogues import own_command
+from learning.phrasebook.sentences import match_sentences
+from learning.requests import request_in
+from learning.situation import Situation
+from learning.tagging import Role
+from learning.understanding import Scorer, margin, parse
+from perception.hearing import Utterance
+
+_WORTH_ASKING, _IN_DOUBT = 0.3, 0.9
+
+
+def orders_in(utterance: Utterance, mind: Mind) -> list[tuple[str, Order, float]]:
+    """What the user's own phrases and templates, and the config's wordings, each make of it; likeliest first."""
+    preset = mind.commands.said(utterance.text)
+    matches = {
+        "own phrase": mind.phrasebook.match(utterance, mind.examples),
+        "sentence": match_sentences(utterance, mind.grammars),
+        "preset command": (preset, 0.99) if preset else None,
+    }
+    found = [(kind, match[0], match[1]) for kind, match in matches.items() if match and isinstance(match[0], Order)]
+    return sorted(found, key=lambda each: -each[2])
+
+
+def _at_the_table(utterance: Utterance, mind: Mind, situation: Situation) -> bool:
+    """Whether it is a command in known words, about things that are in view."""
+    best, lead = margin(Scorer(mind.language, situation).rank(parse(utterance, mind.language)))
+    reading = best.parse.reading if best else None
+    if not (isinstance(reading, Reading) and lead > -1 and max(reading.verbs.values()) == 1):
+        return False
+    return all(word in mind.language.kinds for phrase in reading.phrases for word in (*phrase.words, *phrase.unread))
+
+
+def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meaning:
+    if request := request_in(utterance, mind.language):
+        return request
+    mind.last_phrase, orders = None, orders_in(utterance, mind)
+    if not orders or orders[0][2] < _WORTH_ASKING or _at_the_table(utterance, mind, situation):
+        return Meaning("table command", 1.0, partial(command, utterance))
+    kind, order, probability = orders[0]
+    # A near match may have swallowed a "do not", and two classifiers may disagree.
+    negated = (kind == "own phrase" or probability < 0.999) and any(
+        token.role is Role.NEGATION for token in mind.language.tagger.tag(utterance.text)
+    )
+    if negated or any(other != order and rival > 0.5 for _, other, rival in orders):
+        probability = min(probability, _IN_DOUBT)
+    return Meaning(
+        kind, probability, partial(own_command, order, probability, utterance if kind == "own phrase" else None)
+    )

@@ -1,0 +1,54 @@
+"""What an utterance means by the book, and how probably (the paper's section 4.3)."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from scipy.special import expit
+
+from learning.orders import Commands, Order
+from learning.phrasebook.book import Book
+from learning.phrasebook.decoding import Chain, Decoder
+from learning.phrasebook.sounds import Sounds
+
+SIGNALS = ("YES", "NO", "STOP", "WAKE")  # the person's own words for these are taught as names
+_SHARPNESS = 4.0  # nats for each unit of summed cosine
+_MOST_MISFIT, _LEAST_LIKENESS = 0.175, 0.46  # where speech is as likely to be untaught as taught
+
+
+def _meanings(chain: Chain, commands: Commands) -> Iterator[tuple[Order | str, float]]:
+    """World knowledge: a slot takes only the values that the config lists for it."""
+    if not chain.pattern:
+        yield from chain.names[0].links.shares().items()
+        return
+    namings = product(*(name.links.shares().items() for name in chain.names))
+    for (part, share), fillers in product(chain.pattern.links.shares().items(), namings):
+        values = dict(part.slots) | {
+            slot: symbol for slot, (symbol, _) in zip(chain.pattern.slots, fillers, strict=True)
+        }
+        command = commands.each().get(part.name)
+        if command and set(command.slots) == set(values) and all(v in commands.slots[s] for s, v in values.items()):
+            yield (
+                Order(part.name, tuple((s, values[s]) for s in command.slots)),
+                share * np.prod([p for _, p in fillers]),
+            )
+
+
+def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0) -> tuple[Order | str, float] | None:
+    """An order or a name by itself, with its probability."""
+    decoder = Decoder(book, sounds, slack)
+    chains = [*decoder.alone(book.names), *decoder.patterned(lambda slot: book.called(commands.slots.get(slot, ())))]
+    if not chains:
+        return None
+    best, odds = max(chains, key=lambda chain: chain.score), defaultdict[Order | str, float](float)
+    for chain in chains:
+        if (weight := np.exp(_SHARPNESS * (chain.score - best.score))) > 1e-4:
+            for meaning, share in _meanings(chain, commands):
+                odds[meaning] += weight * share
+    if not odds:
+        return None
+    meaning = max(odds, key=lambda option: odds[option])
+    # Few models leave little misfit, so the likeness must be high as well.
+    taught = expit(60 * (_MOST_MISFIT - decoder.misfit(best))) * expit(40 * (decoder.likeness(best) - _LEAST_LIKENESS))
+    return meaning, float(odds[meaning] / max(sum(odds.values()), 1) * taught)
