@@ -15,6 +15,7 @@ arm:
 
 base:
   present: true     # whether the robot has wheels
+  laser: true       # and a laser scanner, without which it does not drive
   speed: 0.4        # at most 0.5
   patience: 30      # how long it waits for something in its way
   exit: [-2.2, 2.2] # where it goes to leave; the room's origin is its place at the table
@@ -41,6 +42,8 @@ dialogue:
     act_wrong: -10
     ask_right: 0.7
     ask_wrong: -0.1
+  # How many times worse than asking again it is to mistake a spoken answer, by what the answer would start.
+  mistaken_answer: {motion: 4, privacy: 9, talk: 1}
   most_questions: 4   # about one command
   patience: 20        # how long a question stays open; silence then counts as "never mind"
   wordnet: /usr/share/wordnet   # the folder of WordNet's data.noun and its fellows

@@ -12,7 +12,6 @@ from app.documents import load_yaml, read_document
 from hardware.problems import Problem, explain
 from hardware.settings import ArmSettings, SoundSettings
 from learning.settings import MindSettings
-from perception.settings import SpeechSettings
 from sim.settings import SimSettings
 
 DEFAULTS = Path(__file__).parent.parent / "config.yaml"
@@ -22,7 +21,6 @@ class Config(MindSettings):
     robot: Literal["sim"]
     arm: ArmSettings
     sound: SoundSettings
-    speech: SpeechSettings
     console: ConsoleSettings
     sim: SimSettings
 

@@ -24,6 +24,7 @@ from hardware.problems import Problem
 from hardware.sound_card import Loudspeaker, Microphone
 from hardware.voice import Voice
 from learning.replies import says_stop
+from learning.touring import Tour
 from perception.hearing import Utterance
 from sim.scene import Scene
 
@@ -78,7 +79,9 @@ def announce(address: str, settings: ConsoleSettings) -> str:
     return f"Console: {address}"
 
 
-def run_live(setup: Setup, scene: Scene, dry_run: bool, record: Path | None = None, greeting: str = "") -> None:
+def run_live(
+    setup: Setup, scene: Scene, dry_run: bool, record: Path | None = None, tour: Tour | None = None, greeting: str = ""
+) -> None:
     sound, hearing, notes = setup.config.sound, hearing_for(setup.config), list[str]()
     with ExitStack() as stack:
         speaker = optional(sound.speaker, lambda name: Loudspeaker(name, Voice(sound.voice), sound.echo_tail), notes)
@@ -92,6 +95,8 @@ def run_live(setup: Setup, scene: Scene, dry_run: bool, record: Path | None = No
         clock, console = WallClock(), None
         robot = stack.enter_context(open_robot(setup, clock, dry_run, hearing, speaker, microphone))
         robot.lay(scene)
+        robot.guide(tour)
+        robot.parts.thinker.start(lambda: robot.parts.mind.book)  # so that the first phrase does not wait for it
         if record:
             stack.enter_context(closing(Recorder(robot, record)))
         if setup.config.console.enabled:

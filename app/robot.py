@@ -27,6 +27,7 @@ from learning.concepts.attention import Attention
 from learning.replies import says_stop
 from learning.requests import OBJECTION
 from learning.situation import Situation
+from learning.touring import Tour
 from perception.hearing import LONGEST_TEXT, Hearing, Utterance
 from perception.tracking import Tracker
 from sim.cameras import SimCamera, SoloCamera
@@ -58,6 +59,11 @@ class Robot:
     def _cue_partner(self, event: Event) -> None:
         if isinstance(event, Watching):
             self.partner.perform(event.text, event.verb)
+
+    def guide(self, tour: Tour | None) -> None:
+        if tour and not self.parts.navigator:
+            raise Problem("--tour needs wheels and a laser; set base.present and base.laser")
+        self.board.tour, self.room.people[0].follows = tour, tour is not None
 
     def touch(self) -> None:
         """The touch sensor: a stop while the arm moves, and otherwise "that was wrong"."""
@@ -145,7 +151,7 @@ def open_robot(
             stack.enter_context(closing(Worker(name))) for name in ("listener", "thinker", "attender")
         )
         navigator = (
-            Navigator(room, room, latch, clock, thinker, config.table, config.base) if config.base.present else None
+            Navigator(room, room, latch, clock, thinker, config.table, config.base) if config.base.mobile else None
         )
         parts = Parts(
             clock=clock,
@@ -164,6 +170,7 @@ def open_robot(
             attention=Attention(lambda: open_topics(config)),
             concepts=config.concepts,
             navigator=navigator,
+            laser=room if config.base.laser else None,
             obey=Handlers(config.commands, living_room).obey,
             table=config.table,
             wake_word=config.speech.wake_word,

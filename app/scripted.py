@@ -16,6 +16,7 @@ from behaviours.events import Error, Event
 from hardware.audio import Sound, read_audio
 from hardware.clock import SteppedClock
 from hardware.problems import Problem
+from learning.touring import Tour
 from perception.hearing import Utterance
 from sim.scene import Scene
 
@@ -27,8 +28,8 @@ class Waiting(Event):
 
 class Script:
     def __init__(self, robot: Robot, clock: SteppedClock, each_tick: Callable[[], None] = lambda: None) -> None:
-        self.robot, self._clock, self._each_tick = robot, clock, each_tick
-        self._until = 0.0
+        self.robot, self._clock, self.each_tick = robot, clock, each_tick
+        self._until, self.step = 0.0, TICK
 
     def give(self, line: Input) -> None:
         board, latch = self.robot.board, self.robot.parts.latch
@@ -55,11 +56,11 @@ class Script:
         robot, due, calm = self.robot, None, 0
         while calm < 2:  # a stop takes one tick to show, and another to be released
             idle = robot.board.waiting and self._clock.now() + 1 < self._until
-            step = 10 * TICK if idle else TICK
+            step = 10 * TICK if idle else self.step
             self._clock.advance(step)
             robot.tick(step)
             robot.settle()
-            self._each_tick()
+            self.each_tick()
             if then and due is None and robot.world.arm.busy:
                 due = self._clock.now() + then.after
             if then and due is not None and self._clock.now() >= due:
@@ -100,9 +101,10 @@ def _serve(script: Script) -> None:
         script.report()
 
 
-def run_scripted(setup: Setup, scene: Scene, dry_run: bool, record: Path | None) -> None:
+def run_scripted(setup: Setup, scene: Scene, dry_run: bool, record: Path | None, tour: Tour | None) -> None:
     clock = SteppedClock()
     with open_robot(setup, clock, dry_run) as robot:
         robot.lay(scene)
+        robot.guide(tour)
         with closing(Recorder(robot, record)) if record else nullcontext():
             _serve(Script(robot, clock))

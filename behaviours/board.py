@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from behaviours.events import Event, Listener, Refused, Said
 from hardware.arrays import Array
 from hardware.audio import Sound
+from hardware.base import Laser
 from hardware.camera import Camera
 from hardware.clock import Clock
 from hardware.guard import Latch
@@ -28,6 +29,7 @@ from learning.language import Language
 from learning.mind import Mind
 from learning.orders import Order
 from learning.situation import Situation
+from learning.touring import Tour
 from perception.hearing import Hearing, Utterance
 from perception.tracking import Tracker
 
@@ -63,6 +65,7 @@ class Parts:
     attender: Worker
     attention: Attention
     concepts: ConceptSettings
+    laser: Laser | None
     navigator: Navigator | None
     obey: Callable[[Order], str | None]
     table: Table
@@ -79,6 +82,8 @@ class Exchange:
     outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
     decision: Decision | None = None
     stale: bool = False  # whether the table may have changed since the last look
+    unclear: int = 0  # spoken answers to the open question that were neither yes nor no
+    deserted: bool = False  # nobody is there, so the robot gives up without a word
     plan: object = None
     before: Situation | None = None
     end: Array | None = None
@@ -102,6 +107,10 @@ class Board:
     overheard_at: float | None = None  # when the open conversation last grew
     offer_after: float = 0.0
     remember_until: float = 0.0
+    tour: Tour | None = None
+    tour_after: float = 0.0
+    posterior: tuple[float, ...] | None = None  # of the last spoken answer
+    hushed: bool = False  # a wish to break off what is being said
     attending: bool = False
     transcribing: bool = False
     asking: bool = False
@@ -139,5 +148,6 @@ class Board:
             self.parts.latch.admit(lambda: self.parts.head.look_at(point))
 
     def refuse(self, reason: str) -> None:
-        self.speech.append(reason)
+        if not (self.exchange and self.exchange.deserted):
+            self.speech.append(reason)
         self.emit(Refused(reason))

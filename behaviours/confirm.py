@@ -6,9 +6,12 @@ from py_trees.decorators import Inverter
 
 from behaviours.board import Board
 from behaviours.events import Asked, SeenAction
-from behaviours.leaves import Job, Leaf, Loop, Step, steps
+from behaviours.leaves import Job, Leaf, Loop, Step, either, steps
 from hardware.handles import Handle
+from hardware.performer import Failure
 from learning.dialogue import Act, Decision, Outcome, Question, Refusal
+from learning.goals.evidence import Goal
+from learning.goals.judging import YES_OR_NO, Ruling, rule
 from learning.replies import split_reply
 from learning.requests import request_in
 
@@ -73,10 +76,51 @@ class AwaitAnswer(Leaf):
         self.board.answers.clear()
 
 
+def _needs_judging(board: Board) -> bool:
+    question, outcome = board.current.decision, board.current.outcome
+    return (
+        isinstance(question, Question)
+        and question.kind in YES_OR_NO
+        and bool(outcome and outcome.answer and outcome.answer.spoken)
+    )
+
+
+class Judge(Job[Ruling]):
+    """Every spoken yes or no goes through the network. It fails if the question should be asked once more."""
+
+    def start(self) -> Handle[Ruling]:
+        question, outcome, parts = self.board.current.decision, self.board.current.outcome, self.parts
+        answer = outcome.answer if outcome else None
+        assert isinstance(question, Question) and answer
+        return parts.thinker.start(
+            lambda: rule(question, answer, parts.laser.scan() if parts.laser else None, parts.mind)
+        )
+
+    def finish(self, result: Ruling) -> None:
+        exchange, judgement = self.board.current, result.judgement
+        self.board.posterior = tuple(judgement.goals.round(3).tolist())
+        self.feedback_message = f"yes {judgement.goals[Goal.YES]:.2f}, somebody there {judgement.present:.2f}"
+        exchange.outcome = Outcome(self.board.situation, result.answer)
+        exchange.deserted = not result.answer and judgement.present < 0.5 and self.parts.laser is not None
+        exchange.unclear = 0 if result.answer or exchange.deserted else exchange.unclear + 1
+        if exchange.unclear == 1:
+            raise Failure("unclear")
+        exchange.unclear = 0
+
+    def fail(self, reason: str) -> None:
+        self.board.say("Sorry, I did not catch that.")
+
+
 def confirm(board: Board) -> Behaviour:
     open_question = Step("A question?", board, lambda board: isinstance(board.current.decision, Question))
+    judge = either(
+        "Judge",
+        Step("Not a spoken yes or no?", board, lambda board: not _needs_judging(board)),
+        Judge("Infer the goal", board),
+    )
+    ask = steps("Question", Step("Ask", board, _ask), AwaitAnswer("Await the answer", board), judge)
     one_round = steps(
-        "Round", Weigh("Weigh", board), open_question, Step("Ask", board, _ask), AwaitAnswer("Await the answer", board)
+        "Round", Weigh("Weigh", board), open_question, Loop("Until it is clear", ask, again=Status.FAILURE)
     )
     rounds = Inverter("Then", Loop("While it asks", one_round, again=Status.SUCCESS))
     return steps("Confirm", rounds, Step("A deed to do?", board, lambda board: board.current.decision is not None))

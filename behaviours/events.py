@@ -87,6 +87,11 @@ class Learned(Event):
 
 
 @dataclass(frozen=True)
+class Presenting(Event):
+    pass
+
+
+@dataclass(frozen=True)
 class Commanded(Event):
     name: str
     slots: dict[str, str]

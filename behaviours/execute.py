@@ -8,11 +8,12 @@ from py_trees.decorators import FailureIsSuccess
 from behaviours.board import Board
 from behaviours.drive import Roll
 from behaviours.events import Commanded, Learned, Watching
+from behaviours.guide import MeetVisitor, PresentExhibit
 from behaviours.leaves import Job, Step, either, steps
 from behaviours.manipulate import manipulate
 from behaviours.sense import start_look
 from hardware.handles import Handle, Routine, finished
-from learning.dialogue import Act, Drive, Obey, Outcome, Refusal, Tell, Watch
+from learning.dialogue import Act, Drive, Meet, Obey, Outcome, Present, Refusal, Tell, Watch
 from perception.watching import LOOK_EVERY, Follower, Tracks
 
 
@@ -73,6 +74,8 @@ def execute(board: Board) -> Behaviour:
         branch("Manipulate", Act, manipulate(board)),
         branch("Watch", Watch, Follow("Follow the motion", board)),
         branch("Drive", Drive, Roll("Roll", board)),
+        branch("Meet", Meet, MeetVisitor("Find the visitor", board)),
+        branch("Present", Present, PresentExhibit("Talk while they stay", board)),
         branch("Obey", Obey, PassOn("Pass the order on", board)),
         branch("Reply", (Refusal, Tell), Step("Answer", board, _reply)),
     )

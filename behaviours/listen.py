@@ -11,6 +11,8 @@ from hardware.handles import Handle
 from learning.answers import could_answer
 from learning.dialogue import Question
 from learning.english import words_of
+from learning.goals.evidence import HINT
+from learning.goals.judging import YES_OR_NO
 from learning.phrasebook.signals import in_english
 from learning.replies import Reply, says_stop, split_reply, without_call
 from learning.requests import listening_switch
@@ -26,12 +28,16 @@ def _open_kind(board: Board) -> str | None:
 class Transcribe(Job[list[Utterance]]):
     def start(self) -> Handle[list[Utterance]]:
         inbox, parts = self.board.inbox, self.parts
-        inputs, in_lesson = [inbox.popleft() for _ in range(len(inbox))], _open_kind(self.board) == "phrase"
+        inputs, asked = [inbox.popleft() for _ in range(len(inbox))], _open_kind(self.board)
         self.board.transcribing = True
 
         def transcribe() -> list[Utterance]:
-            heard = parts.hearing.listen(inputs, parts.mind.hint(parts.wake_word))
-            return heard if in_lesson else [in_english(utterance, parts.mind, parts.wake_word) for utterance in heard]
+            heard = parts.hearing.listen(inputs, HINT if asked in YES_OR_NO else parts.mind.hint(parts.wake_word))
+            return (
+                heard
+                if asked == "phrase"
+                else [in_english(utterance, parts.mind, parts.wake_word) for utterance in heard]
+            )
 
         return parts.listener.start(transcribe)
 

@@ -66,9 +66,17 @@ class Say(Job[None]):
     def start(self) -> Handle[None]:
         return self.parts.speaker.say(self.board.speech[0])
 
+    def update(self) -> Status:
+        return Status.FAILURE if self.board.hushed else super().update()
+
     def release(self) -> None:
         self.board.speech.popleft()
 
 
+def _something_to_say(board: Board) -> bool:
+    board.hushed = False
+    return bool(board.speech)
+
+
 def speak(board: Board) -> Behaviour:
-    return steps("Speak", Step("Something to say?", board, lambda board: bool(board.speech)), Say("Say", board))
+    return steps("Speak", Step("Something to say?", board, _something_to_say), Say("Say", board))

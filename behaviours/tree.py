@@ -12,6 +12,7 @@ from behaviours.classify import classify
 from behaviours.confirm import confirm
 from behaviours.events import Heard, Stopped
 from behaviours.execute import execute
+from behaviours.guide import notice_visitor
 from behaviours.leaves import Always, Leaf, Loop, Step, steps
 from behaviours.listen import listen
 from behaviours.privacy import KeepExchange
@@ -70,7 +71,15 @@ def _begin(board: Board) -> bool:
 def build_tree(board: Board) -> Behaviour:
     glance = steps("Glance", Step("A look wanted?", board, lambda board: board.glance), Glance("Look around", board))
     priorities = Selector(
-        "Priorities", memory=False, children=[Halted("Stopped", board), Converse(board), glance, Running("Idle")]
+        "Priorities",
+        memory=False,
+        children=[
+            Halted("Stopped", board),
+            Converse(board),
+            glance,
+            Step("A visitor?", board, notice_visitor),
+            Running("Idle"),
+        ],
     )
     branches = [
         Always(f"{branch.name} loop", branch) for branch in (listen(board), attend(board), priorities, speak(board))

@@ -1,12 +1,14 @@
 """The mobile base and its laser. Their frame is the room's: the robot starts at its origin, at the table."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Annotated, Protocol
 
 import numpy as np
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from hardware.arrays import Array, turning
 from hardware.handles import Handle
+from hardware.problems import explain
 
 RADIUS = 0.22
 
@@ -36,3 +38,23 @@ class Base(Protocol):
 
     def roll(self, speed: float, turn: float) -> Handle[None]:
         """Holds for a quarter of a second, so that the base stops by itself if nothing more is sent."""
+
+
+class _LaserScan(BaseModel):
+    angle_min: FiniteFloat
+    angle_increment: FiniteFloat
+    range_min: float = 0.0
+    range_max: float = float("inf")
+    ranges: Annotated[list[float | None], Field(min_length=1, max_length=100_000)]
+
+
+def parse_scan(content: bytes, source: str) -> Scan:
+    """From JSON with the fields of a ROS LaserScan."""
+    try:
+        message = _LaserScan.model_validate_json(content)
+    except ValidationError as error:
+        raise explain(error, source) from None
+    ranges = np.array(message.ranges, float)
+    angles = (message.angle_min + message.angle_increment * np.arange(len(ranges)) + np.pi) % (2 * np.pi) - np.pi
+    echo, order = (ranges > max(message.range_min, 0)) & (ranges <= message.range_max), angles.argsort()
+    return Scan(angles[order], np.where(echo, ranges, np.inf)[order])

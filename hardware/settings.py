@@ -48,6 +48,12 @@ class SoundSettings(Checked):
 
 class BaseSettings(Checked):
     present: bool
+    laser: bool
     speed: Annotated[float, Field(ge=0.05, le=0.5)]
     patience: Annotated[float, Field(ge=1, le=3600)]
     exit: tuple[Annotated[float, Field(ge=-100, le=100)], Annotated[float, Field(ge=-100, le=100)]]
+
+    @property
+    def mobile(self) -> bool:
+        """It never drives blind."""
+        return self.present and self.laser

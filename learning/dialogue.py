@@ -99,7 +99,17 @@ class Obey:
     by_arm: bool = False
 
 
-Decision = Question | Refusal | Act | Tell | Watch | Drive | Obey
+@dataclass(frozen=True)
+class Meet:
+    """Wait for somebody to stand near, and turn to them."""
+
+
+@dataclass(frozen=True)
+class Present:
+    talk: str
+
+
+Decision = Question | Refusal | Act | Tell | Watch | Drive | Obey | Meet | Present
 
 
 @dataclass(frozen=True)
@@ -127,7 +137,7 @@ class Meaning:
 
 
 def agrees(text: str, about: int | None = None, kind: str = "confirm", confidence: float = 1.0) -> Talk[bool]:
-    """Ask a yes-or-no question, and once more if the answer is neither. Silence is a no."""
+    """Ask a yes-or-no question, and once more if a typed answer is neither. Silence is a no."""
     for _ in range(2):
         answer = (
             yield Question(

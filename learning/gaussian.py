@@ -25,13 +25,19 @@ class Gaussian(Stored):
     def whitening(self) -> Array:
         return np.linalg.inv(np.linalg.cholesky(self.covariance)).T
 
+    def marginal(self, kept: Array) -> "Gaussian":
+        return Gaussian(mean=self.mean[kept], covariance=self.covariance[np.ix_(kept, kept)])
+
     def distance(self, samples: Array) -> Array:
         """The squared Mahalanobis distance."""
         return np.square((samples - self.mean) @ self.whitening).sum(-1)
 
-    def log_density(self, samples: Array) -> Array:
-        """Student's t, which is what a Gaussian with an uncertain covariance predicts."""
+    @cached_property
+    def _log_peak(self) -> float:
         size = len(self.mean)
         scale = gammaln((_FREEDOM + size) / 2) - gammaln(_FREEDOM / 2) - size / 2 * np.log(_FREEDOM * np.pi)
-        falloff = (_FREEDOM + size) / 2 * np.log1p(self.distance(samples) / _FREEDOM)
-        return scale + np.log(np.diag(self.whitening)).sum() - falloff
+        return float(scale + np.log(np.diag(self.whitening)).sum())
+
+    def log_density(self, samples: Array) -> Array:
+        """Student's t, which is what a Gaussian with an uncertain covariance predicts."""
+        return self._log_peak - (_FREEDOM + len(self.mean)) / 2 * np.log1p(self.distance(samples) / _FREEDOM)

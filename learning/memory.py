@@ -13,7 +13,7 @@ from typing import Any
 from hardware.problems import Problem
 
 FORMAT = 1
-KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence")
+KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence", "network")
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS items (

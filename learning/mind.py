@@ -12,6 +12,7 @@ from hardware.problems import Problem
 from learning.concepts.attention import Ended
 from learning.concepts.concept import Concept
 from learning.experience import Episode, tuned
+from learning.goals.network import GoalNetwork
 from learning.knowledge import Knowledge, Verb
 from learning.language import Language
 from learning.memory import Memory
@@ -28,7 +29,7 @@ from perception.recogniser import Encoder
 
 L = TypeVar("L", bound=Lesson)
 LESSONS: dict[str, type[Lesson]] = {
-    kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode, Concept, Example, Sentences)
+    kind.kind: kind for kind in (TaughtWord, Synonym, TaughtVerb, Episode, Concept, Example, Sentences, GoalNetwork)
 }
 MOST_EPISODES = 500
 
@@ -40,12 +41,12 @@ class Mind:
     def __init__(
         self, memory: Memory, settings: MindSettings, rng: np.random.Generator, encoder: Callable[[], Encoder]
     ) -> None:
-        self.memory, self.rng, self.mobile, self.commands = memory, rng, settings.base.present, settings.commands
+        self.memory, self.rng, self.mobile, self.commands = memory, rng, settings.base.mobile, settings.commands
         self.dialogue, self.learning, self.table = settings.dialogue, settings.learning, settings.table
         self.concepts: tuple[Concept, ...] = ()
         self.last_talk: Ended | None = None
         self.last_kept: str | None = None
-        self.offers_declined = 0
+        self.offers_declined, self.encoder_name, self._shipped = 0, settings.speech.whisper_model, GoalNetwork.shipped()
         self.phrasebook = Phrasebook(encoder, self.commands)
         self.last_phrase: tuple[Order, Audio] | None = None
         self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
@@ -98,6 +99,7 @@ class Mind:
         return " ".join([self.language.hint(wake_word), *(grammar.hint for grammar in self.grammars)])
 
     def _speak(self) -> None:
+        self.network = self.known(GoalNetwork).get("answers", self._shipped)
         self.examples, self.grammars = tuple(self.known(Example).values()), tuple(self.known(Sentences).values())
         if list(map(id, self.concepts)) != list(map(id, self.known(Concept).values())):
             self.concepts = tuple(self.known(Concept).values())

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from hardware.settings import BaseSettings, Checked, Table
 from learning.concepts.settings import ConceptSettings
 from learning.orders import Commands
+from perception.settings import SpeechSettings
 
 
 class Utilities(Checked):
@@ -40,8 +41,15 @@ class Utilities(Checked):
         return -self.ask_wrong / (self.ask_right - self.ask_wrong)
 
 
+class MistakenAnswer(Checked):
+    motion: Annotated[float, Field(ge=1)]
+    privacy: Annotated[float, Field(ge=1)]
+    talk: Annotated[float, Field(ge=1)]
+
+
 class DialogueSettings(Checked):
     utilities: Utilities
+    mistaken_answer: MistakenAnswer
     most_questions: Annotated[int, Field(ge=1, le=20)]
     patience: Annotated[float, Field(ge=1, le=3600)]
     wordnet: Path
@@ -58,6 +66,7 @@ class MindSettings(Checked):
 
     table: Table
     base: BaseSettings
+    speech: SpeechSettings
     dialogue: DialogueSettings
     learning: LearningSettings
     concepts: ConceptSettings

@@ -5,6 +5,8 @@ import numpy as np
 from hardware.arrays import Array
 from hardware.base import Scan
 
+TALKING_RANGE = 1.6
+_FRONT, _OPEN = np.radians(15), 3.0
 _BREAK, _NARROWEST, _WIDEST, _STRIDE, _FARTHEST = 0.07, 0.055, 0.38, 0.5, 6.0
 
 
@@ -32,3 +34,16 @@ def people(scan: Scan) -> Array:
         if other or leg[2] > 0.2:
             found.append(np.mean([leg, other or leg], axis=0)[:2])
     return np.reshape(found, (-1, 2))
+
+
+def front_features(scan: Scan) -> Array:
+    """The paper's mean range over each half of the front sector; then, since furniture stands there too, the distance
+    to the nearest leg in it and the width of all the legs within talking range."""
+    halves = [(scan.angles * side >= 0) & (scan.angles * side <= _FRONT) for side in (-1, 1)]
+    means = [scan.ranges[half].clip(max=_OPEN).mean() if half.any() else _OPEN for half in halves]
+    ahead = np.abs(scan.angles) < 3 * _FRONT
+    found = legs(Scan(scan.angles[ahead], scan.ranges[ahead]))
+    found = found[np.abs(found[:, 1]) < 0.1 + found[:, 0] * np.tan(_FRONT)]
+    distances = np.linalg.norm(found[:, :2], axis=1)
+    nearest = distances.min(initial=_OPEN).clip(1.2, 2.0)
+    return np.array([*means, nearest, min(found[distances < TALKING_RANGE, 2].sum(), 0.18)])

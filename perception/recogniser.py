@@ -26,6 +26,9 @@ class Encoding(Protocol):
     def frames(self) -> Array:
         """A vector for each FRAME_SAMPLES of the sound."""
 
+    def opening(self, words: Sequence[str]) -> list[float]:
+        """The log probability that the speech begins with each of these short words. It costs nothing more."""
+
     def score(self, texts: Sequence[str], called: bool) -> list[float]:
         """The log probability of each text given the sound. With `called`, a wake word comes before the text."""
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import ctranslate2
@@ -57,11 +57,18 @@ class Encoded:
     whisper: "Whisper"
     states: ctranslate2.StorageView
     samples: int
+    first_step: Array | None = None  # the logits of the transcript's first token
 
     @property
     def frames(self) -> Array:
         states = np.asarray(self.states)[0, : self.samples // FRAME_SAMPLES * 2]
         return states.reshape(-1, 2, states.shape[1]).mean(1)
+
+    def opening(self, words: Sequence[str]) -> list[float]:
+        assert self.first_step is not None, "only a transcribed utterance has an opening"
+        odds = np.exp(self.first_step - self.first_step.max())
+        forms = ([self.whisper.tokens(form)[0] for form in (word, word.title())] for word in words)
+        return [float(np.log(odds[tokens].sum() / odds.sum() + 1e-12)) for tokens in forms]
 
     def score(self, texts: Sequence[str], called: bool) -> list[float]:
         return self.whisper.score(self.states, texts, called)
@@ -80,7 +87,7 @@ class Whisper:
             self._tokenizer.token_to_id(name) for name in ("<|startoftranscript|>", *task, "<|notimestamps|>")
         ]
 
-    def _tokens(self, text: str) -> list[int]:
+    def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
 
     def encode(self, speech: Audio) -> Encoded:
@@ -91,13 +98,13 @@ class Whisper:
 
     def score(self, states: ctranslate2.StorageView, texts: Sequence[str], called: bool) -> list[float]:
         lead = f"{self._wake_word}, " * called
-        tokens = [self._tokens(f"{sentence[0].upper()}{sentence[1:]}.") for sentence in (lead + text for text in texts)]
+        tokens = [self.tokens(f"{sentence[0].upper()}{sentence[1:]}.") for sentence in (lead + text for text in texts)]
         repeated = np.repeat(np.asarray(states), len(texts), axis=0)
         aligned = self._model.align(ctranslate2.StorageView.from_array(repeated), self._start[:-1], tokens, 20)
         return [float(np.log(np.add(each.text_token_probs, 1e-6)).sum()) for each in aligned]
 
     def recognise(self, speech: Audio, hint: str) -> tuple[list[Hypothesis], Encoded]:
-        earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self._tokens(hint)[-200:]] if hint else []
+        earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self.tokens(hint)[-200:]] if hint else []
         prompt = earlier + self._start
         # CTranslate2 decodes at most half of max_length.
         longest = min(448, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
@@ -105,7 +112,9 @@ class Whisper:
         decode = partial(self._model.generate, encoded.states, [prompt], length_penalty=0, max_length=longest)
         # Most speech leaves no word in doubt, and then the greedy reading is the answer at half the cost.
         (result,) = decode(beam_size=1, return_scores=True, return_logits_vocab=True)
-        if any(map(self._in_doubt, result.logits[0])):
+        if steps := result.logits[0]:
+            encoded = replace(encoded, first_step=np.array(steps[0]))
+        if any(map(self._in_doubt, steps)):
             (result,) = decode(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True)
         texts = map(_said_once, self._tokenizer.decode_batch(result.sequences_ids))
         return ranked(list(zip(texts, result.scores, strict=True))), encoded

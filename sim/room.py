@@ -14,6 +14,7 @@ USER = (1.3, 0.0)
 WALLS = (-3.0, -3.0, 5.0, 3.0)
 FURNITURE = ((3.9, -2.9, 4.9, -0.9), (1.0, 2.5, 3.0, 2.95), (-2.9, -2.9, -2.3, -1.7))
 _ANGLES = np.radians(np.arange(-180, 180, 0.5))
+_NEAR_ENOUGH, _COMPANY = 1.4, 1.0
 _LEG, _STANCE, _TABLE_LEG = 0.06, 0.11, 0.02
 _ACCELERATION, _HOLD, _RANGE = np.array([0.8, 4.0]), 0.25, 10.0
 
@@ -25,8 +26,12 @@ class Walker:
     at: Array
     way: list[Array] = field(default_factory=list)
     speed: float = 0.7
+    facing: float | None = None  # the direction from one leg to the other; None is square on to the robot
+    follows: bool = False  # a visitor, who keeps near the robot
 
     def advance(self, seconds: float, robot: Array) -> None:
+        if self.follows and (gap := np.linalg.norm(self.at - robot)) > _NEAR_ENOUGH:
+            self.way = [robot + (self.at - robot) / gap * _COMPANY]
         if self.way:
             offset = self.way[0] - self.at
             ahead = self.at + offset * min(1.0, self.speed * seconds / (np.linalg.norm(offset) + 1e-9))
@@ -43,7 +48,7 @@ class Room:
 
     def __init__(self, table: Table, rng: np.random.Generator) -> None:
         self.people, self.boxes, self._rng = [Walker(np.array(USER))], [WALLS, *FURNITURE], rng
-        self.posts = [
+        self.posts: list[tuple[float, ...]] = [
             (x, y, _TABLE_LEG) for x in np.add(table.x, [0.05, -0.05]) for y in np.add(table.y, [0.05, -0.05])
         ]
         self.velocity, self._pose, self._wanted = np.zeros(2), np.zeros(3), np.zeros(2)
@@ -76,10 +81,10 @@ class Room:
                 self._rolling = None
 
     def _circles(self) -> Array:
-        """People stand square on to the robot."""
         circles: list[tuple[float, ...]] = list(self.posts)
         for person in self.people:
-            across = turning(np.arctan2(*(person.at - self._pose[:2])[::-1]))[:, 1]
+            square_on = np.arctan2(*(person.at - self._pose[:2])[::-1]) + np.pi / 2
+            across = turning(square_on if person.facing is None else person.facing)[:, 0]
             circles += [(*(person.at + side * _STANCE * across), _LEG) for side in (-1, 1)]
         return np.reshape(circles, (-1, 3))
 

@@ -1,10 +1,15 @@
 """Commands that try the robot's hearing on files."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.commands.common import Json, report, setup_of
+
+if TYPE_CHECKING:
+    from learning.mind import Mind
+    from perception.hearing import Hearing
 
 cli = typer.Typer()
 _LIKELY = 0.3  # as in the tree, which would ask about anything above this
@@ -32,8 +37,39 @@ def classify(context: typer.Context, files: list[Path], as_json: Json = False) -
         report(as_json, value, f"{file}: {concept.name if concept else 'off-concept'}")
 
 
+def _judged(file: Path, mind: "Mind", hearing: "Hearing") -> tuple[dict[str, object], str]:
+    from app.answers import evidence_in
+    from learning.goals.judging import decided, judge
+
+    judgement = judge(evidence := evidence_in(file, hearing), mind)
+    chosen = decided(judgement, "motion", mind)
+    goal, probability = chosen.name.lower(), round(float(judgement.goals[chosen]), 4)
+    recognised = evidence.recognised.name.lower() if evidence.recognised else "garbage"
+    value = {"recognised": recognised, "goal": goal, "probability": probability, "snr_db": round(evidence.snr or 0, 1)}
+    return {"file": str(file), **value}, f"{file}: {goal} ({probability:.0%}); the recogniser heard {recognised}"
+
+
 @cli.command()
-def hear(context: typer.Context, files: list[Path], as_json: Json = False) -> None:
+def retrain(
+    context: typer.Context, folder: Annotated[Path, typer.Argument(help="Holds yes, no, other and nobody.")]
+) -> None:
+    """Train the judge of answers on recordings from your own room, and print how well it does."""
+    from app import answers
+    from app.minds import hearing_for, open_mind
+
+    setup = setup_of(context)
+    hearing = hearing_for(setup.config)
+    with open_mind(setup, hearing) as mind:
+        print(answers.retrain(folder, mind, hearing))
+
+
+@cli.command()
+def hear(
+    context: typer.Context,
+    files: list[Path],
+    answer: Annotated[bool, typer.Option("--answer", help="Judge an answer; x.wav uses x.scan.json.")] = False,
+    as_json: Json = False,
+) -> None:
     """Transcribe each audio file, and match it against taught phrases and sentences."""
     from app.minds import hearing_for, open_mind
     from hardware.audio import read_audio
@@ -44,6 +80,9 @@ def hear(context: typer.Context, files: list[Path], as_json: Json = False) -> No
     hearing, wake_word = hearing_for(setup.config), setup.config.speech.wake_word
     with open_mind(setup, hearing) as mind:
         for file in files:
+            if answer:
+                report(as_json, *_judged(file, mind, hearing))
+                continue
             heard = hearing.whole(read_audio(file), mind.hint(wake_word))
             matches = orders_in(without_call(heard, mind.language.tagger, wake_word), mind) if heard else []
             order, probability = next(((order, p) for _, order, p in matches if p > _LIKELY), (None, 0.0))

@@ -64,6 +64,7 @@ def forget(
     episodes: Annotated[
         bool, typer.Option("--episodes", help="The learned weights, confidence and word order.")
     ] = False,
+    network: Annotated[bool, typer.Option("--network", help="The retrained judge of answers.")] = False,
     journal: Annotated[bool, typer.Option("--journal", help="The record of what was said to the robot.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
@@ -74,7 +75,11 @@ def forget(
     named = {"word": word, "verb": verb, "concept": concept, "conversation": conversation}
     named |= {"phrase": phrase, "sentence": sentences}
     targets: list[tuple[str, str | None]] = [(kind, name.strip()) for kind, name in named.items() if name is not None]
-    targets += [(kind, None) for kind, chosen in {"episode": episodes, "conversation": conversations}.items() if chosen]
+    targets += [
+        (kind, None)
+        for kind, chosen in {"episode": episodes, "conversation": conversations, "network": network}.items()
+        if chosen
+    ]
     if not targets and not journal:
         raise Problem("say what to forget, such as --word stapler; `heedful forget --help` lists the choices")
     with _open(context) as store:

@@ -36,20 +36,23 @@ def run(
         bool, typer.Option("--json", help="Read JSON lines and print events, in simulated time.")
     ] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the run to a file, for replay.")] = None,
+    tour: Annotated[Path | None, typer.Option(metavar="FILE", help="Offer this tour to each visitor.")] = None,
 ) -> None:
     """Run the robot: talk or type to it."""
     setup = setup_of(context)
+    from app.documents import read_as
     from app.scenes import read_scene
+    from learning.touring import Tour
 
-    table = read_scene(scene, setup.config.table)
+    table, exhibits = read_scene(scene, setup.config.table), read_as(Tour, tour) if tour else None
     if as_json:
         from app.scripted import run_scripted
 
-        run_scripted(setup, table, dry_run, record)
+        run_scripted(setup, table, dry_run, record, exhibits)
     else:
         from app.live import run_live
 
-        run_live(setup, table, dry_run, record)
+        run_live(setup, table, dry_run, record, exhibits)
 
 
 @cli.command()
@@ -81,11 +84,19 @@ def tree(
 
 
 @cli.command()
-def starter(context: typer.Context, out: Annotated[Path, typer.Argument(help="The JSON file to write.")]) -> None:
-    """Learn the starter vocabulary again from simulated examples."""
+def starter(
+    context: typer.Context,
+    out: Annotated[Path, typer.Argument(help="The JSON file to write.")],
+    network: Annotated[bool, typer.Option("--network", help="The judge of answers, and not the vocabulary.")] = False,
+) -> None:
+    """Learn the shipped knowledge again from simulated examples."""
     import numpy as np
 
+    from app.answers import learn_shipped
+    from app.minds import hearing_for
     from app.starter import learn_starter
 
     setup = setup_of(context)
-    out.write_text(learn_starter(setup.config, np.random.default_rng(setup.seed)).model_dump_json() + "\n")
+    config, rng = setup.config, np.random.default_rng(setup.seed)
+    learned = learn_shipped(config, hearing_for(config), rng) if network else learn_starter(config, rng)
+    out.write_text(learned.model_dump_json() + "\n")

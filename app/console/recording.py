@@ -65,7 +65,7 @@ class Recorder:
         stamp, board = {"tick": self._tick, "time": round(self._robot.parts.clock.now(), 3)}, self._robot.board
         motion, sight = self._observer.motion(), self._observer.sight() if board.exchange else {}
         if board.overheard_at is not None:  # the talk that is going on may turn out to be private
-            sight["picture"] = None
+            sight["picture"] = sight["scan"] = None
         if (changed := changes(self._state, motion)).keys() - {"tick"}:
             self._write({**stamp, "state": changed})
         if changed := changes(self._state, sight):

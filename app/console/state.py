@@ -11,6 +11,7 @@ from app.robot import Robot
 from learning.dialogue import Question
 from sim.rendering import Surface
 
+_SCANS_A_SECOND = 4
 State = dict[str, Any]
 
 
@@ -75,7 +76,11 @@ class Observer:
         board, mind = self._robot.board, self._robot.parts.mind
         situation, language, weighed = board.situation, mind.language, board.weighed
         threshold = mind.dialogue.utilities.act_above
+        laser = self._robot.parts.laser
+        moment = int(self._robot.parts.clock.now() * _SCANS_A_SECOND)
         return {
+            "scan": self._derived("scan", moment, lambda: views.echoes(laser.scan()) if laser else None),
+            "posterior": board.posterior,
             "picture": self._derived("picture", (situation, language), lambda: views.picture(situation, language)),
             "why": self._derived("why", weighed, lambda: weighed and views.reasons(*weighed, threshold)),
         }

@@ -10,6 +10,7 @@ from py_trees.behaviour import Behaviour
 
 from app.drawing import kind_of
 from behaviours.board import Board
+from hardware.base import Scan
 from learning.describing import Describer
 from learning.dialogue import Weighing
 from learning.knowledge import TERMS
@@ -83,3 +84,7 @@ def reasons(why: Weighing, situation: Situation, language: Language, threshold: 
         rows.append({"text": text, "terms": np.round(terms, 2).tolist(), "score": round(candidate.score, 2)})
     margin = round(why.margin, 2) if np.isfinite(why.margin) else None
     return {"terms": TERMS[:-1], "rows": rows, "margin": margin, "confidence": why.confidence, "threshold": threshold}
+
+
+def echoes(scan: Scan | None) -> list[list[float]] | None:
+    return scan.points()[::2].round(2).tolist() if scan else None

@@ -16,5 +16,7 @@ def in_english(utterance: Utterance, mind: Mind, wake_word: str) -> Utterance:
         return utterance
     meaning, probability = mind.phrasebook.match(utterance, mind.examples) or ("", 0.0)
     if isinstance(meaning, str) and probability > _SURE.get(meaning, 1):
-        return replace(utterance, hypotheses=(Hypothesis(wake_word if meaning == "WAKE" else meaning.lower()),))
+        return replace(
+            utterance, hypotheses=(Hypothesis(wake_word if meaning == "WAKE" else meaning.lower()),), encoding=None
+        )
     return replace(utterance, called=mind.phrasebook.opens_with_wake_word(utterance, mind.examples))

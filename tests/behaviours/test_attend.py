@@ -149,7 +149,7 @@ def test_a_kill_in_mid_conversation_leaves_nothing(start, tmp_path):
 
 def watch_the_base(person):
     room, seen = person.robot.room, []
-    person.script._each_tick = lambda: seen.append([*room.pose(), room.velocity[0]])
+    person.script.each_tick = lambda: seen.append([*room.pose(), room.velocity[0]])
     return room, seen
 
 
@@ -181,7 +181,7 @@ def test_it_puts_its_load_down_before_it_leaves_and_waits_for_whoever_is_in_the_
         if len(gaps) > 100 and len(room.people) == 2 and gaps[-1] == gaps[-100]:
             room.people[-1].way = [np.array([-2.0, -1.0])]
 
-    person.script._each_tick = step_in
+    person.script.each_tick = step_in
     assert of(Acted, talk(person, "table setting"))[0].action.verb == "put-down"
     assert room.pose()[:2] == pytest.approx([-2.2, 2.2], abs=0.05)
     assert 0.35 < min(gaps) < 0.7
@@ -190,7 +190,7 @@ def test_it_puts_its_load_down_before_it_leaves_and_waits_for_whoever_is_in_the_
 def test_it_follows_a_person_who_walks_away(start):
     person = teach(start(), "follow")
     room = person.robot.room
-    person.script._each_tick = lambda: (
+    person.script.each_tick = lambda: (
         person.robot.board.moving and room.people[0].at[0] == 1.3 and room.people[0].way.append(np.array([3.5, 1.0]))
     )
     talk(person, "table setting", pause=1)

@@ -80,7 +80,7 @@ def test_a_dropped_thing_is_reported(start):
         if person.robot.parts.performer.held() and world.pose(world.bodies[0])[0][2] > 0.1:
             world.put(world.bodies[0], np.array([0.8, -0.4, 0.04]), 0)
 
-    person.script._each_tick = knock_it_loose
+    person.script.each_tick = knock_it_loose
     events = person.tell("put the cup on the box")
     assert not response(events).ok
     assert of(Said, events)[-1].text == "I dropped the cup."

@@ -86,7 +86,7 @@ def test_a_watched_verb_is_performed_by_the_arm_from_another_start(start):
     assert of(Learned, person.tell("watch me: this is zigzag"))[0].name == "zigzag"
     person.lay(prop("blue box", (0.65, 0.05)), prop("red cup", (0.5, -0.3)))
     world, xs = person.robot.world, []
-    person.script._each_tick = lambda: xs.append(world.pose(world.bodies[0])[0][0] - 0.65)
+    person.script.each_tick = lambda: xs.append(world.pose(world.bodies[0])[0][0] - 0.65)
     assert response(person.tell("zigzag the box")).ok
     assert person.truth()["blue box"].at[1] == pytest.approx(0.175, abs=0.03)
     sides = np.sign([x for x in xs if abs(x) > 0.015])

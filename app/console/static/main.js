@@ -2,6 +2,7 @@
 import { byId, make } from "./dom.js";
 import { addLines, showBoard, showMemory, showPicture, showWhy } from "./panels.js";
 import { startReplay } from "./replay.js";
+import { showLaser } from "./laser.js";
 import { showRoom } from "./room.js";
 import { selected, showScene, startScene } from "./scene.js";
 import { record } from "./talking.js";
@@ -24,6 +25,7 @@ function show(changed) {
   if ("picture" in changed) showPicture(changed.picture);
   if ("why" in changed) showWhy(changed.why);
   if (changed.room) showRoom(changed.room);
+  if ("scan" in changed || "posterior" in changed) showLaser(state);
   showScene(changed);
   const stopped = state.board["stop latch"], mode = state.controls?.mode ?? "replay";
   showMode(stopped ? `stopped: ${stopped}` : mode, stopped);

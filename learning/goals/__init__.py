@@ -1,0 +1,1 @@
+"""Whether anybody answered, from speech and laser together (Prodanov and Drygajlo)."""

@@ -1,0 +1,47 @@
+"""A guided tour: offer each exhibit, drive there, and present it to whoever came along."""
+
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+
+from hardware.settings import Checked
+from learning.dialogue import Dialogue, Drive, Meet, Present, Question, Tell
+from learning.replies import Reply, verdict
+
+Coordinate = Annotated[float, Field(ge=-100, le=100)]
+Text = Annotated[str, Field(min_length=1, max_length=5000)]
+
+
+class Exhibit(Checked):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: Text
+    place: tuple[Coordinate, Coordinate]
+    via: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(max_length=100)] = ()
+    question: Text
+    talk: Text
+
+
+class Tour(Checked):
+    greeting: Text = "Hello. I can show you around."
+    farewell: Text = "That was all. Thank you for coming."
+    exhibits: Annotated[tuple[Exhibit, ...], Field(min_length=1, max_length=200)]
+
+
+def guide(tour: Tour) -> Dialogue:
+    """It ends without a word when the visitor has gone, and then the robot goes back to its place."""
+    if not (yield Meet()).ok:
+        return
+    yield Tell(tour.greeting)
+    for exhibit in tour.exhibits:
+        if not (answer := (yield Question("confirm", exhibit.question, stakes="talk")).answer):
+            break
+        if (reply := verdict(answer)) is Reply.CANCEL:
+            break
+        if reply is Reply.YES:
+            drive = Drive(f"to {exhibit.name}", (*exhibit.via, exhibit.place))
+            if not ((yield drive).ok and (yield Meet()).ok and (yield Present(exhibit.talk)).ok):
+                break
+    else:
+        yield Tell(tour.farewell)
+    yield Drive("back to its place", ((0.0, 0.0, 0.0),))
