@@ -43,7 +43,7 @@ dialogue:
     ask_right: 0.7
     ask_wrong: -0.1
   # How many times worse than asking again it is to mistake a spoken answer, by what the answer would start.
-  mistaken_answer: {motion: 4, privacy: 9, talk: 1}
+  mistaken_answer: {motion: 3, privacy: 9, talk: 1}
   most_questions: 4   # about one command
   patience: 20        # how long a question stays open; silence then counts as "never mind"
   wordnet: /usr/share/wordnet   # the folder of WordNet's data.noun and its fellows

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +33,7 @@ def common(
     debug: Annotated[bool, typer.Option("--debug", help="Also log what native libraries print.")] = False,
 ) -> None:
     """An offline robot that people talk to, and that asks only when it is unsure."""
+    warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
     logging.basicConfig(format="heedful: %(message)s")
     logging.getLogger("hardware").setLevel(logging.DEBUG if debug else logging.WARNING)
     context.obj = Options(home or platformdirs.user_data_path("heedful"), config, assignments or [], seed)

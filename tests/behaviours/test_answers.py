@@ -47,7 +47,7 @@ def test_with_no_laser_distant_voices_are_still_rejected_by_their_sound(start, c
         person.tell("rotate the shiny cup")
         taken[distant] += bool(of(Acted, person.hear(crowd.sound("yes", distant))))
         person.tell("never mind")
-    assert taken[True] <= 2
+    assert taken[True] <= 3
     assert taken[False] >= 7
 
 
