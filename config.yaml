@@ -86,5 +86,6 @@ console:
 
 sim:
   camera_at: [1.0, 0.0, 1.0]   # it looks at the table's centre
-  depth_noise: 0.0005          # the standard deviation at 1 m; it grows with the square of distance
+  depth_noise: 0.001           # the standard deviation at 1 m; it grows with the square of distance
+  holes: 0.3                   # the share of the pixels on a depth edge that have no depth
   light_change: 0.1            # each picture is up to this much brighter or darker

@@ -26,7 +26,8 @@ from learning.showing import unteachable, word_lesson
 from learning.stored import Lesson
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
 from perception.segmentation import CannotSee
-from perception.tracking import Thing, Tracker
+from perception.things import Thing
+from perception.tracking import Tracker
 from perception.watching import read_tracks
 
 

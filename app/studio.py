@@ -8,7 +8,7 @@ import numpy as np
 from app.config import Config
 from learning.situation import Action, Situation
 from perception.segmentation import above_table
-from perception.tracking import Thing, measured
+from perception.things import Thing, measured
 from sim import samples
 from sim.cameras import SoloCamera
 from sim.person import Intent

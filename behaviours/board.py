@@ -85,6 +85,8 @@ class Exchange:
     unclear: int = 0  # spoken answers to the open question that were neither yes nor no
     deserted: bool = False  # nobody is there, so the robot gives up without a word
     plan: object = None
+    plans: int = 0  # made for the present action
+    slipped: bool = False
     before: Situation | None = None
     end: Array | None = None
 

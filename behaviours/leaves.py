@@ -38,6 +38,7 @@ class Job(Leaf, Generic[T]):
     """Slow work: started once, polled on each tick, and cancelled by its own handle if the leaf is cut short."""
 
     _handle: Handle[T] | None = None
+    failure: Exception | None = None
 
     @abstractmethod
     def start(self) -> Handle[T]: ...
@@ -61,6 +62,7 @@ class Job(Leaf, Generic[T]):
         try:
             self.finish(self._handle.result())
         except (Failure, Problem) as failure:
+            self.failure = failure
             self.fail(str(failure))
             return Status.FAILURE
         return Status.SUCCESS

@@ -1,18 +1,21 @@
 """Manipulate: plan the agreed action, move, and look to check."""
 
 from py_trees.behaviour import Behaviour
-from py_trees.decorators import FailureIsSuccess
+from py_trees.common import Status
+from py_trees.decorators import FailureIsSuccess, Inverter
 
 from behaviours.board import Board
 from behaviours.drive import Dock
 from behaviours.events import Acted, SeenAction
-from behaviours.leaves import Job, Step, either, steps
+from behaviours.leaves import Job, Loop, Step, either, steps
 from behaviours.sense import Look
 from hardware.arrays import Array
 from hardware.handles import Handle
-from hardware.performer import Failure
+from hardware.performer import Failure, Slipped
 from learning.dialogue import Act, Outcome
 from learning.placing import achieved, task_for
+
+_MOST_PLANS = 3
 
 
 def _act(board: Board) -> Act:
@@ -41,6 +44,7 @@ class Plan(Job[tuple[object, Array]]):
         self.board.route = tuple(map(tuple, result[1].round(3).tolist()))
 
     def fail(self, reason: str) -> None:
+        self.board.current.plan, self.board.current.plans = None, 0
         self.board.refuse(_worded(self.board, reason))
 
 
@@ -57,10 +61,17 @@ class Move(Job[Array]):
         self.board.current.end = result
 
     def fail(self, reason: str) -> None:
-        self.board.say(_worded(self.board, reason))
+        self.board.current.slipped = isinstance(self.failure, Slipped) and _act(self.board).may_retry
+        self.board.say(_worded(self.board, reason) + " I will try again." * self.board.current.slipped)
 
     def release(self) -> None:
         self.board.moving, self.board.route = False, ()
+
+
+class LookBeforeMoving(Look):
+    def fail(self, reason: str) -> None:
+        self.board.current.plan = None
+        super().fail(reason)
 
 
 class LookAtResult(Look):
@@ -72,6 +83,10 @@ class LookAtResult(Look):
 def _check(board: Board) -> bool:
     exchange, act = board.current, _act(board)
     assert exchange.before
+    exchange.plan, exchange.plans = None, 0
+    if exchange.slipped:
+        exchange.slipped, exchange.stale, exchange.outcome = False, True, Outcome(board.situation, retry=True)
+        return False
     ok = exchange.end is not None and achieved(act.action, exchange.end, exchange.before, board.situation)
     if exchange.end is not None and not ok:
         board.say(f"That went wrong: {act.it} is not where it should be.")
@@ -80,17 +95,35 @@ def _check(board: Board) -> bool:
     return ok
 
 
+def _changed(board: Board) -> bool:
+    """Whether to plan again. A table that will not stay still gets no motion."""
+    exchange = board.current
+    exchange.plans += 1
+    if exchange.before is None or not board.situation.differs_from(exchange.before):
+        return False
+    exchange.plan = None
+    if exchange.plans < _MOST_PLANS:
+        return True
+    exchange.plans = 0
+    board.refuse("Things keep moving on the table, so I will not move.")
+    return False
+
+
 def _docked(board: Board) -> bool:
     return not board.parts.navigator or board.parts.navigator.docked
 
 
 def manipulate(board: Board) -> Behaviour:
     unasked = Step("Looked just now?", board, lambda board: not board.current.stale)
+    planning = steps(
+        "Prepare", Plan("Plan", board), LookBeforeMoving("Look once more", board), Step("Changed?", board, _changed)
+    )
     return steps(
         "Carry it out",
         either("Be at the table", Step("Docked?", board, _docked), Dock("Drive back", board)),
         either("Fresh view", unasked, Look("Look again", board)),
-        Plan("Plan", board),
+        Inverter("Then", Loop("While the table changes", planning, again=Status.SUCCESS)),
+        Step("Planned?", board, lambda board: board.current.plan is not None),
         FailureIsSuccess(
             "Whatever happens", steps("Perform", Move("Move", board), LookAtResult("Look at the result", board))
         ),

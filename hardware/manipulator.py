@@ -13,7 +13,7 @@ from hardware.clock import Clock
 from hardware.grasping import carried
 from hardware.guard import JOINT_TOLERANCE, GuardedArm, GuardedHand, Latch
 from hardware.handles import Handle, Routine
-from hardware.performer import Failure, Task
+from hardware.performer import Failure, Slipped, Task
 from hardware.planning import Plan, Planner, Squeeze, Step
 from hardware.relief import Relief
 from hardware.settings import ArmSettings
@@ -69,8 +69,9 @@ class Manipulator:
             elif isinstance(step, Squeeze):
                 yield from self._await(self._hand.move(0.0), _FINGER_TIME)
                 if self._hand.gap() < 0.4 * plan.grasp.width:
+                    kind = Failure if self._gripped else Slipped
                     yield from self._steps(plan, step.retreat)
-                    raise Failure(step.failure)
+                    raise kind(step.failure)
                 self._gripped = plan
             else:
                 self.let_go()

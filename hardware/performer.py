@@ -14,6 +14,10 @@ class Failure(Exception):
     """Why an object cannot be moved, or was not. The message is said aloud, with `{it}` for the object."""
 
 
+class Slipped(Failure):
+    """The fingers closed on nothing, and the arm has gone back. Another try may work."""
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
     """`paths` are the ways that would do, best first. Each is (n, 4): the load's centre, and how far it has turned."""

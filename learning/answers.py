@@ -9,7 +9,7 @@ from learning.grammar import Reading
 from learning.language import Language
 from learning.phrases import Phrase, chunks
 from learning.replies import Reply, split_reply, verdict
-from learning.tagging import Role
+from learning.tagging import Role, Token
 from learning.understanding import Parse, parse
 from perception.hearing import Utterance
 
@@ -19,11 +19,11 @@ def description(text: str, language: Language) -> Phrase | None:
     tokens = [
         t for t in language.tagger.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)
     ]
-    parts = chunks(tokens)
+    parts = chunks([Token(Role.GENERIC, "one", "one"), *tokens] if tokens and tokens[0].role is Role.PLACE else tokens)
     if (
         len(set(parts)) == 1
         and isinstance(parts[0], Phrase)
-        and any(language.meanings(w, True) for w in parts[0].words)
+        and (parts[0].places or any(language.meanings(w, True) for w in parts[0].words))
     ):
         return parts[0]
     return None
@@ -36,15 +36,18 @@ def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Rea
     before = (old.reading.thing if role == "object" else old.reading.landmark) or Phrase()
     kinds = {language.kinds.get(word) for word in phrase.words} | {None}
     joined = replace(phrase, words=(*phrase.words, *(w for w in before.words if language.kinds.get(w) not in kinds)))
-    return replace(old.reading, thing=joined) if role == "object" else replace(old.reading, landmark=joined)
+    joined = joined if joined.places else replace(joined, places=before.places)
+    # An answer that does not say whose left takes the viewpoint of the question, which is the person's.
+    reading = replace(old.reading, view="person") if phrase.places else old.reading
+    return replace(reading, thing=joined) if role == "object" else replace(reading, landmark=joined)
 
 
-def _described(talk: Negotiation, answer: Utterance, roles: tuple[Slot, ...], language: Language) -> list[Parse]:
+def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], language: Language) -> list[Parse]:
     phrases = [(description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
     return [
         Parse(reading, old.score + score, old.spoken or answer.spoken)
         for phrase, score in phrases
-        for old in talk.parses
+        for old in parses
         for role in roles
         if phrase and (reading := _narrowed(old, role, phrase, language))
     ]
@@ -58,7 +61,7 @@ def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> N
     elif reply is Reply.YES and question.kind == "confirm":
         talk.agreed = question.guess
     elif question.guess and (
-        narrowed := _described(talk, answer, (question.role,) if question.role else SLOTS, language)
+        narrowed := described(talk.parses, answer, (question.role,) if question.role else SLOTS, language)
     ):
         talk.parses = narrowed
     elif (fresh := parse(_unprefaced(answer), language)) and (question.kind == "repeat" or _commands(fresh)):

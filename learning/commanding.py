@@ -1,19 +1,22 @@
 """The dialogue about a command at the table, and what the passive phase learns from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from learning.answers import absorb
-from learning.deciding import Negotiation, decide
-from learning.dialogue import Act, Dialogue, Question, Tell
+from learning.answers import absorb, described
+from learning.deciding import SLOTS, Negotiation, decide
+from learning.describing import Describer
+from learning.dialogue import NEVER_MIND, Act, Dialogue, Outcome, Question, Refusal, Talk, Tell, agrees
+from learning.english import listing
 from learning.experience import RIVALS, Episode
 from learning.grammar import Reading
 from learning.mind import Mind
 from learning.situation import Action, Situation
 from learning.stored import Lesson
 from learning.taught import Synonym
-from learning.understanding import Candidate, Scorer, parse
+from learning.understanding import Candidate, Parse, Scorer, steps_in
 from perception.hearing import Utterance
 
 _NEAR_ENOUGH = 0.15
@@ -55,12 +58,56 @@ def _synonyms(talk: Negotiation, scorer: Scorer) -> list[Synonym]:
     return found
 
 
+def _perform(act: Act) -> Talk[Outcome]:
+    outcome = yield replace(act, may_retry=True)
+    return (yield act) if outcome.retry else outcome
+
+
+def _cleared(act: Act, scorer: Scorer) -> Talk[Outcome]:
+    """Whatever lies on the thing is first set on the table, after asking."""
+    situation, describer = scorer.situation, Describer(scorer.language, scorer.situation, scorer.looks)
+    pile = [] if situation.held else situation.pile_on(act.action.thing)
+    names = [describer.name(identity) for identity in pile]
+    if pile and not (yield from agrees(f"Shall I first take {listing(names, 'and')} off {act.it}?", pile[0])):
+        return (yield NEVER_MIND)
+    for identity, name in zip(pile, names, strict=True):
+        if not (outcome := (yield from _perform(Act(Action("put-down", identity), f"put down {name}", name)))).ok:
+            return replace(outcome, ok=None)
+    return (yield from _perform(act))
+
+
 def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
-    scorer, talk = Scorer(mind.language, situation), Negotiation(parse(utterance, mind.language))
+    """Several steps are done in turn, for as long as each succeeds."""
+    for parses in steps_in(utterance, mind.language):
+        outcome = yield from _step(parses, mind, situation)
+        if not outcome.ok:
+            return
+        situation = outcome.situation
+
+
+def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
+    """Here "no, the blue one" comes after the motion. The wrong thing is put down, and the command is done again."""
+    parses, mind.last_parses = described(mind.last_parses, answer, SLOTS, mind.language), []
+    yield from objection(mind)
+    if situation.held and not (outcome := (yield Act(Action("put-down", situation.held), "put it down", "it"))).ok:
+        return
+    yield from _step(
+        parses, mind, replace(outcome.situation if situation.held else situation, recent=None), careful=True
+    )
+
+
+def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool = False) -> Talk[Outcome]:
+    scorer, talk = Scorer(mind.language, situation), Negotiation(parses, careful=careful)
     while isinstance(decision := decide(talk, scorer, mind.dialogue), Question):
         talk.questions.append(decision)
         absorb(talk, (yield decision).answer, mind.language)
-    outcome = yield decision
+    outcome = (yield from _cleared(decision, scorer)) if isinstance(decision, Act) else (yield decision)
+    mind.last_parses = [] if outcome.ok is None else talk.parses
+    yield from _learn(talk, decision, outcome, scorer, mind)
+    return outcome
+
+
+def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer: Scorer, mind: Mind) -> Dialogue:
     meant = decision.action if isinstance(decision, Act) else None
     if mind.learning.frozen or not (meant or talk.declined) or not any(candidate.action for candidate in talk.first):
         return

@@ -25,6 +25,7 @@ class Negotiation:
     declined: set[Action] = field(default_factory=set)
     agreed: Action | None = None
     dropped: bool = False
+    careful: bool = False
     questions: list[Question] = field(default_factory=list)
     first: list[Candidate] = field(default_factory=list)  # the ranking before any answer
 
@@ -48,10 +49,8 @@ def _which(ranking: tuple[Candidate, ...], best: Action, describer: Describer) -
         options = [identity for identity, _ in beliefs.most_common(max(2, int((odds > 0.04).sum())))]
         nouns, names = {describer.noun(option) for option in options}, [describer.name(option) for option in options]
         noun = " ".join(nouns.pop()) if len(nouns) == 1 else ""
-        if any(describer.words(option) is None for option in options):
-            continue
         if noun:
-            names = [f"{name.removesuffix(noun)}one" for name in names]
+            names = [name.replace(f" {noun}", " one") for name in names]
         offer = f", {listing(names, 'or')}" if len(names) <= _MOST_OPTIONS else ""
         plain = "one shall I move" if role == "object" else "one shall I move it by"
         return Question("which", f"Which {noun or plain}{offer}?", best, role, options[0])
@@ -73,7 +72,7 @@ def _choose(
 ) -> Act | Question | Refusal:
     describer = Describer(scorer.language, scorer.situation, scorer.looks)
     # A "no" may have been about any part of the guess, so whatever comes next is checked too.
-    sure = why.confidence >= settings.utilities.act_above and not talk.declined
+    sure = why.confidence >= settings.utilities.act_above and not (talk.declined or talk.careful)
     if action := talk.agreed or (guess if sure else None):
         return Act(action, describer.sentence(action), describer.name(action.thing))
     if len(talk.questions) >= settings.most_questions:
@@ -85,7 +84,4 @@ def _choose(
         return Refusal(nothing.reason)
     if which := _which(why.ranking, guess, describer):
         return which
-    for identity in (guess.thing, guess.landmark):
-        if identity is not None and describer.words(identity) is None:
-            return Refusal(f"I have no words that tell {describer.name(identity)} from one just like it.")
     return Question("confirm", f"Shall I {describer.sentence(guess)}?", guess, about=guess.thing)

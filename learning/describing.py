@@ -16,6 +16,17 @@ from perception.appearance import CORE
 
 CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
 TRUE_ENOUGH = 0.3
+_CLEAR_GAP = 0.03
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
+# "Your" is the person's, since the robot is speaking.
+_PLACES = {
+    (0, -1, 0): ("furthest to your left", "{} from your left"),
+    (0, 1, 0): ("furthest to your right", "{} from your right"),
+    (1, 0, 0): ("closest to you", "{} closest to you"),
+    (-1, 0, 0): ("closest to me", "{} closest to me"),
+    (0, 0, 1): ("on top", "{} from the top"),
+}
+_SIDES = {(0, -1): "to your left of", (0, 1): "to your right of", (1, 0): "on your side of", (-1, 0): "on my side of"}
 
 
 class Describer:
@@ -61,8 +72,38 @@ class Describer:
         )
         return " ".join(["the", *adjectives, *(noun or ["thing"])])
 
+    def whereabouts(self, identity: int) -> str:
+        """Its place among those that its words also fit, in the direction in which it stands out best."""
+        index, words = self._situation.ids.index(identity), self._plain(identity)
+        alike, options = np.flatnonzero(self._looks.of_words(words) > 0.05), []
+        for direction, (extreme, ordinal) in _PLACES.items():
+            leads = (self._situation.centres[alike[alike != index]] - self._situation.centres[index]) @ direction
+            ahead, clear = int((leads > 0).sum()), np.abs(leads).min(initial=1)
+            text = (
+                ordinal.format(_ORDINALS[ahead - 1] if ahead <= len(_ORDINALS) else f"number {ahead + 1}")
+                if ahead
+                else extreme
+            )
+            options.append((clear < _CLEAR_GAP, ahead if clear >= _CLEAR_GAP else 0, -clear, text))
+        return min(options)[-1]
+
+    def _plain(self, identity: int) -> tuple[str, ...]:
+        """Its noun, with its colour if that rules anything out."""
+        noun, colour = self.noun(identity), self._likeliest(self._situation.ids.index(identity), Kind.COLOUR)[:1]
+        return (
+            colour + noun
+            if self._looks.of_words(colour + noun).sum() < self._looks.of_words(noun).sum() - 0.5
+            else noun
+        )
+
+    def looks_like(self, identity: int) -> str:
+        colour = self._likeliest(self._situation.ids.index(identity), Kind.COLOUR)[:1]
+        return " ".join([*colour, *(self.noun(identity) or ["thing"])])
+
     def name(self, identity: int) -> str:
-        return self.phrase(self.words(identity) or self.noun(identity))
+        if (words := self.words(identity)) is not None:
+            return self.phrase(words)
+        return f"{self.phrase(self._plain(identity))} {self.whereabouts(identity)}"
 
     def sentence(self, action: Action, thing: str = "", landmark: str = "") -> str:
         """The action as a command, such as "put the cup on the green box". Names that are given are used."""
@@ -71,4 +112,5 @@ class Describer:
             landmark = landmark or self.name(action.landmark)
             on = "in" if self._situation.thing(action.landmark).features[CORE] < 0.4 else "on"
         says = self._language.verb_words[action.verb].says
+        says = says.replace("next to", _SIDES[action.side]) if action.side else says
         return says.format(object=thing or self.name(action.thing), landmark=landmark, on=on)

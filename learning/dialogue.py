@@ -63,6 +63,7 @@ class Act:
     action: Action
     text: str
     it: str
+    may_retry: bool = False
     why: Weighing = _PLAIN
 
 
@@ -119,6 +120,7 @@ class Outcome:
     situation: Situation
     answer: Utterance | None = None
     ok: bool | None = None
+    retry: bool = False  # the grasp failed, and should be tried once more
     tracks: Tracks | None = None
 
 

@@ -40,6 +40,7 @@ class English(Stored):
     prepositions: dict[str, list[str]]
     particles: dict[str, list[str]]
     preludes: frozenset[str]
+    searches: frozenset[str]
     verbs: dict[str, VerbWords]
     replies: dict[str, list[str]]
 

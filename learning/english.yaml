@@ -36,8 +36,9 @@ roles:
            if you do not mind, if possible, when you can, when you are ready, when you get a chance,
            when you have a moment, will you please, be a dear and, do me a favour and, do me a favor and, excuse me,
            sorry, coloured, colored, sized, with, using, back, so that it is, so it is, so that it sits, so it sits,
-           until it is, for a moment, for a second, somewhere, very, really, actually, maybe, perhaps, clean, clear, and hold it, and hold it there, and keep it there]
-  opener: [could you, can you, would you, will you, would you mind, do you mind, do you think you could,
+           until it is, for a moment, for a second, somewhere, very, really, actually, maybe, perhaps, clean, clear, only, exactly, completely, almost, nearly, located, positioned, situated, sitting, lying, standing,
+           single, as well, of them, of all, reach out and, reach over and, i would tell the robot to, but, pretty, quite, and hold it, and hold it there, and keep it there]
+  opener: [you want to, you are to, could you, can you, would you, will you, would you mind, do you mind, do you think you could,
            do you think you can, would you be able to, are you able to, would you be so kind as to,
            would you be kind enough to, would you like to, would it be possible to, is it possible to, is it possible for you to,
            i want you to, i need you to, i would like you to, i would love you to, i would like for you to,
@@ -55,15 +56,15 @@ roles:
              except, instead, rather, alone, forbid, forbidden, nobody]
   deferral: [if, when, unless, until, after, before, once, while, whenever, later, tomorrow, tonight, yesterday, earlier,
              someday, sometime, wait, pretend, imagine, suppose]
-  question: [what, where, why, who, whose, which, how, whether, did, does, do you, have you, has, are you, were you,
+  question: [what, where, why, who, whose, which one is, how, whether, did, does, do you, have you, has, are you, were you,
              should i, shall i, can i, could i, may i, tell me, show me]
   subject: [i, we, you, he, she, they, someone, somebody, there, here]
-  copula: [is, are, was, were, am, be, been, looks, seems, sits, stands, lies, will, would, might, had]
-  relative: [that is, which is, that looks, that is coloured, that is colored]
+  copula: [lays, is, are, was, were, am, be, been, looks, seems, sits, stands, lies, will, would, might, had]
+  relative: [that is, thats, which, that are, that sits, that lies, which lies, which sits, which is, that looks, that is coloured, that is colored]
   determiner: [the, a, an, that, this, my, your, our, any]
   pronoun: [it, that one, this one, what you are holding, the one you are holding, the thing you are holding,
             the object you are holding, you are holding, that you are holding, in your hand, in your gripper]
-  generic: [one, thing, object, item, stuff, something]
+  generic: [one, ones, thing, object, item, stuff, something]
   link: [and, and then, and now]
 
 # A preposition brings a landmark with it; a particle does not.
@@ -84,7 +85,8 @@ prepositions:
 particles:
   up: [up, upward, upwards, higher, high, aloft, in the air, into the air, off the table, off of the table, from the table,
        off the ground, off the surface, above the table, a lift]
-  down: [down, downward, downwards, on the table, onto the table, to the table, on the ground, on the surface, go of]
+  down: [down, downward, downwards, onto the table, to the table, on the ground, on the surface, go of]
+  table: [on the table]
   around: [around, round, about, clockwise, anticlockwise, counterclockwise, counter clockwise, sideways, in place,
            on the spot, on its axis, 90 degrees, ninety degrees, by 90 degrees, by ninety degrees, a turn, a spin,
            a twist, a twirl, a whirl, a quarter turn]
@@ -94,7 +96,8 @@ particles:
   atop: [on top]
 
 # Verbs that only take hold of a thing, or only cause what the next verb says: "take the cup and put it down".
-preludes: [see, pick, take, grab, grasp, get, fetch, lift, raise, seize, hold, grip, find, make, have, let, use, help]
+searches: [see, find, look for, look at, locate, search for]
+preludes: [pick, take, grab, grasp, get, fetch, lift, raise, seize, hold, grip, make, have, let, use, help]
 
 # The wordings of each verb: any head, with one of the paths that it needs, and any that it allows.
 verbs:
@@ -105,7 +108,7 @@ verbs:
                        scoot, relocate, transfer, stick, pop, sit, stand, lay, leave, drop, rest, park, deposit, plop,
                        plonk, go, be, lower, lift, draw, send, scooch, edge, inch]
         needs: [on, in, atop]
-        allows: &level [down, up]
+        allows: &level [down, up, table]
       - {heads: [stack, pile, balance, perch, load, mount, insert, tuck, slip, land, add], needs: [on, in, atop, to], allows: *level}
       - {heads: [move, transfer, take, bring, carry], needs: [to]}
       - {heads: [stack]}
@@ -128,18 +131,18 @@ verbs:
   raise:
     says: pick up {object}
     wordings:
-      - {heads: [raise, lift, pick, grab, grasp, take, hold, hoist, elevate, seize, grip, get, snatch, heave, scoop], allows: [up]}
+      - {heads: [raise, lift, pick, pickup, select, choose, fetch, grab, grasp, take, hold, hoist, elevate, seize, grip, get, snatch, heave, scoop], allows: [up, table]}
       - {heads: [move, bring, pull, carry, give, go, be], needs: [up]}
   put-down:
     says: put down {object}
     wordings:
-      - {heads: *carry, needs: [down]}
-      - {heads: [let, return], needs: [down]}
-      - {heads: [lower, drop, release], allows: [down]}
+      - {heads: *carry, needs: [down, table]}
+      - {heads: [let, return], needs: [down, table]}
+      - {heads: [lower, drop, release], allows: [down, table]}
   rotate:
     says: turn {object}
     wordings:
-      - {heads: [rotate, turn, spin, twist, twirl, swivel, pivot, revolve, whirl, reorient], allows: [around]}
+      - {heads: [rotate, turn, spin, twist, twirl, swivel, pivot, revolve, whirl, reorient], allows: [around, table]}
       - {heads: [give, swing], needs: [around]}
 
 replies:

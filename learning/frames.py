@@ -44,3 +44,15 @@ class Reference(StrEnum):
             matrix[:2, :2] = turning(np.arctan2(offset[1], offset[0]) + np.pi * (self is Reference.START_FACING))
         origin = start if self in (Reference.START, Reference.START_FACING) else anchor
         return Axes(np.array([*origin[:2], start[2], 0]), matrix)
+
+    def starts(self, centres: Array, anchors: Array) -> Array:
+        """Where motions from the centres begin, each in its own frame: `axes` for many at once."""
+        offsets = (centres - anchors)[..., :2]
+        if self is Reference.LANDMARK_FACING:
+            offsets = np.linalg.norm(offsets, axis=-1, keepdims=True) * [1, 0]
+        flat = (
+            np.abs(offsets)
+            if self is Reference.LANDMARK
+            else offsets * (self not in (Reference.START, Reference.START_FACING))
+        )
+        return np.concatenate([flat, np.zeros_like(flat)], -1)

@@ -1,5 +1,6 @@
 """The robot's English: the fixed wordings joined to the words and verbs that it has learned."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -12,12 +13,14 @@ from learning.grammar import Grammar, Reading
 from learning.knowledge import Knowledge, Verb
 from learning.lexicon import Kind
 from learning.nearness import Neighbours, sounds_alike
+from learning.screening import joined
 from learning.tagging import Role, Tagger
 from learning.wordnet import WordNet
 
 _MISHEARD = 0.02  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
 _UNSEEN = 0.3  # the count that a pair of symbols has before it is ever heard
 _HINTED = 30
+_VIEWS, _HABIT = {"robot": 0.3, "person": 0.2}, 1.3  # after some six commands that agree, it stops asking
 
 
 def _taught_words(verb: Verb) -> VerbWords:
@@ -48,7 +51,8 @@ class Language:
 
     def read(self, text: str) -> list[Reading]:
         """Raises NoCommand."""
-        return self._grammar.read(self.tagger.tag(text))
+        sentences = re.split(r"[.;!?()]| - |,(?= *(?:please )?(?:pick|grab|take|lift)\b)", text, flags=re.IGNORECASE)
+        return self._grammar.read(joined([self.tagger.tag(sentence) for sentence in sentences]))
 
     def _meanings(self, word: str, spoken: bool) -> Mapping[str, float]:
         """The known words that a word may stand for, each with its probability."""
@@ -82,7 +86,11 @@ class Language:
     def orders(self, reading: Reading) -> tuple[tuple[str, ...], ...]:
         """The order of a reading's phrases, and of the kinds of word in each, as the bigrams count them."""
         kinds = (tuple(self.kinds[w].value for w in phrase.words if w in self.kinds) for phrase in reading.phrases)
-        return (tuple(reading.order), *(order for order in kinds if order))
+        return (
+            tuple(reading.order),
+            *(order for order in kinds if order),
+            *([("view", reading.view)] if reading.view else ()),
+        )
 
     @cached_property
     def _totals(self) -> Counter[str]:
@@ -98,6 +106,11 @@ class Language:
         return float(
             sum(np.log((counts.get(f"{a} {b}", 0) + _UNSEEN) / (self._totals[a] + 4 * _UNSEEN)) for a, b in pairs)
         )
+
+    def habit(self, view: str) -> float:
+        """The log odds against the likelier viewpoint that this user means this one, when they do not say."""
+        counts = {name: prior + self.knowledge.bigrams.get(f"view {name}", 0) for name, prior in _VIEWS.items()}
+        return _HABIT * float(np.log(counts[view] / max(counts.values()))) if view else 0.0
 
     def hint(self, wake_word: str) -> str:
         """Text that tells the recogniser what kind of talk to expect, and how taught words are spelled."""

@@ -2,13 +2,15 @@
 
 from functools import partial
 
-from learning.commanding import command
+from learning.answers import description
+from learning.commanding import command, correct
 from learning.dialogue import Meaning
 from learning.grammar import Reading
 from learning.mind import Mind
 from learning.orders import Order
 from learning.phrasebook.dialogues import own_command
 from learning.phrasebook.sentences import match_sentences
+from learning.replies import Reply, split_reply
 from learning.requests import request_in
 from learning.situation import Situation
 from learning.tagging import Role
@@ -42,6 +44,9 @@ def _at_the_table(utterance: Utterance, mind: Mind, situation: Situation) -> boo
 def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meaning:
     if request := request_in(utterance, mind.language):
         return request
+    reply, rest = split_reply(utterance.text)
+    if reply is Reply.NO and mind.last_parses and description(rest, mind.language):
+        return Meaning("correction", 1.0, partial(correct, utterance))
     mind.last_phrase, orders = None, orders_in(utterance, mind)
     if not orders or orders[0][2] < _WORTH_ASKING or _at_the_table(utterance, mind, situation):
         return Meaning("table command", 1.0, partial(command, utterance))

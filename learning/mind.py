@@ -24,6 +24,7 @@ from learning.settings import MindSettings
 from learning.stored import Lesson
 from learning.taught import Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb
+from learning.understanding import Parse
 from learning.wordnet import WordNet
 from perception.recogniser import Encoder
 
@@ -45,6 +46,7 @@ class Mind:
         self.dialogue, self.learning, self.table = settings.dialogue, settings.learning, settings.table
         self.concepts: tuple[Concept, ...] = ()
         self.last_talk: Ended | None = None
+        self.last_parses: list[Parse] = []  # of the last motion, in case the person corrects it
         self.last_kept: str | None = None
         self.offers_declined, self.encoder_name, self._shipped = 0, settings.speech.whisper_model, GoalNetwork.shipped()
         self.phrasebook = Phrasebook(encoder, self.commands)

@@ -49,8 +49,13 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
     landmark = None if action.landmark is None else situation.thing(action.landmark).relief
     anchor, columns = landmark.centre if landmark else situation.table, columns_of(obstacles)
     axes = motion.reference.axes(load.centre, anchor)
-    usual = axes.outward(motion.goal.mean)
+    usual, shape = axes.outward(motion.goal.mean), axes.matrix
     usual[3] *= abs(usual[3]) > 0.2
+
+    if action.side:  # as if it came from that side
+        beside = motion.reference.axes(np.append(anchor[:2] + action.side, load.centre[2]), anchor)
+        usual, shape = beside.outward(motion.goal.mean) * [1, 1, 1, 0], beside.matrix
+        motion = motion.model_copy(update={"approach": 0})
 
     if motion.ending is Ending.HELD:
         ends = [usual]
@@ -65,7 +70,7 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
     else:
         if motion.goal.mean[2] < -0.04 and not landmark and not held and load.base < 0.002:
             raise Failure("I am not holding {it}: it is already on the table.")
-        spread = np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ axes.matrix[:2, :2].T
+        spread = np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ shape[:2, :2].T
         if not (ends := list(_spots(motion, usual, spread, load, anchor, columns, table))):
             raise Failure("There is no free place for {it} there, or it is there already.")
 

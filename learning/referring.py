@@ -1,6 +1,7 @@
 """How well a phrase fits each thing, and how far it can be trusted."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from learning.language import Language
 from learning.lexicon import Applicability
 from learning.phrases import Phrase
 from learning.situation import Situation
+from learning.spatial import located
 
 _TRUE_ANYHOW = 0.1  # that a word with no known meaning is true of a thing
 _IN_FOCUS = 6.0  # equation 2's constant for the thing in the hand, or for the last one moved when "it" is said
@@ -28,19 +30,34 @@ class Referents:
     doubt: float
 
     @property
+    def likely(self) -> Array:
+        return self.fit / self.ceiling * np.exp(self.focus)
+
+    @property
     def vision(self) -> Array:
         return np.log(self.fit + 1e-12)
 
 
 def refer(
-    phrase: Phrase, spoken: bool, is_moved: bool, language: Language, looks: Applicability, situation: Situation
+    phrase: Phrase,
+    spoken: bool,
+    is_moved: bool,
+    view: str,
+    language: Language,
+    looks: Applicability,
+    situation: Situation,
 ) -> Referents:
     said = (*phrase.words, *phrase.unread)
     meanings = [*(language.meanings(word, spoken) for word in phrase.words), *({} for _ in phrase.unread)]
     nearest = np.array([max(options.values(), default=0.0) for options in meanings])
     anyhow = (1 - nearest) * _TRUE_ANYHOW
     fit, ceiling = looks.of_all(meanings, anyhow.tolist()), float((nearest + anyhow).prod())
-    strange, doubt = "", 0.0
+    anchors = cache(
+        partial(refer, spoken=spoken, is_moved=False, view=view, language=language, looks=looks, situation=situation)
+    )
+    fit = located(fit, phrase.places, view, lambda anchor: anchors(anchor).likely, situation)
+    inner = (anchors(anchor) for place in phrase.places for anchor in place.anchors)
+    doubt, strange = max([(0.0, ""), *((min(each.doubt, 1.0), each.strange) for each in inner)])
     if said and nearest.min() < 1:
         worst = int(nearest.argmin())
         strange, doubt = said[worst], anyhow[worst] / (nearest[worst] + anyhow[worst])

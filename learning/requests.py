@@ -13,6 +13,7 @@ from learning.phrasebook.dialogues import feedback, lesson
 from learning.practising import practise
 from learning.replies import is_objection, is_praise, plainly
 from learning.showing import Naming, show_verb, show_word
+from learning.telling import inventory, whereabouts
 from perception.hearing import Utterance
 
 OBJECTION = "that was wrong"
@@ -32,6 +33,8 @@ _CONCEPT = re.compile(
     r"(?: (?:with|from) (?:the )?(?:key ?)?words (.+))?"
 )
 _OWN_WORDS = re.compile(r"learn my (?:own )?(?:words|phrases|(?:word for )?(yes|no|stop|wake)(?: word)?)")
+_INVENTORY = re.compile(r"(tell me )?what (do you see|can you see|you see|is there|is on the table)( on the table)?")
+_WHERE = re.compile(r"(?:where (?:is|are)|do you see|can you see) (.+)")
 _ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
 _SWITCHES = {
     "start": re.compile(r"(start|you (may|can)) listen(ing)?( in| again| to us)?"),
@@ -62,6 +65,10 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         )
     if is_praise(text):
         return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
+    if _INVENTORY.fullmatch(text):
+        return Meaning("question", 1.0, inventory)
+    if (asked := _WHERE.fullmatch(text)) and (phrase := description(asked[1], language)):
+        return Meaning("question", 1.0, partial(whereabouts, phrase))
     if own := _OWN_WORDS.fullmatch(text):
         return Meaning("phrase lesson", 1.0, lambda mind, _: lesson(mind, own[1] and own[1].upper()))
     if _PRACTISE.fullmatch(text):

@@ -18,7 +18,7 @@ from learning.tagging import Role
 from learning.taught import MOST_VIEWS, Synonym, TaughtWord, View
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
 from learning.understanding import Scorer
-from perception.tracking import Thing
+from perception.things import Thing
 
 _CLEAR_SHARE, _TRIES = 0.95, 3
 

@@ -9,7 +9,7 @@ import numpy as np
 from hardware.arrays import Array
 from hardware.camera import Frame
 from perception.appearance import FEATURES
-from perception.tracking import Thing
+from perception.things import Thing
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Action:
     verb: str
     thing: int
     landmark: int | None = None
+    side: tuple[int, int] | None = None  # the direction from the landmark in which the thing should end
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +41,50 @@ class Situation:
     def features(self) -> Array:
         return np.array([thing.features for thing in self.things]).reshape(-1, len(FEATURES))
 
+    @cached_property
+    def centres(self) -> Array:
+        return np.reshape([thing.centre for thing in self.things], (-1, 3))
+
+    @cached_property
+    def gaps(self) -> Array:
+        """Roughly how far apart the sides of each pair are. A thing is infinitely far from itself."""
+        radii = np.array([thing.relief.rectangle[2].mean() / 2 for thing in self.things])
+        apart = np.linalg.norm(self.centres[:, None, :2] - self.centres[:, :2], axis=-1)
+        return np.where(np.eye(len(radii)), np.inf, apart - radii - radii[:, None])
+
+    @cached_property
+    def rests_on(self) -> Array:
+        """Whether the thing of each row stands on or in that of each column."""
+        near = np.argwhere(self.gaps < 0).tolist()
+        resting = np.zeros(self.gaps.shape, bool)
+        for upper, lower in near:
+            resting[upper, lower] = self.things[lower].relief.bears(self.things[upper].relief)
+        return resting
+
     def thing(self, identity: int) -> Thing:
         return self.things[self.ids.index(identity)]
 
     def uncovered(self) -> "Situation":
         """Without the things that are stacked."""
-        stacked = {t.id for a in self.things for b in self.things if a.relief.bears(b.relief) for t in (a, b)}
-        return replace(self, things=tuple(thing for thing in self.things if thing.id not in stacked))
+        stacked = self.rests_on.any(0) | self.rests_on.any(1)
+        return replace(
+            self,
+            things=tuple(thing for thing, piled in zip(self.things, np.atleast_1d(stacked), strict=True) if not piled),
+        )
+
+    def differs_from(self, other: "Situation") -> bool:
+        return self.ids != other.ids or bool(
+            np.linalg.norm(self.centres - other.centres, axis=1).max(initial=0) > 0.008
+        )
+
+    def pile_on(self, identity: int) -> list[int]:
+        """What rests on a thing, directly or not, from the top down."""
+        above = [self.ids[index] for index in np.flatnonzero(self.rests_on[:, self.ids.index(identity)])]
+        return list(dict.fromkeys(thing for upper in above for thing in (*self.pile_on(upper), upper)))
 
     def after(self, before: "Situation") -> "Situation":
         """With `put_down` set, if one thing alone is new or has moved since `before`."""
-        places = np.reshape([thing.centre for thing in before.things], (-1, 3))
-        moved = [t.id for t in self.things if np.linalg.norm(places - t.centre, axis=1).min(initial=1) > 0.015]
+        moved = [t.id for t in self.things if np.linalg.norm(before.centres - t.centre, axis=1).min(initial=1) > 0.015]
         if not moved and before.put_down in self.ids:
             return replace(self, put_down=before.put_down)
         return replace(self, put_down=moved[0] if len(moved) == 1 else None)

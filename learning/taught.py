@@ -12,7 +12,7 @@ from learning.gaussian import Gaussian
 from learning.stored import Lesson, Numbers, Stored
 from perception.appearance import COLOUR, SHAPE, dimensions
 from perception.segmentation import Cloud
-from perception.tracking import Thing, measured
+from perception.things import Thing, measured
 
 MOST_VIEWS = 20
 # How much one and the same thing varies with pose and light, in each aspect.

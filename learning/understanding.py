@@ -1,20 +1,25 @@
 """Equation 3: scores every action for an utterance by speech, vision, motion, relation and context."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
 
 from hardware.arrays import Array
-from learning.grammar import NoCommand, Reading
+from learning.clauses import SEVERAL_STEPS
+from learning.grammar import Reading
 from learning.knowledge import Verb, relation_features
 from learning.language import Language
 from learning.lexicon import Applicability
 from learning.phrases import Phrase
 from learning.referring import refer
+from learning.screening import NoCommand
 from learning.situation import Action, Situation
+from learning.spatial import heading
 from perception.hearing import Utterance
+from perception.recogniser import Hypothesis
 
 ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
 _GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
@@ -55,11 +60,29 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
                 faults = sum(word not in language.kinds for word in words) + (max(reading.verbs.values()) < 1)
                 # Orders of different lengths do not compare, so each is held against its own rearrangements.
                 best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
-                score = hypothesis.score + usualness - best + _GARBLED * min(faults, 2)
+                score = hypothesis.score + usualness - best + language.habit(reading.view) + _GARBLED * min(faults, 2)
                 parses.append(Parse(reading, score, utterance.spoken))
         except NoCommand as refusal:
             parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
     return parses
+
+
+def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
+    """The parses of each step. It is cut before a verb only where it is not one action, and each part then is."""
+    whole, parts = parse(utterance, language), list[list[Parse]]()
+    if str(whole[0].reading) != SEVERAL_STEPS:
+        return [whole]
+    pending = ""
+    for piece in re.split(r"(?=\b(?:then|after that|afterwards|and)\b)", utterance.text, flags=re.IGNORECASE):
+        piece = re.sub(r"(?i)^after(?: that|wards)", "then", piece)
+        longer, alone = (
+            parse(replace(utterance, hypotheses=(Hypothesis(text),)), language) for text in (pending + piece, piece)
+        )
+        if parts and str(longer[0].reading) != SEVERAL_STEPS:
+            parts[-1], pending = longer, pending + piece
+        else:
+            parts, pending = [*parts, alone], piece
+    return parts if all(isinstance(part[0].reading, Reading) for part in parts) else [whole]
 
 
 def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
@@ -78,7 +101,7 @@ class Scorer:
 
     def fits(self, phrase: Phrase) -> Array:
         """How well each thing fits the phrase, from 0 to 1."""
-        referents = self._referents(phrase, False, False)
+        referents = self._referents(phrase, False, False, "robot")
         return referents.fit / referents.ceiling
 
     def rank(self, parses: Sequence[Parse], excluded: Collection[Action] = ()) -> list[Candidate]:
@@ -99,13 +122,14 @@ class Scorer:
         if isinstance(reading, NoCommand):
             yield self._nothing(source, (source.score, 0), str(reading), reading.garbled)
             return
-        thing = self._referents(reading.thing or Phrase(pronoun=True), source.spoken, True)
-        landmark = self._referents(reading.landmark or Phrase(), source.spoken, False)
+        thing = self._referents(reading.thing or Phrase(pronoun=True), source.spoken, True, reading.view)
+        landmark = self._referents(reading.landmark or Phrase(), source.spoken, False, reading.view)
         usable = {v: p for v, p in reading.verbs.items() if self._takes_landmark(v) or not reading.landmark}
         if not usable:
             yield self._nothing(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
             return
         yield from self._rivals(source, reading, max(usable.values()))
+        side = heading(reading.side, reading.view) if reading.side else None
         for verb, fit in usable.items():
             pairs = self._takes_landmark(verb)
             vision, focus, recency = (
@@ -120,13 +144,13 @@ class Scorer:
             for index in np.argsort(-scores, axis=None)[:_KEPT]:
                 row, column = np.unravel_index(index, scores.shape)
                 if np.isfinite(scores[row, column]):
-                    action = Action(verb, ids[row], ids[column] if pairs else None)
+                    action = Action(verb, ids[row], ids[column] if pairs else None, side)
                     yield Candidate(action, float(scores[row, column]), tuple(terms[row, column].tolist()), source)
 
     def _rivals(self, source: Parse, reading: Reading, verb_fit: float) -> Iterator[Candidate]:
         """The ways in which the person may mean none of the actions that are on offer."""
         phrases = reading.phrases or [Phrase()]
-        referents = [self._referents(phrase, source.spoken, True) for phrase in phrases]
+        referents = [self._referents(phrase, source.spoken, True, reading.view) for phrase in phrases]
         fits = [each.fit.max(initial=0) / each.ceiling for each in referents]
         fit, said = min(fits), " ".join(phrases[int(np.argmin(fits))].words)
         reason = "I do not see what else you could mean." if fit > 0.5 else f"I see no {said or 'object'}."
@@ -146,10 +170,9 @@ class Scorer:
 
     def _plausibility(self, verb: Verb) -> tuple[Array, Array]:
         """The motion and relation terms for each thing and landmark. Both are bounded: they hint, and words decide."""
-        things, motion = self.situation.things, verb.motion
-        anchors = [thing.centre for thing in things] if motion.reference.has_landmark else [self.situation.table]
-        starts = [[motion.reference.axes(t.centre, anchor).inward(t.relief.pose) for anchor in anchors] for t in things]
-        ease = motion.ease(np.reshape(starts, (len(things), len(anchors), 4)))
+        motion, centres = verb.motion, self.situation.centres
+        anchors = centres if motion.reference.has_landmark else self.situation.table[None]
+        ease = motion.ease(motion.reference.starts(centres[:, None], anchors[None]))
         relation = np.zeros_like(ease)
         if verb.relation:
             features = self.situation.features

@@ -10,9 +10,10 @@ from scipy.spatial import KDTree
 from hardware.arrays import Array
 from hardware.camera import Frame
 from hardware.settings import Table
+from perception.separating import label
 
 FEWEST_POINTS = 25
-_ABOVE, _TALLEST = 0.004, 0.65
+_ABOVE, _TALLEST = 0.0045, 0.65
 _TABLE_BAND, _MOST_TILT = 0.02, np.radians(5)
 _VOXEL, _LINK = 0.004, 0.012
 _BODY_MARGIN = 0.008
@@ -24,19 +25,20 @@ class CannotSee(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Points in the world's frame, with their 8-bit colours."""
+    """Points in the world's frame, with their 8-bit colours and the piece of surface that each is on."""
 
     points: Array
     colours: Array
+    pieces: Array | None = None
 
     def __len__(self) -> int:
         return len(self.points)
 
     def __getitem__(self, chosen: Array) -> "Cloud":
-        return Cloud(self.points[chosen], self.colours[chosen])
+        return Cloud(self.points[chosen], self.colours[chosen], None if self.pieces is None else self.pieces[chosen])
 
 
-def _open3d(points: Array) -> o3d.geometry.PointCloud:
+def as_open3d(points: Array) -> o3d.geometry.PointCloud:
     return o3d.geometry.PointCloud(o3d.utility.Vector3dVector(points.astype(float)))
 
 
@@ -47,7 +49,7 @@ def table_plane(points: Array) -> Array:
         raise CannotSee
     near = near[:: max(1, len(near) // 1500)]
     o3d.utility.random.seed(0)
-    _, inliers = _open3d(near).segment_plane(0.002, 3, 40, probability=1.0)
+    _, inliers = as_open3d(near).segment_plane(0.002, 3, 40, probability=1.0)
     flat = near[inliers]
     plane = np.linalg.lstsq(np.column_stack([flat[:, :2], np.ones(len(flat))]), flat[:, 2])[0]
     if not np.hypot(*plane[:2]) < np.tan(_MOST_TILT):
@@ -70,7 +72,9 @@ def above_table(frame: Frame, table: Table, body: Array) -> Cloud:
     over = (frame.depth.ravel() > 0) & (x > table.x[0]) & (x < table.x[1]) & (y > table.y[0]) & (y < table.y[1])
     a, b, c = table_plane(points[np.flatnonzero(over)[:: 1 + over.size // 20000]]).astype(np.float32)
     z -= a * x + b * y + c
-    cloud = Cloud(points, frame.colour.reshape(-1, 3))[np.flatnonzero(over & (z > _ABOVE) & (z < _TALLEST))]
+    cloud = Cloud(points, frame.colour.reshape(-1, 3), label(frame, over.reshape(frame.depth.shape)).ravel())[
+        np.flatnonzero(over & (z > _ABOVE) & (z < _TALLEST))
+    ]
     return cloud[~within(cloud.points, body, _BODY_MARGIN)]
 
 
@@ -80,7 +84,7 @@ def clusters(cloud: Cloud) -> Iterator[Cloud]:
         return
     cells = np.floor(cloud.points[:, :2] / _VOXEL).astype(int) @ [1, 1 << 16]
     _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
-    labels = np.array(_open3d(cloud.points[first] * [1, 1, 0]).cluster_dbscan(_LINK, 4))[cell]
-    for label in range(labels.max() + 1):
-        if len(found := cloud[labels == label]) >= FEWEST_POINTS:
+    labels = np.array(as_open3d(cloud.points[first] * [1, 1, 0]).cluster_dbscan(_LINK, 4))[cell]
+    for number in range(labels.max() + 1):
+        if len(found := cloud[labels == number]) >= FEWEST_POINTS:
             yield found

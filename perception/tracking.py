@@ -1,7 +1,7 @@
 """Things with identities that last from one look to the next, also while they are stacked or hidden."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -10,42 +10,14 @@ from scipy.spatial import KDTree
 
 from hardware.arrays import Array
 from hardware.camera import Frame
-from hardware.relief import Relief, columns_of
+from hardware.relief import Relief
 from hardware.settings import Table
-from perception.appearance import COLOUR, describe, lab
+from perception.appearance import COLOUR, lab
 from perception.segmentation import FEWEST_POINTS, Cloud, above_table, clusters, within
+from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, measured, stacked
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
-_SAME_COLOUR, _LIFTED = 22.0, 0.006
-
-
-@dataclass(frozen=True, eq=False)
-class Thing:
-    id: int
-    relief: Relief
-    features: Array
-    cloud: Cloud
-
-    @property
-    def centre(self) -> Array:
-        return self.relief.centre
-
-
-def _colour_gap(one: Array, other: Array) -> Array:
-    """Shading scales L* + 16, a* and b* alike, so their ratios count for far more than the lightness does."""
-    both = np.stack([one, other])
-    lightness = both[..., :1] + 16
-    first, second = np.concatenate([35 * np.log(lightness), 70 * both[..., 1:] / lightness], -1)
-    return np.linalg.norm(first - second, axis=-1)
-
-
-def _colour(colours: Array) -> Array:
-    return lab(np.median(colours, axis=0))
-
-
-def measured(cloud: Cloud, base: float = 0.0) -> Thing:
-    relief = Relief.of(cloud.points, base)
-    return Thing(0, relief, describe(relief, cloud.colours), cloud)
+_LIFTED = 0.006
 
 
 def _still_there(thing: Thing, frame: Frame, body: Array) -> bool:
@@ -58,7 +30,7 @@ def _still_there(thing: Thing, frame: Frame, body: Array) -> bool:
     seen = np.abs(depth - expected) < _SAME_DEPTH
     if (depth > expected + _SAME_DEPTH).mean() > 0.06:
         return False
-    if (seen & (_colour_gap(lab(thing.cloud.colours), lab(colours)) < _SAME_COLOUR)).mean() > 0.1:
+    if (seen & (colour_gap(lab(thing.cloud.colours), lab(colours)) < SAME_COLOUR)).mean() > 0.1:
         return True
     in_front = frame.lens.eye + (points - frame.lens.eye) * (depth / expected)[:, None]
     return bool(within(in_front, body, 0.01).mean() > 0.5)
@@ -90,8 +62,8 @@ class Tracker:
                 if len(cluster) > 1.08 * len(hosts[0].cloud):
                     kept[hosts[0].id] = replace(measured(cluster, hosts[0].relief.base), id=hosts[0].id)
             else:
-                fresh += clusters(rest) if hosts else [cluster]
-        found = self._identify(list(_stacked(fresh, list(kept.values()))), missing)
+                fresh += [piece for part in (clusters(rest) if hosts else [cluster]) for piece in apart(part)]
+        found = self._identify(list(stacked(fresh, list(kept.values()))), missing)
         self._things = sorted([*kept.values(), *found, *in_hand], key=lambda thing: thing.id)
         return tuple(self._things)
 
@@ -136,26 +108,13 @@ def _is_more_of(host: Thing, rest: Cloud, missing: list[Thing]) -> bool:
     """Whether unexplained points are a part of the host that was hidden, rather than something put on or by it."""
     if len(rest) < FEWEST_POINTS:
         return True
-    colour = _colour(rest.colours)
-    alike = [thing for thing in (host, *missing) if _colour_gap(thing.features[COLOUR], colour) < _SAME_COLOUR]
+    colour = colour_of(rest.colours)
+    alike = [thing for thing in (host, *missing) if colour_gap(thing.features[COLOUR], colour) < SAME_COLOUR]
     return alike == [host]
 
 
-def _stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
-    """Measure each cloud from whatever it stands on. A bowl is lower than its content, and so comes first."""
-    supports = [thing.relief for thing in standing]
-    for cloud in sorted(clouds, key=lambda cloud: float(cloud.points[:, 2].min())):
-        outline, columns = Relief.of(cloud.points, 0.0), columns_of(supports)
-        beneath = np.linalg.norm(columns[:, :2] - outline.centre[:2], axis=1) < max(0.4 * outline.radius, 0.008)
-        base = float(np.median(columns[beneath, 2])) if beneath.any() else 0.0
-        if outline.top - base > 0.006 and outline.rectangle[2][1] > 0.008:
-            thing = measured(cloud, base)
-            supports.append(thing.relief)
-            yield thing
-
-
 def _unlikeness(new: Thing, old: Thing) -> float:
-    colour = _colour_gap(new.features[COLOUR], old.features[COLOUR]) / _SAME_COLOUR
+    colour = colour_gap(new.features[COLOUR], old.features[COLOUR]) / SAME_COLOUR
     extents = [(thing.relief.rectangle[2][0], np.ptp(thing.cloud.points[:, 2]) + 0.005) for thing in (new, old)]
     size = np.abs(np.log(np.divide(extents[0], extents[1]))) @ [2, 1.5]
     return float(colour**2 + size + 0.3 * np.linalg.norm(new.centre - old.centre))

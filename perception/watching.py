@@ -10,7 +10,7 @@ import numpy as np
 
 from hardware.arrays import Array
 from hardware.problems import Problem
-from perception.tracking import Thing
+from perception.things import Thing
 
 Tracks = dict[str, Array]  # for each thing, rows of time, x, y and z
 COLUMNS = ("t", "object", "x", "y", "z")

@@ -30,7 +30,12 @@ class SimCamera:
         light = 1 + self._settings.light_change * self._rng.uniform(-1, 1)
         exposure = (np.arange(256) * light).clip(0, 255).astype(np.uint8)
         noise = self._rng.standard_normal(frame.depth.shape, np.float32) * self._settings.depth_noise
-        return Frame(exposure.take(frame.colour), np.round(frame.depth + noise * frame.depth**2, 3), frame.lens)
+        edge = (
+            np.abs(frame.depth - np.roll(frame.depth, 1, 1)) + np.abs(frame.depth - np.roll(frame.depth, 1, 0)) > 0.02
+        )
+        depth = np.round(frame.depth + noise * frame.depth**2, 3)
+        depth[edge] *= self._rng.random(edge.sum()) >= self._settings.holes
+        return Frame(exposure.take(frame.colour), depth, frame.lens)
 
 
 class SoloCamera(SimCamera):

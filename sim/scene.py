@@ -31,6 +31,7 @@ class Prop(Checked):
     size: tuple[Length, Length, Length]
     at: tuple[float, float]
     yaw: float = 0.0
+    above: Annotated[float, Field(ge=0, le=0.6)] = 0.0  # the height of its underside, for one that stands on another
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -69,5 +70,6 @@ class Scene(Checked):
             if not table.holds(np.array(prop.at)):
                 raise Problem(f"object {prop.id!r} at {list(prop.at)} is off the table: x is {table.x}, y is {table.y}")
         for one, other in combinations(self.objects, 2):
-            if math.dist(one.at, other.at) < 0.25 * (min(one.size[:2]) + min(other.size[:2])):
+            level = one.above < other.above + other.size[2] - 0.011 and other.above < one.above + one.size[2] - 0.011
+            if level and math.dist(one.at, other.at) < 0.25 * (min(one.size[:2]) + min(other.size[:2])):
                 raise Problem(f"objects {one.id!r} and {other.id!r} stand inside each other; move one of them")

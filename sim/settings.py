@@ -11,4 +11,5 @@ from hardware.settings import Checked
 class SimSettings(Checked):
     camera_at: Point
     depth_noise: Annotated[float, Field(ge=0, le=0.02)]
+    holes: Annotated[float, Field(ge=0, le=1)]
     light_change: Annotated[float, Field(ge=0, le=0.9)]

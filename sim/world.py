@@ -113,7 +113,7 @@ class World:
         self.call("changeDynamics", body.handle, -1, lateralFriction=0.8, spinningFriction=0.002)
         if prop.shape == "ball":
             self.call("changeDynamics", body.handle, -1, rollingFriction=0.001)
-        self.put(body, np.array([*prop.at, prop.size[2] / 2]), prop.yaw)
+        self.put(body, np.array([*prop.at, prop.above + prop.size[2] / 2]), prop.yaw)
         return body
 
     def body(self, name: str) -> Body:
@@ -124,11 +124,15 @@ class World:
         return found[0]
 
     def scene(self) -> Scene:
-        """The table as it is now, without heights."""
+        """The table as it is now."""
         bodies, poses = self.poses()
         places = (
-            {"at": tuple(pose[:2].round(3).tolist()), "yaw": round(bullet.getEulerFromQuaternion(pose[3:])[2], 3)}
-            for pose in poses[len(poses) - len(bodies) :]
+            {
+                "at": tuple(pose[:2].round(3).tolist()),
+                "yaw": round(bullet.getEulerFromQuaternion(pose[3:])[2], 3),
+                "above": max(0.0, round(float(pose[2]) - body.prop.size[2] / 2, 2)),
+            }
+            for body, pose in zip(bodies, poses[len(poses) - len(bodies) :], strict=True)
         )
         return Scene(
             objects=tuple(body.prop.model_copy(update=place) for body, place in zip(bodies, places, strict=True))

@@ -66,6 +66,27 @@ def capture(
 
 
 @cli.command()
+def see(
+    context: typer.Context,
+    frames: Annotated[list[Path], typer.Argument(help="Frame folders, or PCD or PLY files.")],
+    labels: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a value for each object's pixels.")] = None,
+    draw: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the picture with the objects outlined.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the objects in each picture."""
+    from app import seeing
+    from app.minds import open_mind
+
+    with open_mind(setup_of(context)) as mind:
+        for frame in frames:
+            found = seeing.see(frame, mind.language, labels, draw)
+            names = ", ".join(thing["name"] for thing in found) or "the table is empty"
+            report(as_json, {"file": str(frame), "objects": found}, f"{frame}: {names}")
+
+
+@cli.command()
 def watch(context: typer.Context, tracks: list[Path], as_json: Json = False) -> None:
     """Recognise the motion in each CSV file of tracks."""
     from app.lessons import read_demonstration

@@ -61,7 +61,11 @@ class Book:
 
     def called(self, symbols: Iterable[str]) -> list[Name]:
         wanted = set(symbols)
-        return [name for name in self.names if name.links.best in wanted]
+        return [
+            name
+            for name in self.names
+            if any(share > 0.3 and symbol in wanted for symbol, share in name.links.shares().items())
+        ]
 
     def strength(self, meaning: str) -> float:
         """How well a name or a command has been learned."""

@@ -96,8 +96,10 @@ class Phrasebook:
             meaning = meaning_in(example.meaning, self._commands)
             if isinstance(meaning, str):
                 self._book = learn_name(self._book, sounds, meaning)
+            elif example.wrong:
+                self._book = unlearn(self._book, sounds, meaning)
             else:
-                self._book = (unlearn if example.wrong else learn_order)(self._book, sounds, meaning)
+                self._book = learn_order(self._book, sounds, meaning, self._commands.slots)
 
     def book(self, examples: Sequence[Example]) -> Book:
         """New examples are added to it. Only forgetting one makes it learn the rest again."""

@@ -14,6 +14,7 @@ from learning.phrasebook.sounds import Sounds
 
 SIGNALS = ("YES", "NO", "STOP", "WAKE")  # the person's own words for these are taught as names
 _SHARPNESS = 4.0  # nats for each unit of summed cosine
+_TRUST, _SLOT = 0.15, 0.02  # added to the mean cosine: for each unit of link strength, and for each slot
 _MOST_MISFIT, _LEAST_LIKENESS = 0.175, 0.46  # where speech is as likely to be untaught as taught
 
 
@@ -41,9 +42,19 @@ def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0
     chains = [*decoder.alone(book.names), *decoder.patterned(lambda slot: book.called(commands.slots.get(slot, ())))]
     if not chains:
         return None
-    best, odds = max(chains, key=lambda chain: chain.score), defaultdict[Order | str, float](float)
+
+    def merit(chain: Chain) -> float:
+        """A model that one example made fits its like very well, so one that many have confirmed gets a start."""
+        links = chain.pattern.links if chain.pattern else chain.names[0].links
+        return float(
+            chain.score
+            + (_TRUST * max(links.strengths.values()) + _SLOT * len(chain.names) * bool(chain.pattern))
+            * sounds.speech.sum()
+        )
+
+    best, odds = max(chains, key=merit), defaultdict[Order | str, float](float)
     for chain in chains:
-        if (weight := np.exp(_SHARPNESS * (chain.score - best.score))) > 1e-4:
+        if (weight := np.exp(_SHARPNESS * (merit(chain) - merit(best)))) > 1e-4:
             for meaning, share in _meanings(chain, commands):
                 odds[meaning] += weight * share
     if not odds:

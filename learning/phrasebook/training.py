@@ -1,6 +1,6 @@
 """Learns from one example: stimulus encoding, then association (the paper's sections 4.1 and 4.2)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,8 +10,15 @@ from learning.phrasebook.decoding import Chain, Decoder
 from learning.phrasebook.hmm import Model
 from learning.phrasebook.sounds import Sounds
 
-FITS, SAID = 0.72, 0.62  # mean cosines: for an old model to take an example, and for a name to count as said in one
+# Mean cosines: for an old model to have been heard, and for it to be retrained with no new one beside it.
+FITS, _SAME = 0.72, 0.8
+_SAID, _LEAST_SAID = 0.62, 0.45  # for a name to count as said; the second holds if no other name fits there better
 _RIVAL = 0.03  # models that fit nearly as well as the best were heard too
+_GENERAL = 0.08  # what a pattern may lose in fit for each slot that it has more
+_SPENT = 0.2  # the strength under which a pattern no longer holds an example against its label
+
+
+Slots = Mapping[str, Sequence[str]]
 
 
 class Silent(Exception):
@@ -19,15 +26,18 @@ class Silent(Exception):
 
 
 def _heard(chains: Sequence[Chain], decoder: Decoder) -> list[Chain]:
-    best = max(map(decoder.likeness, chains), default=0)
-    return sorted((c for c in chains if decoder.likeness(c) > max(FITS, best - _RIVAL)), key=lambda chain: -chain.score)
+    """A pattern that has swallowed a name fits best, but could never take another, so slots count for something."""
+    merits = {chain: decoder.likeness(chain) + _GENERAL * len(chain.names) * bool(chain.pattern) for chain in chains}
+    least = max(FITS, max(merits.values(), default=0) - _RIVAL)
+    return sorted((chain for chain in chains if merits[chain] > least), key=lambda chain: -merits[chain])
 
 
 def learn_name(book: Book, sounds: Sounds, symbol: str) -> Book:
     if not (spoken := sounds.spoken(0, len(sounds.frames))):
         raise Silent
     decoder = Decoder(book, sounds)
-    if not (heard := _heard(decoder.alone(book.names), decoder)):
+    heard = _heard(decoder.alone(book.names), decoder)
+    if not heard or (decoder.likeness(heard[0]) < _SAME and not heard[0].names[0].links.of(symbol)):
         return Book(
             (*book.names, Name(Model.of(sounds.frames[spoken]), Links[str]({}).conditioned(symbol, 0))), book.patterns
         )
@@ -46,7 +56,11 @@ def _cut(decoder: Decoder, order: Order) -> tuple[list[Model | str], dict[str, N
         (*decoder.spot(n, taken), slot, n) for slot, value in waiting.items() for n in decoder.book.called([value])
     ]:
         fit, start, end, slot, name = max(spots, key=lambda spot: spot[0])
-        if fit < SAID:
+        elsewhere = (np.arange(len(taken)) < start - 2) | (np.arange(len(taken)) > end + 1)
+        rivals = (
+            decoder.spot(other, elsewhere)[0] for other in decoder.book.names if other.links.best != waiting[slot]
+        )
+        if fit < _LEAST_SAID or (fit < _SAID and fit < max(rivals, default=1)):
             break
         taken[start:end] = True
         found.append((start, end, slot, name))
@@ -63,17 +77,35 @@ def _unsaid(order: Order, pattern_slots: Sequence[str]) -> Order:
     return Order(order.name, tuple(pair for pair in order.slots if pair[0] not in pattern_slots))
 
 
-def learn_order(book: Book, sounds: Sounds, order: Order) -> Book:
+def _is_for(chain: Chain, order: Order) -> bool:
+    return chain.pattern is not None and chain.pattern.links.best.name == order.name
+
+
+def learn_order(book: Book, sounds: Sounds, order: Order, slots: Slots) -> Book:
     if not sounds.spoken(0, len(sounds.frames)):
         raise Silent
     decoder, values = Decoder(book, sounds), dict(order.slots)
     parts, said = _cut(decoder, order)
-    heard = _heard(decoder.patterned(lambda slot: book.called([values[slot]]) if slot in values else []), decoder)
-    # A pattern that has swallowed a name may fit, but could never take another.
-    general = [chain for chain in heard if chain.pattern and len(chain.pattern.slots) >= len(said)]
+    chains = decoder.patterned(lambda slot: book.called(slots.get(slot, ())))
+    fitting = decoder.patterned(lambda slot: book.called([values[slot]]) if slot in values else [])
     names, patterns = {name: name for name in book.names}, {pattern: pattern for pattern in book.patterns}
-    present = list(dict.fromkeys(chain.pattern for chain in heard if chain.pattern))
+    # Patterns that share a word sound alike, so one of another command must fit closely to count.
+    heard = _heard([c for c in (*fitting, *chains) if _is_for(c, order) or decoder.likeness(c) > _SAME], decoder)
+    agreeing = [chain for chain in heard if chain in fitting]
+    known = heard[0].pattern if heard and not agreeing and decoder.likeness(heard[0]) > FITS else None
+    if known and known.links.of(known.links.best) > _SPENT:
+        # It is a known phrase with other names than the label's, and most likely mislabelled. Only repeating it counts.
+        return Book(book.names, tuple({**patterns, known: Pattern(known.parts, known.links.faded())}.values()))
+    general = [chain for chain in agreeing if len(chain.names) >= len(said)]
+    present = list(dict.fromkeys(chain.pattern for chain in agreeing if chain.pattern))
     expected = sum(pattern.links.of(_unsaid(order, pattern.slots)) for pattern in present)
+    for chain in chains:  # what also sounds like this, but has swallowed a name, fades away
+        if (
+            chain.pattern
+            and len(chain.names) < max(len(said), len(general and general[0].names))
+            and decoder.likeness(chain) > _SAID
+        ):
+            patterns[chain.pattern] = Pattern(chain.pattern.parts, chain.pattern.links.faded())
     for pattern in present:
         patterns[pattern] = Pattern(pattern.parts, pattern.links.conditioned(_unsaid(order, pattern.slots), expected))
 

@@ -34,7 +34,7 @@ def test_each_verb_in_turn_on_one_table(start):
     assert abs(duck.yaw - before.yaw) == pytest.approx(np.pi / 2, abs=0.3)
     *_, duck, bowl = do("put the duck in the bowl")
     assert np.linalg.norm(flat(duck, bowl)) < 0.03
-    assert "on top of the bowl" in response(person.tell("lift the bowl")).reason
+    assert response(person.tell("lift the bowl")).text == "Shall I first take the duck off the bowl?"
 
 
 @pytest.mark.parametrize(

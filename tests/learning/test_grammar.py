@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from learning.english import english
-from learning.grammar import NoCommand
+from learning.places import folded
 from learning.replies import Reply, split_reply, uncalled
+from learning.screening import NoCommand
 
 WORDINGS = {
     ("place-on", "cup", "box"): """
@@ -112,3 +113,33 @@ def test_the_wake_word_counts_only_as_a_form_of_address(language, text, rest):
 )
 def test_a_reply_that_contradicts_itself_is_no_yes(text, reply):
     assert split_reply(text)[0] is reply
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "on",
+                "the",
+                "my",
+                "your",
+                "far",
+                "left",
+                "right",
+                "of",
+                "to",
+                "next",
+                "second",
+                "from",
+                "box",
+                "blue",
+                "one",
+                "between",
+            ]
+        ),
+        max_size=14,
+    )
+)
+def test_folding_place_words_keeps_every_description_in_order(words):
+    described = {"box", "blue"}
+    assert [w for w in folded(words, described) if w in described] == [w for w in words if w in described]
