@@ -16,7 +16,7 @@ from learning.situation import Action
 from learning.understanding import ABSENT, Scorer
 
 Criterion = Literal["variance", "log-loss", "random"]
-_PLAUSIBLE, _USUAL = 0.01, -3.0
+_PLAUSIBLE, _USUAL, _MOST_THINGS = 0.01, -3.0, 6
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,15 @@ def _phrases(scorer: Scorer, index: int) -> list[tuple[tuple[str, ...], float, b
 
 
 def exercises(scorer: Scorer, rng: np.random.Generator) -> list[Exercise]:
-    """Every wording of every pair of things, each with a verb that suits the pair and whose motion can be seen."""
+    """Every wording of every pair of things, each with a verb that suits the pair and whose motion can be seen.
+
+    On a crowded table a random few are named, though all remain rivals: only the margins matter, and they repeat.
+    """
     ids, found = scorer.situation.ids, []
-    phrases = [_phrases(scorer, index) for index in range(len(ids))]
+    named = range(len(ids)) if len(ids) <= _MOST_THINGS else rng.permutation(len(ids))[:_MOST_THINGS].tolist()
+    phrases = {index: _phrases(scorer, index) for index in named}
     verbs = [v for v in scorer.language.verbs.values() if v.relation and v.motion.ending is not Ending.HELD]
-    for thing, landmark in permutations(range(len(ids)), 2):
+    for thing, landmark in permutations(named, 2):
         if suited := [verb.name for verb in verbs if scorer.physical(verb.name)[1][thing, landmark] == 0]:
             action = Action(suited[rng.integers(len(suited))], ids[thing], ids[landmark])
             found += [

@@ -1,6 +1,7 @@
 """Sorts a request's phrases into clauses, and the clauses into one action."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from learning.english import english
 from learning.phrases import Chunk, Phrase
@@ -43,7 +44,7 @@ def _correct(clause: Clause, phrase: Phrase) -> None:
 
 def clauses_in(parts: list[Chunk]) -> list[Clause]:
     clauses, waiting = [Clause()], None
-    for part, following in zip(parts, [*parts[1:], None], strict=True):
+    for part, following in zip_longest(parts, parts[1:]):
         clause = clauses[-1]
         if isinstance(part, Phrase):
             if waiting and waiting.value == "rather":  # "on the box, no, the bowl"

@@ -1,16 +1,17 @@
 """A thing, and how a cloud of points becomes one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hardware.arrays import Array
 from hardware.relief import Relief, columns_of
-from perception.appearance import describe, lab
+from perception.appearance import COLOUR, describe, lab
 from perception.segmentation import FEWEST_POINTS, Cloud, clusters
 
 SAME_COLOUR = 22.0
+_LEVEL = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,3 +82,36 @@ def stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
             thing = measured(cloud, base)
             supports.append(thing.relief)
             yield thing
+
+
+def _same_body(whole: Thing, part: Thing) -> bool:
+    one, other = whole.relief, part.relief
+    level = max(abs(one.top - other.top), abs(one.base - other.base)) < _LEVEL
+    inside = one.outside(other.centre[None], one.pose[None])[0, 0] < _LEVEL
+    return bool(level and inside and colour_gap(whole.features[COLOUR], part.features[COLOUR]) < SAME_COLOUR)
+
+
+def joined(things: list[Thing]) -> list[Thing]:
+    """A load cuts the top of its support into patches, and uncovers one more when it goes. They are all one thing."""
+    wholes: list[Thing] = []
+    for part in sorted(things, key=lambda thing: -thing.relief.radius):
+        index = next((index for index, whole in enumerate(wholes) if _same_body(whole, part)), None)
+        if index is None:
+            wholes.append(part)
+        else:
+            one, other = wholes[index].cloud, part.cloud
+            both = Cloud(np.vstack([one.points, other.points]), np.vstack([one.colours, other.colours]))
+            wholes[index] = replace(measured(both, part.relief.base), id=wholes[index].id or part.id)
+    return wholes
+
+
+def with_lid(thing: Thing, others: list[Thing]) -> Thing:
+    """What bears a load at its very top is taken to be flat under it, where the camera cannot see."""
+    relief = thing.relief
+    if not any(relief.bears(other.relief) and abs(other.relief.base - relief.top) < _LEVEL for other in others):
+        return thing
+    grid = np.mgrid[-relief.radius : relief.radius : 0.003, -relief.radius : relief.radius : 0.003].reshape(2, -1).T
+    lid = np.column_stack([grid + relief.centre[:2], np.full(len(grid), relief.top)])
+    lid = lid[relief.outside(lid, relief.pose[None])[0] < -0.003]
+    filled = Relief.of(np.vstack([thing.cloud.points, lid]), relief.base)
+    return replace(thing, relief=filled, features=describe(filled, thing.cloud.colours))

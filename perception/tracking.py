@@ -14,7 +14,7 @@ from hardware.relief import Relief
 from hardware.settings import Table
 from perception.appearance import COLOUR, lab
 from perception.segmentation import FEWEST_POINTS, Cloud, above_table, clusters, within
-from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, measured, stacked
+from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, joined, measured, stacked, with_lid
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
 _LIFTED = 0.006
@@ -63,8 +63,9 @@ class Tracker:
                     kept[hosts[0].id] = replace(measured(cluster, hosts[0].relief.base), id=hosts[0].id)
             else:
                 fresh += [piece for part in (clusters(rest) if hosts else [cluster]) for piece in apart(part)]
-        found = self._identify(list(stacked(fresh, list(kept.values()))), missing)
-        self._things = sorted([*kept.values(), *found, *in_hand], key=lambda thing: thing.id)
+        seen = joined([*kept.values(), *stacked(fresh, list(kept.values()))])
+        found = self._identify([with_lid(thing, seen) for thing in seen if not thing.id], missing)
+        self._things = sorted([*(thing for thing in seen if thing.id), *found, *in_hand], key=lambda thing: thing.id)
         return tuple(self._things)
 
     def _identify(self, found: list[Thing], missing: list[Thing]) -> list[Thing]:

@@ -15,7 +15,7 @@ from tests.playing import heedful, prop
 def frame(start):
     stack = prop("green box", (0.6, 0), 1.4), prop("red can", (0.6, 0), 0.8, above=0.092)
     touching = prop("yellow ball", (0.6, 0.2)), prop("blue can", (0.6, 0.262))
-    return start(*stack, *touching).robot.parts.camera.capture()[0]
+    return start(*stack, *touching, dry_run=False).robot.parts.camera.capture()[0]
 
 
 def test_stacked_and_touching_things_are_found_and_drawn(frame, tmp_path):

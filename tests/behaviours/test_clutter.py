@@ -124,7 +124,7 @@ def test_a_table_that_changes_during_planning_gets_a_new_plan(start):
     world, moved = person.robot.world, []
 
     def nudge():
-        if person.robot.board.current.plan and not moved:
+        if person.robot.board.route and not moved:
             moved.append(world.put(world.bodies[0], np.array([0.6, 0.08, 0.05]), 0))
 
     person.script.each_tick = nudge

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from learning.clauses import clauses_in
 from learning.english import english
 from learning.places import folded
 from learning.replies import Reply, split_reply, uncalled
@@ -143,3 +144,7 @@ def test_a_reply_that_contradicts_itself_is_no_yes(text, reply):
 def test_folding_place_words_keeps_every_description_in_order(words):
     described = {"box", "blue"}
     assert [w for w in folded(words, described) if w in described] == [w for w in words if w in described]
+
+
+def test_words_with_nothing_to_parse_are_no_command():
+    assert clauses_in([])[0].head is None
