@@ -1,6 +1,7 @@
 """Which command the robot should give, so that watching the person teaches it most (section 5)."""
 
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import permutations, product
 from typing import Literal
 
@@ -16,7 +17,7 @@ from learning.situation import Action
 from learning.understanding import ABSENT, Scorer
 
 Criterion = Literal["variance", "log-loss", "random"]
-_PLAUSIBLE, _USUAL, _MOST_THINGS = 0.01, -3.0, 6
+_PLAUSIBLE, _USUAL, _MOST_THINGS, _MOST_WORDS = 0.01, -3.0, 6, 3
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,13 @@ class Exercise:
 def _phrases(scorer: Scorer, index: int) -> list[tuple[tuple[str, ...], float, bool]]:
     """Each phrase that points to the thing no less than to any rival, with its margin and whether it is usual."""
     looks, everything = scorer.looks, np.ones(scorer.looks.count)
-    slots = [
-        [
-            (),
-            *(
-                (w,)
-                for w, k in looks.kinds.items()
-                if k is kind and (k is Kind.SIZE or looks.of(w, everything)[index] > _PLAUSIBLE)
-            ),
-        ]
-        for kind in Kind
-    ]
+    slots = []
+    for kind in Kind:
+        known = [word for word, its in looks.kinds.items() if its is kind]
+        if kind is not Kind.SIZE:
+            fits = {word: looks.of(word, everything)[index] for word in known}
+            known = [word for word in nlargest(_MOST_WORDS, known, key=fits.__getitem__) if fits[word] > _PLAUSIBLE]
+        slots.append([(), *((word,) for word in known)])
     found = []
     for words in (sum(choice, ()) for choice in product(*slots)):
         fit = looks.of_words(words) + 1e-12

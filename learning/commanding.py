@@ -111,8 +111,9 @@ def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer:
     meant = decision.action if isinstance(decision, Act) else None
     if mind.learning.frozen or not (meant or talk.declined) or not any(candidate.action for candidate in talk.first):
         return
-    # A motion that nobody objects to counts as right. `objection` takes that back.
-    lessons: list[Lesson] = [episode(mind, talk.first, meant, talk.declined, active=False), *_synonyms(talk, scorer)]
+    # A motion is stored as right. `objection` takes that back.
+    taught = episode(mind, talk.first, meant, talk.declined, active=False)
+    lessons: list[Lesson] = [taught.model_copy(update={"unasked": not talk.questions}), *_synonyms(talk, scorer)]
     if outcome.ok is not None or talk.questions:
         mind.learn(lessons)
     mind.latest = () if outcome.ok is None else tuple(lessons)

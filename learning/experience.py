@@ -29,6 +29,7 @@ class Episode(Lesson):
     meant: int | None
     wrong: tuple[int, ...] = ()
     orders: tuple[tuple[str, ...], ...] = ()
+    unasked: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -85,8 +86,12 @@ def bigrams(orders: Sequence[Sequence[str]]) -> Counter[str]:
 
 def tuned(starter: Knowledge, episodes: Sequence[Episode]) -> dict[str, Weights | Confidence | dict[str, float]]:
     """The active phase's result is the passive phase's prior."""
+    counts = bigrams([order for episode in episodes for order in episode.orders])
+    # Silence after a motion means assent only from a user who is known to object. Otherwise the robot would grow
+    # bolder on nothing but its own guesses.
+    if not any(episode.unasked and episode.meant is None for episode in episodes):
+        episodes = [episode for episode in episodes if not episode.unasked]
     weights, confidence = minimise_errors(starter.weights, episodes), starter.confidence
     for active in (True, False):
         confidence = confidence.updated(*samples(weights, [e for e in episodes if e.active is active]))
-    counts = bigrams([order for episode in episodes for order in episode.orders])
     return {"weights": weights, "confidence": confidence, "bigrams": dict(counts + Counter(starter.bigrams))}

@@ -96,9 +96,9 @@ def learn_motion(demonstrations: Sequence[Demonstration], table: Array) -> tuple
             score, *model = _train(paths)
             # A motion is performed from a given start, so a frame earns most by foretelling the end.
             score += STEPS * _goal(paths).log_density(paths[:, -1]).sum()
-            fits.append(
-                (score - _LANDMARK_COST * len(paths) * reference.has_landmark, reference, model, paths, landmarks)
-            )
+            # After one demonstration the table's frame ties with the start's, which is the commoner.
+            score -= _LANDMARK_COST * len(paths) * reference.has_landmark + (reference is Reference.TABLE)
+            fits.append((score, reference, model, paths, landmarks))
     _, reference, (stays, means, variances), paths, landmarks = max(fits, key=lambda fit: fit[0])
     ending, approach = _outcome(demonstrations, landmarks)
     goal = _goal(paths)

@@ -11,14 +11,14 @@ from hardware.settings import Table
 from learning.motion import Ending, Motion
 from learning.situation import Action, Situation
 
-_GAP, _APART, _MOST_PATHS = 0.01, 0.02, 10
+_GAP, _ROOMY, _APART, _MOST_PATHS = 0.01, 0.05, 0.02, 10
 _TOLERANCE = 0.012  # heights that differ by less are the same
 _GRID = np.mgrid[-3.5:3.6:0.35, -3.5:3.6:0.35].reshape(2, -1).T
 _SPREADS = np.array(sorted((point for point in _GRID if point @ point <= 3.5**2), key=lambda point: point @ point))
 
 
 def _spots(
-    motion: Motion, usual: Array, spread: Array, load: Relief, anchor: Array, columns: Array, table: Table
+    motion: Motion, usual: Array, spread: Array, load: Relief, anchor: Array, columns: Array, table: Table, gap: float
 ) -> Iterator[Array]:
     """Free places on the table that the verb allows, the most usual first."""
     taken: list[Array] = []
@@ -28,8 +28,8 @@ def _spots(
         gain = motion.approach * (before - np.linalg.norm(end[:2] - anchor[:2]))
         fresh = all(np.linalg.norm(end - other) > _APART for other in taken)
         if fresh and (gain > 0.01 or not motion.approach) and table.holds(end, load.radius):
-            near = columns[np.linalg.norm(columns[:, :2] - end[:2], axis=1) < load.radius + 2 * _GAP]
-            if load.outside(near, end[None]).min(initial=np.inf) > _GAP:
+            near = columns[np.linalg.norm(columns[:, :2] - end[:2], axis=1) < load.radius + 2 * gap]
+            if load.outside(near, end[None]).min(initial=np.inf) > gap:
                 taken.append(end)
                 yield end
                 if len(taken) == _MOST_PATHS:
@@ -71,7 +71,11 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
         if motion.goal.mean[2] < -0.04 and not landmark and not held and load.base < 0.002:
             raise Failure("I am not holding {it}: it is already on the table.")
         spread = np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ shape[:2, :2].T
-        if not (ends := list(_spots(motion, usual, spread, load, anchor, columns, table))):
+        # Where the person named no place, it leaves room for the fingers if it can.
+        gaps = (_GAP,) if landmark else (_ROOMY, _GAP)
+        if not (
+            ends := [end for gap in gaps for end in _spots(motion, usual, spread, load, anchor, columns, table, gap)]
+        ):
             raise Failure("There is no free place for {it} there, or it is there already.")
 
     paths = [axes.outward(motion.path(axes.inward(load.pose), axes.inward(end))) for end in ends]

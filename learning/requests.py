@@ -7,7 +7,7 @@ from functools import partial
 from learning.answers import description
 from learning.commanding import objection
 from learning.concepts.dialogues import from_keywords, label
-from learning.dialogue import Meaning
+from learning.dialogue import Dialogue, Meaning, Refusal
 from learning.language import Language
 from learning.phrasebook.dialogues import feedback, lesson
 from learning.practising import practise
@@ -57,6 +57,10 @@ def listening_switch(text: str) -> str | None:
     return next((name for name, pattern in _SWITCHES.items() if pattern.fullmatch(plainly(text))), None)
 
 
+def _no_question(*_: object) -> Dialogue:
+    yield Refusal("I have no question open.")
+
+
 def request_in(utterance: Utterance, language: Language) -> Meaning | None:
     text = plainly(utterance.text)
     if is_objection(text):
@@ -65,6 +69,8 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         )
     if is_praise(text):
         return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
+    if text in ("yes", "yeah", "yes please"):
+        return Meaning("stray answer", 1.0, _no_question)
     if _INVENTORY.fullmatch(text):
         return Meaning("question", 1.0, inventory)
     if (asked := _WHERE.fullmatch(text)) and (phrase := description(asked[1], language)):

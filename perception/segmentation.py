@@ -13,7 +13,7 @@ from hardware.settings import Table
 from perception.separating import label
 
 FEWEST_POINTS = 25
-_ABOVE, _TALLEST = 0.0045, 0.65
+_ABOVE, TALLEST = 0.0045, 0.65
 _TABLE_BAND, _MOST_TILT = 0.02, np.radians(5)
 _VOXEL, _LINK = 0.004, 0.012
 _BODY_MARGIN = 0.008
@@ -73,7 +73,7 @@ def above_table(frame: Frame, table: Table, body: Array) -> Cloud:
     a, b, c = table_plane(points[np.flatnonzero(over)[:: 1 + over.size // 20000]]).astype(np.float32)
     z -= a * x + b * y + c
     cloud = Cloud(points, frame.colour.reshape(-1, 3), label(frame, over.reshape(frame.depth.shape)).ravel())[
-        np.flatnonzero(over & (z > _ABOVE) & (z < _TALLEST))
+        np.flatnonzero(over & (z > _ABOVE) & (z < TALLEST))
     ]
     return cloud[~within(cloud.points, body, _BODY_MARGIN)]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hardware.arrays import Array
-from hardware.relief import Relief, columns_of
+from hardware.relief import Relief
 from perception.appearance import COLOUR, describe, lab
 from perception.segmentation import FEWEST_POINTS, Cloud, clusters
 
 SAME_COLOUR = 22.0
-_LEVEL = 0.005
+_LEVEL, _SLIVER = 0.005, 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +47,8 @@ def apart(cluster: Cloud) -> list[Cloud]:
     """Pieces of one colour stay together, since a duck's neck creases just as a stack does."""
     if cluster.pieces is None:
         return [cluster]
-    colours, groups = list[Array](), np.zeros(len(cluster), int)
-    for piece in np.flatnonzero(np.bincount(cluster.pieces) >= 2 * FEWEST_POINTS):
+    colours, groups = list[Array](), np.full(len(cluster), -1)
+    for piece in np.flatnonzero(np.bincount(cluster.pieces)[1:] >= 2 * FEWEST_POINTS) + 1:
         colour = colour_of(cluster.colours[cluster.pieces == piece])
         group = next(
             (index for index, known in enumerate(colours) if colour_gap(known, colour) < SAME_COLOUR), len(colours)
@@ -60,24 +60,31 @@ def apart(cluster: Cloud) -> list[Cloud]:
     # Colour draws a sharper border than depth does.
     own = lab(cluster.colours)
     gaps = np.array([colour_gap(own, np.broadcast_to(colour, own.shape)) for colour in colours])
-    groups = np.where(gaps.min(0) < SAME_COLOUR, gaps.argmin(0), groups)
-    return [part for group in range(len(colours)) for part in clusters(cluster[groups == group])]
+    nearest, parts = np.where(gaps.min(0) < SAME_COLOUR, gaps.argmin(0), groups), list[Cloud]()
+    for group in range(len(colours)):
+        # A few stray points of its load would make a support as tall as that.
+        sure = cluster.points[(groups == group) & (nearest == group), 2]
+        top = np.quantile(sure, 0.98) + _LEVEL if len(sure) else 0
+        parts += clusters(cluster[(nearest == group) & (cluster.points[:, 2] < top)])
+    return parts
+
+
+def _floor(support: Relief, outline: Relief, lowest: float) -> float:
+    """The height at which `support` would bear the outline, or 0 if it is not under it."""
+    if support.outside(outline.centre[None], support.pose[None])[0, 0] > 0.01:
+        return 0.0
+    beneath = np.linalg.norm(support.columns[:, :2] - outline.centre[:2], axis=1) < max(0.4 * outline.radius, 0.008)
+    heights = [float(np.median(support.columns[beneath, 2]))] if beneath.any() else []
+    heights += [support.top] * int(support.top < lowest + 0.012)  # its top may be hidden under the load
+    return max((height for height in heights if height < outline.top - _LEVEL), default=0.0)
 
 
 def stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
     """Measure each cloud from whatever it stands on. A bowl is lower than its content, and so comes first."""
     supports = [thing.relief for thing in standing]
     for cloud in sorted(clouds, key=lambda cloud: float(cloud.points[:, 2].min())):
-        outline, columns = Relief.of(cloud.points, 0.0), columns_of(supports)
-        beneath = np.linalg.norm(columns[:, :2] - outline.centre[:2], axis=1) < max(0.4 * outline.radius, 0.008)
-        # The top of what it stands on may be hidden under it.
-        under = [
-            s.top
-            for s in supports
-            if s.outside(outline.centre[None], s.pose[None])[0, 0] < 0.01 and s.top < outline.top
-        ]
-        base = float(np.median(columns[beneath, 2])) if beneath.any() else 0.0
-        base = max([base, *(top for top in under if top < cloud.points[:, 2].min() + 0.012)])
+        outline = Relief.of(cloud.points, 0.0)
+        base = max((_floor(support, outline, cloud.points[:, 2].min()) for support in supports), default=0.0)
         if outline.top - base > 0.006 and outline.rectangle[2][1] > 0.008:
             thing = measured(cloud, base)
             supports.append(thing.relief)
@@ -86,8 +93,9 @@ def stacked(clouds: list[Cloud], standing: list[Thing]) -> Iterator[Thing]:
 
 def _same_body(whole: Thing, part: Thing) -> bool:
     one, other = whole.relief, part.relief
-    level = max(abs(one.top - other.top), abs(one.base - other.base)) < _LEVEL
-    inside = one.outside(other.centre[None], one.pose[None])[0, 0] < _LEVEL
+    level = abs(one.top - other.top) < _LEVEL
+    sliver = other.rectangle[2][1] < _SLIVER and other.radius < 0.7 * one.radius  # what shows behind the load
+    inside = one.outside(other.centre[None], one.pose[None])[0, 0] < (0.04 if sliver else _LEVEL)
     return bool(level and inside and colour_gap(whole.features[COLOUR], part.features[COLOUR]) < SAME_COLOUR)
 
 
@@ -101,7 +109,7 @@ def joined(things: list[Thing]) -> list[Thing]:
         else:
             one, other = wholes[index].cloud, part.cloud
             both = Cloud(np.vstack([one.points, other.points]), np.vstack([one.colours, other.colours]))
-            wholes[index] = replace(measured(both, part.relief.base), id=wholes[index].id or part.id)
+            wholes[index] = replace(measured(both, wholes[index].relief.base), id=wholes[index].id or part.id)
     return wholes
 
 

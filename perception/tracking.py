@@ -40,6 +40,7 @@ class Tracker:
     def __init__(self, table: Table) -> None:
         self._table, self._ids = table, count(1)
         self._things: list[Thing] = []
+        self._carried: int | None = None
 
     def clear(self) -> None:
         self._things = []
@@ -52,7 +53,11 @@ class Tracker:
             body = np.vstack([body, [*thing.centre, np.hypot(thing.relief.radius, thing.relief.height / 2)]])
             clouds = [cloud[~_inside(cloud.points, thing.relief)] for cloud in clouds]
         others = [thing for thing in self._things if not held or thing.id != held[0]]
-        standing = [thing for thing in others if any(_still_there(thing, frame, body) for frame in frames)]
+        # What was carried is measured anew, even if it is back where its points were seen.
+        standing = [
+            t for t in others if t.id != self._carried and any(_still_there(t, frame, body) for frame in frames)
+        ]
+        self._carried = held[0] if held else None
         missing = [thing for thing in others if thing not in standing]
 
         kept, fresh = {thing.id: thing for thing in standing}, list[Cloud]()

@@ -81,7 +81,7 @@ def see(
 
     with open_mind(setup_of(context)) as mind:
         for frame in frames:
-            found = seeing.see(frame, mind.language, labels, draw)
+            found = seeing.see(frame, mind.language, mind.table, labels, draw)
             names = ", ".join(thing["name"] for thing in found) or "the table is empty"
             report(as_json, {"file": str(frame), "objects": found}, f"{frame}: {names}")
 

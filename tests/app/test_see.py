@@ -30,12 +30,15 @@ def test_stacked_and_touching_things_are_found_and_drawn(frame, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["pcd", "ply"])
-def test_point_clouds_are_read(frame, tmp_path, language, suffix):
-    rays, known = frame.lens.rays @ frame.lens.world_from_camera[:3, :3], frame.depth > 0
+def test_point_clouds_are_read(frame, tmp_path, language, config, suffix):
+    rays, known = (
+        frame.lens.rays @ frame.lens.world_from_camera[:3, :3],
+        (frame.depth > 0) & (np.arange(480)[:, None] > 100),
+    )  # not the arm
     cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector((rays * frame.depth[..., None])[known]))
     cloud.colors = open3d.utility.Vector3dVector(frame.colour[known] / 255)
     open3d.io.write_point_cloud(str(path := tmp_path / f"table.{suffix}"), cloud)
-    assert sorted(thing["name"].split()[0] for thing in see(path, language, None, None)) == [
+    assert sorted(thing["name"].split()[0] for thing in see(path, language, config.table, None, None)) == [
         "blue",
         "green",
         "red",
@@ -43,8 +46,8 @@ def test_point_clouds_are_read(frame, tmp_path, language, suffix):
     ]
 
 
-def test_a_frame_without_depth_is_not_an_empty_table(frame, tmp_path, language):
+def test_a_frame_without_depth_is_not_an_empty_table(frame, tmp_path, language, config):
     frame.depth[:] = 0
     write_frame(tmp_path / "dark", frame)
     with pytest.raises(Problem, match="cannot see"):
-        see(tmp_path / "dark", language, None, None)
+        see(tmp_path / "dark", language, config.table, None, None)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from py_trees.common import Status
 
 from behaviours.events import Acted, Asked, Said
 from tests.playing import of, prop, response
@@ -124,7 +125,9 @@ def test_a_table_that_changes_during_planning_gets_a_new_plan(start):
     world, moved = person.robot.world, []
 
     def nudge():
-        if person.robot.board.route and not moved:
+        if not moved and any(
+            node.name == "Plan" and node.status is Status.RUNNING for node in person.robot.root.iterate()
+        ):
             moved.append(world.put(world.bodies[0], np.array([0.6, 0.08, 0.05]), 0))
 
     person.script.each_tick = nudge

@@ -98,3 +98,14 @@ def test_it_gives_up_after_a_few_senseless_answers(start):
     person = start(*TWO_BOXES)
     person.tell("put the cup on the box")
     assert [type(response(person.tell("hmm"))) for _ in range(4)] == [Asked, Asked, Asked, Refused]
+
+
+def test_silence_makes_it_bolder_only_with_a_user_who_objects(start):
+    person = start("red cup", "green box")
+    mind = person.robot.parts.mind
+    for _ in range(3):
+        person.lay("red cup", "green box")
+        person.tell("rotate the cup")
+    assert mind.language.knowledge.confidence.mean == pytest.approx(mind.starter.confidence.mean)
+    person.tell("that was wrong")
+    assert mind.language.knowledge.confidence.mean != pytest.approx(mind.starter.confidence.mean)

@@ -6,7 +6,7 @@ from tests.learning.literal_search import literal_search
 
 def test_it_needs_as_few_words_as_the_literal_search(language, studio):
     counts = []
-    for _ in range(12):
+    for _ in range(24):
         situation = studio.situation(tableful(studio.rng, 4, studio.table, twins=0.5))
         looks = Applicability(language.knowledge.lexicon, situation.features)
         describer = Describer(language, situation, looks)
