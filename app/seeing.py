@@ -19,6 +19,8 @@ from perception.segmentation import TALLEST, CannotSee, Cloud
 from perception.separating import label
 from perception.things import measured
 
+_HANGING = 0.35  # metres: what begins higher is the hand, or a lamp
+
 
 def see(
     path: Path, language: Language, table: Table, labels_to: Path | None, draw_to: Path | None
@@ -35,6 +37,9 @@ def see(
     for value, window in enumerate(find_objects(labels), 1):
         if window and (inside := labels == value).sum() >= 4:
             points = cloud[inside]
+            if points[:, 2].min() > _HANGING:
+                labels[inside] = 0
+                continue
             thing = measured(Cloud(points, frame.colour[inside]))
             alone = Situation((thing,), np.zeros(3))
             name = Describer(language, alone, Applicability(language.knowledge.lexicon, alone.features)).looks_like(

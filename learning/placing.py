@@ -62,11 +62,14 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
     elif motion.ending is Ending.IN_PLACE:
         ends = [np.append(load.centre, usual[3])]
     elif motion.ending is Ending.ON_LANDMARK and landmark:
-        end = np.append(landmark.centre, usual[3])
-        end[2] = load.floor(landmark.columns, end)
-        if load.floor(columns, end) > end[2] + _TOLERANCE:
+        ends = []
+        for turn in (0, np.pi / 2, -np.pi / 2):  # turned, the fingers may have room beside a neighbour
+            end = np.append(landmark.centre, usual[3] + turn)
+            end[2] = load.floor(landmark.columns, end)
+            if load.floor(columns, end) <= end[2] + _TOLERANCE:
+                ends.append(end + np.array([0, 0, load.height / 2, 0]))
+        if not ends:
             raise Failure("Something is already where {it} should go.")
-        ends = [end + np.array([0, 0, load.height / 2, 0])]
     else:
         if motion.goal.mean[2] < -0.04 and not landmark and not held and load.base < 0.002:
             raise Failure("I am not holding {it}: it is already on the table.")

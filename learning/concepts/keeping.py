@@ -21,7 +21,7 @@ def conversation_item(name: str, ended: Ended, keep_days: float) -> Item:
         "text": " ".join(utterance.text for utterance in ended.kept),
         "concept": ended.concept and ended.concept.name,
         "ended": datetime.now().astimezone().isoformat(timespec="seconds"),
-        "expires": round(time.time() + keep_days * _DAY),
+        "expires": int(time.time() + keep_days * _DAY),
     }
     return Item("conversation", name, summary, base64.b64encode(flac).decode())
 

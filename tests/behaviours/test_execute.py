@@ -20,7 +20,7 @@ def test_each_verb_in_turn_on_one_table(start):
     person = start("red can", prop("green box", scale=1.35), "yellow duck", "blue bowl", dry_run=False)
 
     def do(text):
-        assert response(person.tell(text)).ok, text
+        assert getattr(answer := response(person.tell(text)), "ok", False), answer
         return person.truth().values()
 
     can, box, *_ = do("put the can on the box")
