@@ -36,10 +36,10 @@ speech:
 
 dialogue:
   # What each outcome is worth; a refusal is worth 0. The robot takes the choice with the best expected worth.
-  # With these it acts above a confidence of 0.97, asks above 0.125, and refuses below that.
+  # With these it acts above a confidence of 0.963, asks above 0.125, and refuses below that.
   utilities:
     act_right: 1
-    act_wrong: -10
+    act_wrong: -8
     ask_right: 0.7
     ask_wrong: -0.1
   # How many times worse than asking again it is to mistake a spoken answer, by what the answer would start.
