@@ -1,6 +1,6 @@
 """Ways to take an object between the fingertips from above."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,10 +20,11 @@ class Grasp:
 
     flange: Array
     width: float
+    spare: float = _OPENING
 
     @property
     def opening(self) -> float:
-        return self.width + _OPENING
+        return self.width + self.spare
 
     @property
     def release(self) -> float:
@@ -40,7 +41,7 @@ def _axes(target: Relief) -> Array:
 
 
 def grasps(target: Relief) -> list[Grasp]:
-    """Best first, each through the object's centre of volume."""
+    """Best first, each through the object's centre of volume. Last come the same, opened less, for tight places."""
     middle = np.average(target.columns[:, :2], axis=0, weights=(target.columns[:, 2] - target.base).clip(0.001))
     found = []
     for axis in _axes(target):
@@ -54,7 +55,7 @@ def grasps(target: Relief) -> list[Grasp]:
         if width <= WIDEST and tips < target.top:
             yaws = sorted((axis + np.pi * np.arange(-2, 2)).tolist(), key=abs)[:3]
             found += [Grasp(np.array([*between, tips + barrett.depth_at(width), yaw]), width) for yaw in yaws]
-    return found
+    return found + [replace(grasp, spare=_RELEASE) for grasp in found]
 
 
 def carried(flange: Array, load: Array, poses: Array) -> Array:
