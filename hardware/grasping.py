@@ -1,6 +1,6 @@
 """Ways to take an object between the fingertips from above."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,11 +20,10 @@ class Grasp:
 
     flange: Array
     width: float
-    spare: float = _OPENING
 
     @property
     def opening(self) -> float:
-        return self.width + self.spare
+        return self.width + _OPENING
 
     @property
     def release(self) -> float:
@@ -41,7 +40,7 @@ def _axes(target: Relief) -> Array:
 
 
 def grasps(target: Relief) -> list[Grasp]:
-    """Best first, each through the object's centre of volume. Last come the same, opened less, for tight places."""
+    """Best first, each through the object's centre of volume."""
     middle = np.average(target.columns[:, :2], axis=0, weights=(target.columns[:, 2] - target.base).clip(0.001))
     found = []
     for axis in _axes(target):
@@ -55,7 +54,7 @@ def grasps(target: Relief) -> list[Grasp]:
         if width <= WIDEST and tips < target.top:
             yaws = sorted((axis + np.pi * np.arange(-2, 2)).tolist(), key=abs)[:3]
             found += [Grasp(np.array([*between, tips + barrett.depth_at(width), yaw]), width) for yaw in yaws]
-    return found + [replace(grasp, spare=_RELEASE) for grasp in found]
+    return found
 
 
 def carried(flange: Array, load: Array, poses: Array) -> Array:

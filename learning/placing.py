@@ -58,8 +58,7 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
         motion = motion.model_copy(update={"approach": 0})
 
     if motion.ending is Ending.HELD:
-        lower = usual - np.array([0, 0, (usual[2] - load.centre[2]) / 2, 0])  # the arm reaches less high far away
-        ends = [usual, lower]
+        ends = [usual]
     elif motion.ending is Ending.IN_PLACE:
         ends = [np.append(load.centre, usual[3])]
     elif motion.ending is Ending.ON_LANDMARK and landmark:
