@@ -86,7 +86,8 @@ def bigrams(orders: Sequence[Sequence[str]]) -> Counter[str]:
 
 def tuned(starter: Knowledge, episodes: Sequence[Episode]) -> dict[str, Weights | Confidence | dict[str, float]]:
     """The active phase's result is the passive phase's prior."""
-    counts = bigrams([order for episode in episodes for order in episode.orders])
+    # An unasked viewpoint is the robot's own guess, and so no evidence of the user's habit.
+    counts = bigrams([order for e in episodes for order in e.orders if not (e.unasked and order[:1] == ("view",))])
     # Silence after a motion means assent only from a user who is known to object. Otherwise the robot would grow
     # bolder on nothing but its own guesses.
     if not any(episode.unasked and episode.meant is None for episode in episodes):
