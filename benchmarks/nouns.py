@@ -17,6 +17,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, fresh_robot(settings=("sim.light_change=0.25",)) as person:
         folder, table = Path(name), person.robot.parts.table
         person.robot.parts.performer.plan = lambda task: task  # only the choice is judged
+        person.robot.parts.performer.route = lambda task: task.paths[0][:, :3]
         person.robot.parts.performer.start = lambda task: person.robot.parts.thinker.start(lambda: task.paths[0][-1])
         for word in NOVEL:
             colour = sample(rng, word, (0, 0)).prop.colour
