@@ -11,12 +11,13 @@ from scipy.stats import spearmanr
 from app.config import load_config
 from app.minds import hearing_for, open_topics
 from benchmarks.measuring import seconds
+from hardware.arrays import unit
 from hardware.audio import SPEECH_RATE, Audio, Sound
 from hardware.voice import Voice
 from learning.concepts.attention import Attention, confidences
 from learning.concepts.concept import Concept
 from learning.concepts.terms import term_of
-from learning.concepts.topics import Topics, unit
+from learning.concepts.topics import Topics
 from learning.english import words_of
 from perception.hearing import Utterance
 from sim.acoustics import across, crowd

@@ -69,7 +69,7 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         )
     if is_praise(text):
         return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
-    if text in ("yes", "yeah", "yes please"):
+    if text in ("yes", "yeah"):
         return Meaning("stray answer", 1.0, _no_question)
     if _INVENTORY.fullmatch(text):
         return Meaning("question", 1.0, inventory)

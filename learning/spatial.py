@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import expit
 
-from hardware.arrays import Array
+from hardware.arrays import Array, unit
 from learning.phrases import Phrase, Place
 from learning.situation import Situation
 
@@ -54,7 +54,7 @@ def _nearness(anchor: Phrase, fits: Fits, situation: Situation) -> Array:
 def _related(place: Place, among: Array, view: str, fits: Fits, situation: Situation) -> Array:
     first, last, flat = place.anchors[0], place.anchors[-1], situation.centres[:, :2]
     offsets = flat[:, None] - flat
-    directions = offsets / (np.linalg.norm(offsets, axis=-1, keepdims=True) + 1e-9)
+    directions = unit(offsets)
     if place.kind == "one":
         return fits(first)
     stacked = ((situation.rests_on.T if place.kind == "bottom" else situation.rests_on) * fits(first)).max(1)

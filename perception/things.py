@@ -28,7 +28,7 @@ class Thing:
 
 def colour_gap(one: Array, other: Array) -> Array:
     """Shading scales L* + 16, a* and b* alike, so their ratios count for far more than the lightness does."""
-    both = np.stack([one, other])
+    both = np.stack(np.broadcast_arrays(one, other))
     lightness = both[..., :1] + 16
     first, second = np.concatenate([35 * np.log(lightness), 70 * both[..., 1:] / lightness], -1)
     return np.linalg.norm(first - second, axis=-1)
@@ -55,7 +55,7 @@ def apart(cluster: Cloud) -> list[Cloud]:
     for piece in (np.flatnonzero(np.bincount(pieces)[1:] >= 2 * FEWEST_POINTS) + 1)[::-1]:
         members = pieces == piece
         colour = colour_of(cluster.colours[members])
-        if (colour_gap(own[members], np.broadcast_to(colour, own[members].shape)) < SAME_COLOUR).mean() < 0.7:
+        if (colour_gap(own[members], colour) < SAME_COLOUR).mean() < 0.7:
             continue  # it spans two things, and their mean is the colour of neither
         group = next(
             (index for index, known in enumerate(colours) if colour_gap(known, colour) < SAME_COLOUR), len(colours)
@@ -65,7 +65,7 @@ def apart(cluster: Cloud) -> list[Cloud]:
     if len(colours) < 2:
         return [cluster]
     # Colour draws a sharper border than depth does.
-    gaps = np.array([colour_gap(own, np.broadcast_to(colour, own.shape)) for colour in colours])
+    gaps = np.array([colour_gap(own, colour) for colour in colours])
     nearest, parts = np.where(gaps.min(0) < SAME_COLOUR, gaps.argmin(0), groups), list[Cloud]()
     for group in range(len(colours)):
         # A few stray points of its load would make a support as tall as that.

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit, logsumexp
 
-from hardware.arrays import Array
+from hardware.arrays import Array, unit
 from learning.concepts.concept import Concept, Gist
 from learning.concepts.embedding import Embedder
 from learning.concepts.esa import Index
@@ -21,10 +21,6 @@ _BLENDS = {True: ((0.2, 0.5, 0.3), (1.97, -1.3)), False: ((1.0, 0.0, 0.0), (0.76
 _CROWD = 0.6  # how much of the best everyday topic's lead counts against a concept
 _PASSAGE, _CONTENT = 40, 12  # words that are embedded together
 _DOMINANT = 7
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
 def _frequency(count: float) -> float:

@@ -9,14 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.arrays import Array, unit
 
 NEVER = -1e6
 _SKIP = 0.12  # what it costs to pass a state by
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
 def dwell(entry: Array, gains: Array) -> Array:

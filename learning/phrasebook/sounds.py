@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.arrays import Array
-from learning.phrasebook.hmm import Model, dwell, unit
+from hardware.arrays import Array, unit
+from learning.phrasebook.hmm import dwell
 
 FRAME = 0.04
 _UNEXPLAINED = 0.3  # what a frame of speech scores when no model takes it
@@ -29,9 +29,6 @@ class Sounds:
         silence = frames[np.r_[quiet[:_EDGE], quiet[-_EDGE:], quiet[levels[quiet].argsort()[:_EDGE]]]]
         filler = np.maximum((frames @ silence.T).max(1, initial=0), _UNEXPLAINED)
         return cls(frames, speech, np.where(speech, np.minimum(filler, 0.55), np.maximum(filler, 0.7)))
-
-    def gains(self, model: Model) -> Array:
-        return model.means @ self.frames.T
 
     def paused(self, rows: Array) -> Array:
         """After any number of filler frames, or none."""

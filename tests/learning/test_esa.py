@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.minds import open_topics
+from hardware.arrays import unit
 from hardware.problems import Problem
 from learning.concepts.esa import Index
 from learning.concepts.terms import term_of
-from learning.concepts.topics import unit
 from tests.talks import SENTENCES, sentences
 
 
