@@ -1,7 +1,7 @@
 # heedful's settings, with their defaults. Your own file (--config FILE) holds only what you change,
 # and --set KEY=VALUE changes one setting for one run. Units are metres, radians and seconds.
 
-# sim: the PA-10 and BarrettHand in PyBullet.
+# sim: the arm of `arm.model` in PyBullet. sim-panda: the Franka Panda in PyBullet. real: see docs/hardware.md.
 robot: sim
 
 # The table top. The origin is the arm's base; x points at the person, and y is the robot's left.
@@ -9,9 +9,73 @@ table:
   x: [0.25, 0.95]
   y: [-0.55, 0.55]
 
+# No part of the arm or its load enters the upright cylinder where the person stands, or a keep-out zone.
+person: {at: [1.3, 0], radius: 0.2}
+keep_out: []   # boxes, such as {x: [0.3, 0.5], y: [0.3, 0.6], z: [0, 0.4]}; with no z, at any height
+
 arm:
+  model: pa10        # one of `arms`
   hand_speed: 0.25   # the fastest that any part of the hand moves; 0.25 is also the most allowed
   clearance: 0.005   # the least distance that a plan keeps from other objects
+
+# Add your own by its URDF. `parked` points the flange down, behind what the camera watches, and the `locked` joints,
+# counted from 1, stay parked. `turn` is the angle about the flange's z from its x to the line of the fingers' closing.
+arms:
+  pa10:
+    lengths: [0.317, 0.45, 0.48, 0.07]   # base to shoulder, upper arm, forearm, wrist; others have 0.315, 0.45, 0.5, 0.08
+    names: [S1, S2, S3, E1, E2, W1, W2]  # as the controller calls the joints
+    parked: [0, -0.12, 0, 1.98, 0, 1.2816, 0]
+    locked: [3]
+    accelerations: [1.67, 1.67, 3.33, 3.33, 3.33, 3.33, 3.33]
+    fingers: barrett
+  panda:
+    urdf: package://pybullet_data/franka_panda/panda.urdf   # or a path
+    flange: panda_hand
+    turn: -1.5708
+    parked: [0, -0.6, 0, -2.3, 0, 1.7, -0.7854]
+    locked: [3]
+    accelerations: [5, 2.5, 3.3, 4, 5, 6, 6]
+    # A parallel gripper: its greatest gap, flange to fingertips, a finger's thickness, and the palm's size.
+    fingers: {widest: 0.08, length: 0.112, thickness: 0.018, palm: [0.208, 0.064, 0.066]}
+
+head:
+  at: [-0.05, 0.45, 0.5]
+  joints: [head_pan, head_tilt]   # positive to the left, and downward
+
+# The sections hand, camera and ros count only for `robot: real`.
+hand:
+  driver: barrett   # the BH8-262 on a serial port; or ros, for the GripperCommand action of ros.gripper
+  port: /dev/ttyUSB0
+  baud: 9600
+  effort: 20        # GripperCommand's max_effort
+  scale: 1          # GripperCommand's position for each metre of gap; 0.5 where it means one finger
+
+camera:
+  driver: realsense   # or ros; or frames, which shows recorded frame folders and connects no arm or wheels
+  serial: null        # of one RealSense among several
+  frames: []
+  ball_radius: 0.033  # the ball for `heedful calibrate`: a tennis ball
+  ball_colour: [205, 230, 60]
+
+ros:
+  host: 127.0.0.1   # of the rosbridge
+  port: 9090
+  version: 2
+  stale: 0.3        # joints, scans and odometry that are older do not count
+  joint_states: /joint_states
+  arm: /joint_trajectory_controller/follow_joint_trajectory   # null for a robot with no arm
+  gripper: /gripper_controller/gripper_cmd
+  colour: /camera/color/image_raw
+  depth: /camera/aligned_depth_to_color/image_raw
+  camera_info: /camera/color/camera_info
+  scan: null        # a LaserScan topic, with the laser at the base's centre
+  velocity: null    # a Twist topic for the wheels
+  stamped_velocity: false   # true for TwistStamped
+  odometry: /odom
+  touch: null       # a Bool topic
+  head: null        # a FollowJointTrajectory action
+  commands: null    # a String topic that gets each command as JSON
+  events: null      # a String topic that gets each event as JSON
 
 base:
   present: true     # whether the robot has wheels
@@ -35,6 +99,7 @@ speech:
   longest_utterance: 20   # longer speech is cut into pieces
 
 dialogue:
+  confirm: confidence   # or always, or never. A real arm always confirms until real answers bear the confidence out
   # What each outcome is worth; a refusal is worth 0. The robot takes the choice with the best expected worth.
   # With these it acts above a confidence of 0.963, asks above 0.125, and refuses below that.
   utilities:

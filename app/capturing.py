@@ -1,11 +1,12 @@
 """`heedful capture`: saves what the camera sees, for lesson files."""
 
+import sys
 from pathlib import Path
 
 from app.options import Setup
 from app.robot import open_robot
 from behaviours.sense import start_look
-from hardware.clock import SteppedClock
+from hardware.clock import SteppedClock, WallClock
 from hardware.frame_files import write_frame
 from hardware.problems import Problem
 from perception.watching import LOOK_EVERY, Follower, write_tracks
@@ -13,9 +14,9 @@ from sim.gestures import FIGURES
 from sim.scene import Scene
 
 
-def capture(setup: Setup, scene: Scene, out: Path, motion: str | None) -> None:
+def capture(setup: Setup, scene: Scene | None, out: Path, motion: str | None) -> None:
     """Tracks if `out` is a CSV file, and otherwise a frame folder."""
-    clock = SteppedClock()
+    clock = WallClock() if setup.config.real else SteppedClock()
     if out.exists():
         raise Problem(f"{out} exists already; choose another name")
     with open_robot(setup, clock) as robot:
@@ -23,11 +24,14 @@ def capture(setup: Setup, scene: Scene, out: Path, motion: str | None) -> None:
         if out.suffix.lower() != ".csv":
             write_frame(out, robot.parts.camera.capture()[0])
             return
-        if not robot.partner.perform(motion or "", motion):
+        if robot.real:
+            clock.advance(1)  # for the first joint state
+            print("Move the object now.", file=sys.stderr)
+        elif not robot.sim.partner.perform(motion or "", motion):
             examples = f'{", ".join(FIGURES)}, or a command such as "move the cup over the bowl"'
             raise Problem(f"--motion: tell the simulated person what to do: {examples}")
         follower = Follower(clock.now())
         while follower.add(clock.now(), start_look(robot.board).result().things):
             clock.advance(LOOK_EVERY)
-            robot.world.advance(LOOK_EVERY)
+            robot.pass_time(LOOK_EVERY)
         write_tracks(out, follower.tracks())

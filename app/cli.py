@@ -12,11 +12,11 @@ from typing import Annotated
 import platformdirs
 import typer
 
-from app.commands import listening, remembering, running, teaching
+from app.commands import listening, remembering, running, setting_up, teaching
 from app.commands.common import Options
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (running, teaching, listening, remembering):
+for group in (running, teaching, listening, remembering, setting_up):
     cli.add_typer(group.cli)
 _SYSTEM_PACKAGES = "libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 libportaudio2 wordnet-base"
 
@@ -41,9 +41,10 @@ def common(
 
 def explained(error: Exception) -> str | None:
     """The message for a failure that a user can remedy."""
+    from hardware.performer import Failure
     from hardware.problems import Problem
 
-    if isinstance(error, Problem):
+    if isinstance(error, Problem | Failure):
         return str(error)
     if library := re.search(r"(lib[\w.+-]+\.so[\d.]*): cannot open shared object", str(error)):
         return f"the system library {library[1]} is missing. Run: sudo apt-get install {_SYSTEM_PACKAGES}"
@@ -52,10 +53,16 @@ def explained(error: Exception) -> str | None:
     return None
 
 
+def unwind(number: int, _frame: object) -> None:
+    """Leaves by an exception, which stops the arm on its way out."""
+    sys.exit(128 + number)
+
+
 def main() -> None:
     # The matrices here are small, and idle BLAS threads would spin against the recogniser's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # unwinds, which stops the arm
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # the second is a closed terminal or a lost SSH session
+        signal.signal(ending, unwind)
     try:
         cli()
     except Exception as error:

@@ -2,27 +2,74 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import yaml
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from app.console.settings import ConsoleSettings
 from app.documents import load_yaml, read_document
 from hardware.problems import Problem, explain
-from hardware.settings import ArmSettings, SoundSettings
+from hardware.ros.settings import RosSettings
+from hardware.settings import (
+    ArmModel,
+    ArmSettings,
+    CameraSettings,
+    HandSettings,
+    HeadSettings,
+    Place,
+    SoundSettings,
+    Zone,
+)
 from learning.settings import MindSettings
 from sim.settings import SimSettings
+
+if TYPE_CHECKING:
+    from hardware.anatomy import Anatomy
 
 DEFAULTS = Path(__file__).parent.parent / "config.yaml"
 
 
 class Config(MindSettings):
-    robot: Literal["sim"]
+    person: Place
+    keep_out: Annotated[tuple[Zone, ...], Field(max_length=100)]
     arm: ArmSettings
+    arms: dict[str, ArmModel]
+    hand: HandSettings
+    camera: CameraSettings
+    head: HeadSettings
+    ros: RosSettings
     sound: SoundSettings
     console: ConsoleSettings
     sim: SimSettings
+
+    @model_validator(mode="after")
+    def _arm_fits(self) -> Self:
+        if self.arm.model not in self.arms:
+            raise ValueError(f"arm.model: choose one of {', '.join(self.arms)}, or add it under `arms`")
+        if (
+            self.real
+            and self.ros.arm
+            and self.hand.driver == "barrett"
+            and self.arms[self.arm.model].fingers != "barrett"
+        ):
+            raise ValueError(f"hand.driver: the arm {self.arm.model} has no BarrettHand; set it to ros")
+        return self
+
+    def anatomy(self, height: float = 0.0) -> "Anatomy":
+        from hardware.anatomy import Anatomy
+
+        return Anatomy(self.arms[self.arm.model], f"arms.{self.arm.model}", height)
+
+    def as_it_runs(self) -> "Config":
+        """With what follows from the kind of robot. One that sees only recorded frames is blind, and must not move."""
+        if self.robot == "sim-panda":
+            return self.model_copy(update={"arm": self.arm.model_copy(update={"model": "panda"})})
+        if not self.real:
+            return self
+        ros = self.ros.model_copy(update={"arm": None, "velocity": None} if self.camera.driver == "frames" else {})
+        has = {"present": self.base.present and bool(ros.velocity), "laser": self.base.laser and bool(ros.scan)}
+        return self.model_copy(update={"ros": ros, "base": self.base.model_copy(update=has)})
 
 
 def _over(base: Any, changes: Any) -> Any:
@@ -50,6 +97,6 @@ def load_config(file: Path | None = None, assignments: Sequence[str] = ()) -> Co
     for _, changes in layers:
         values = _over(values, changes)
     try:
-        return Config.model_validate(values)
+        return Config.model_validate(values).as_it_runs()
     except ValidationError as error:
         raise explain(error, " or ".join(dict.fromkeys(source for source, _ in layers))) from None

@@ -73,8 +73,8 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
 
         robot = stack.enter_context(open_robot(setup, clock))
         robot.parts.hearing.prepare()
-        robot.lay(read_scene(None, setup.config.table))
-        film, mouth = Film(robot.world), loudspeaker(person)
+        robot.lay(read_scene(None, setup.config))
+        film, mouth = Film(robot.sim.world), loudspeaker(person)
         stage = _Stage(film, clock, loudspeaker(Voice(sound.voice)), as_json)
         robot.board.listeners.append(stage.events.append)
         script = Script(robot, clock, lambda: stage.catch_up(robot.board.moving))

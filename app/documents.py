@@ -1,12 +1,14 @@
 """Reads the YAML and JSON files that users write."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from app.home import private
 from hardware.problems import Problem, explain
 
 M = TypeVar("M", bound=BaseModel)
@@ -72,6 +74,20 @@ def read_text(path: Path) -> str:
         return read_bytes(path).decode("utf-8-sig")
     except UnicodeError:
         raise Problem(f"{path}: not text that can be read; save it as UTF-8") from None
+
+
+def write_whole(path: Path, text: str) -> None:
+    """For its owner alone. A full disk or a kill leaves the old file as it was."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with open(draft, "w", encoding="utf-8", newline="", opener=private) as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise Problem(f"{path}: {error.strerror}; nothing was changed") from None
 
 
 def read_document(path: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Who carries out each order: a lab's own function if the config names one, and otherwise the simulated room."""
+"""Who carries out each order: a lab's own function if the config names one, and otherwise the devices."""
 
 import pkgutil
 import runpy
@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from hardware.problems import Problem
 from learning.orders import Commands, Order
-from sim.living_room import LivingRoom
 
 
 def _load(name: str, target: str) -> Callable[..., object]:
@@ -21,15 +20,14 @@ def _load(name: str, target: str) -> Callable[..., object]:
 
 
 class Handlers:
-    def __init__(self, commands: Commands, room: LivingRoom) -> None:
-        self._room = room
+    def __init__(self, commands: Commands, otherwise: Callable[[Order], str]) -> None:
+        self._otherwise = otherwise
         self._own = {name: _load(name, command.call) for name, command in commands.each().items() if command.call}
 
     def obey(self, order: Order) -> str:
-        slots = dict(order.slots)
         if not (function := self._own.get(order.name.upper())):
-            return self._room.obey(order.name, {slot: str(value).upper() for slot, value in slots.items()}) or "OK."
+            return self._otherwise(order)
         try:
-            return str(function(**slots) or "Done.")
+            return str(function(**dict(order.slots)) or "Done.")
         except Exception as error:
             raise Problem(f"The code for {order.name} failed: {type(error).__name__}: {error}") from None

@@ -16,9 +16,15 @@ log = logging.getLogger(__name__)
 _JOURNAL_BYTES = 5_000_000
 
 
+def private(path: str, flags: int) -> int:
+    """An opener for files that only their owner may read."""
+    return os.open(path, flags, 0o600)
+
+
 class Home:
     def __init__(self, folder: Path) -> None:
         self.folder, self.journal, self.memory = folder, folder / "journal.jsonl", folder / "memory.sqlite"
+        self.calibration = folder / "calibration.json"
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -33,9 +39,7 @@ class Home:
         try:
             if self.journal.exists() and self.journal.stat().st_size > _JOURNAL_BYTES:
                 self.journal.replace(self.journal.with_suffix(".old.jsonl"))
-            with open(
-                self.journal, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
-            ) as file:
+            with open(self.journal, "a", encoding="utf-8", opener=private) as file:
                 file.writelines(json.dumps(event.as_json()) + "\n" for event in events)
         except OSError as error:
             log.warning("%s: %s; this exchange is not in the journal", self.journal, error.strerror)

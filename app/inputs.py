@@ -5,14 +5,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from hardware.checked import Checked
 from hardware.problems import Problem, explain
-from hardware.settings import Checked
 from perception.hearing import LONGEST_TEXT
 from sim.partner import Showing
-from sim.scene import Scene
+from sim.scene import Prop, Scene
 
 LONGEST_LINE = 1_000_000
-_KINDS = ("scene", "hear", "say", "wait", "touch", "stop", "reset")
+_KINDS = ("scene", "hear", "say", "wait", "touch", "stop", "reset", "enable", "add")
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 
 
@@ -24,6 +24,8 @@ class Input(Checked):
     touch: Literal[True] | None = None
     stop: Literal[True] | None = None
     reset: Literal[True] | None = None
+    enable: Literal[True] | None = None
+    add: Prop | None = None
     addressed: bool = False
     show: Showing | None = None
 

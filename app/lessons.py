@@ -11,9 +11,9 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from app.documents import read_as, read_document
 from hardware.audio import read_audio
+from hardware.checked import Checked
 from hardware.frame_files import read_frame
 from hardware.problems import Problem
-from hardware.settings import Checked
 from learning.concepts.concept import REACTIONS, Concept
 from learning.concepts.dialogues import NO_BASE
 from learning.english import words_of

@@ -80,7 +80,12 @@ def announce(address: str, settings: ConsoleSettings) -> str:
 
 
 def run_live(
-    setup: Setup, scene: Scene, dry_run: bool, record: Path | None = None, tour: Tour | None = None, greeting: str = ""
+    setup: Setup,
+    scene: Scene | None,
+    dry_run: bool,
+    record: Path | None = None,
+    tour: Tour | None = None,
+    greeting: str = "",
 ) -> None:
     sound, hearing, notes = setup.config.sound, hearing_for(setup.config), list[str]()
     with ExitStack() as stack:
@@ -111,6 +116,8 @@ def run_live(
         else:
             robot.board.listeners.append(lambda event: print(plain(event), end="", flush=True))
             keyboard = threading.Thread(target=_read_lines, args=[robot], daemon=True)
+        if robot.real:
+            notes.append('The motors are off. When the hand is empty and everyone is clear, type "enable".')
         for note in notes:
             robot.board.emit(Notice(note))
         if greeting:

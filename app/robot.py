@@ -4,23 +4,28 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from py_trees.common import Status
 
+from app.config import Config
+from app.devices import Devices
 from app.handlers import Handlers
 from app.minds import hearing_for, open_mind, open_topics
 from app.options import Setup
+from app.simulation import Simulation
 from behaviours.board import Board, Ear, Parts
-from behaviours.events import Error, Event, Watching
+from behaviours.events import Error
 from behaviours.tree import build_tree
 from hardware.clock import Clock
-from hardware.guard import Latch
+from hardware.collision import Workspace
 from hardware.handles import Worker
+from hardware.latch import Latch
 from hardware.manipulator import Manipulator
 from hardware.navigation import Navigator
-from hardware.performer import Performer
+from hardware.performer import Armless, Performer
 from hardware.problems import Problem
 from hardware.voice import SilentSpeaker, Speaker
 from learning.concepts.attention import Attention
@@ -30,40 +35,40 @@ from learning.situation import Situation
 from learning.touring import Tour
 from perception.hearing import LONGEST_TEXT, Hearing, Utterance
 from perception.tracking import Tracker
-from sim.cameras import SimCamera, SoloCamera
 from sim.dry_run import DryPerformer
-from sim.living_room import LivingRoom
-from sim.partner import Partner
-from sim.room import Room
 from sim.scene import Scene
-from sim.world import World
 
 log = logging.getLogger(__name__)
 TICK = 0.02
 
 
 class Robot:
-    def __init__(
-        self, parts: Parts, world: World, room: Room, living_room: LivingRoom, partner: Partner, dry_run: bool
-    ) -> None:
-        self.parts, self.world, self.partner, self._dry_run = parts, world, partner, dry_run
-        self.room, self.living_room, overhear = room, living_room, parts.concepts.overhear
-        self.board = Board(parts, Situation((), parts.table.centre))
+    def __init__(self, parts: Parts, devices: Devices, simulation: Simulation | None) -> None:
+        self.parts, self.devices, self._simulation, overhear = parts, devices, simulation, parts.concepts.overhear
+        self.board = Board(parts, Situation((), parts.table.centre), listeners=list(devices.listeners))
         self.board.overhearing = not parts.microphone if overhear == "auto" else overhear
-        self.board.listeners.append(self._cue_partner)
         self.root = build_tree(self.board)
         self.tick_seconds = 0.0
         self.after_tick: list[Callable[[], None]] = []
         self._overran: set[str] = set()
+        devices.on_touch(self.touch)
 
-    def _cue_partner(self, event: Event) -> None:
-        if isinstance(event, Watching):
-            self.partner.perform(event.text, event.verb)
+    @property
+    def real(self) -> bool:
+        return self._simulation is None
+
+    @property
+    def sim(self) -> Simulation:
+        if not self._simulation:
+            raise Problem("That works only in simulation, and this robot is real.")
+        return self._simulation
 
     def guide(self, tour: Tour | None) -> None:
         if tour and not self.parts.navigator:
-            raise Problem("--tour needs wheels and a laser; set base.present and base.laser")
-        self.board.tour, self.room.people[0].follows = tour, tour is not None
+            raise Problem("--tour needs wheels and a laser; see `base`, and on a real robot ros.velocity and ros.scan")
+        self.board.tour = tour
+        if self._simulation:
+            self._simulation.room.people[0].follows = tour is not None
 
     def touch(self) -> None:
         """The touch sensor: a stop while the arm moves, and otherwise "that was wrong"."""
@@ -72,6 +77,13 @@ class Robot:
         else:
             self.board.inbox.append(Utterance.typed(OBJECTION, addressed=True))
 
+    def enable(self) -> None:
+        """Only the operator's keyboard and console come here. No voice and no setting does."""
+        if self.devices.unready:
+            self.board.emit(Error(f"The motors stay off: {self.devices.unready}."))
+        else:
+            self.board.enabling = True
+
     def type_in(self, text: str) -> None:
         """From any thread. A typed stop does not wait for the tree."""
         utterance = Utterance.typed(text, addressed=True)
@@ -79,6 +91,8 @@ class Robot:
             self.board.emit(Error(f"That is longer than {LONGEST_TEXT} characters, so it was not read."))
         elif self.board.moving and says_stop(utterance):
             self.parts.latch.trip("told to stop")
+        elif text.strip().lower() == "enable":
+            self.enable()
         elif text.strip():
             self.board.inbox.append(utterance)
 
@@ -93,8 +107,8 @@ class Robot:
         self.parts.thinker.start(erase)
 
     def pass_time(self, seconds: float) -> None:
-        self.room.advance(seconds)
-        self.world.advance(seconds, physics=not self._dry_run)
+        if self._simulation:
+            self._simulation.advance(seconds)
 
     def tick(self, elapsed: float) -> None:
         """Let `elapsed` seconds pass in the simulated world, then tick the tree once."""
@@ -115,15 +129,30 @@ class Robot:
         self.parts.attender.settle()
         self.parts.thinker.settle()
 
-    def lay(self, scene: Scene) -> None:
-        """A new table. It ends any dialogue or motion, but does not release a stop."""
+    def lay(self, scene: Scene | None) -> None:
+        """A new table, if one is given. It ends any dialogue or motion, but does not release a stop."""
+        if not scene:
+            return
+        world = self.sim.world
         self.settle()
-        self.world.lay(scene)
+        world.lay(scene)
         self.board.commands.clear()
         next(node for node in self.root.iterate() if node.name == "Converse").stop(Status.INVALID)
         self.parts.performer.let_go()
         self.parts.tracker.clear()
         self.board.recent, self.board.called_until = None, -1.0
+
+
+def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:
+    """A real robot works only on the part of the table that its calibration has seen."""
+    from app.calibrating import calibration_of
+    from app.real import Wiring
+
+    calibration, config = calibration_of(setup), setup.config
+    latch.enabled = False
+    if calibration:
+        config = config.model_copy(update={"table": config.table.within(calibration.table)})
+    return config, Wiring(config, clock, latch, stack).devices(calibration)
 
 
 @contextmanager
@@ -136,29 +165,31 @@ def open_robot(
     microphone: Ear | None = None,
 ) -> Iterator[Robot]:
     """However the block ends, the motors are stopped first and the tree second."""
-    config, latch, rng = setup.config, Latch(), np.random.default_rng(setup.seed)
+    config, latch, simulation = setup.config, Latch(), None
     with ExitStack() as stack:
-        world = stack.enter_context(closing(World(config.table)))
-        performer: Performer[Any] = (
-            DryPerformer(world) if dry_run else Manipulator(world.arm, world.hand, latch, clock, config.arm)
-        )
-        hearing, living_room = hearing or hearing_for(config), LivingRoom()
-        mind, room = (
-            stack.enter_context(open_mind(setup, hearing)),
-            Room(config.table, np.random.default_rng([setup.seed, 3])),
-        )
+        if config.real:
+            config, devices = _connected(setup, clock, latch, stack)
+        else:
+            simulation = stack.enter_context(closing(Simulation(config, setup.seed, dry_run)))
+            devices = simulation.devices
+        performer: Performer[Any] = Armless()
+        if simulation and dry_run:
+            performer = DryPerformer(simulation.world)
+        elif devices.limb:
+            workspace = Workspace(devices.anatomy, config.arm, config.person, config.keep_out)
+            performer = Manipulator(*devices.limb, latch, clock, workspace)
+        hearing = hearing or hearing_for(config)
+        mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
         listener, thinker, attender = (
             stack.enter_context(closing(Worker(name))) for name in ("listener", "thinker", "attender")
         )
-        navigator = (
-            Navigator(room, room, latch, clock, thinker, config.table, config.base) if config.base.mobile else None
-        )
+        base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
         parts = Parts(
             clock=clock,
             latch=latch,
-            camera=(SoloCamera if dry_run else SimCamera)(world, config.sim, rng),
+            camera=devices.camera,
             performer=performer,
-            head=world.head,
+            head=devices.head,
             speaker=speaker or SilentSpeaker(),
             microphone=microphone,
             hearing=hearing,
@@ -169,13 +200,16 @@ def open_robot(
             attender=attender,
             attention=Attention(lambda: open_topics(config)),
             concepts=config.concepts,
-            navigator=navigator,
-            laser=room if config.base.laser else None,
-            obey=Handlers(config.commands, living_room).obey,
+            navigator=Navigator(base, laser, latch, clock, thinker, config.table, config.base)
+            if base and laser
+            else None,
+            laser=laser,
+            obey=Handlers(config.commands, devices.obey).obey,
             table=config.table,
+            face=np.array([*config.person.at, config.head.at[2]]),
             wake_word=config.speech.wake_word,
         )
-        robot = Robot(parts, world, room, living_room, Partner(world, np.random.default_rng([setup.seed, 1])), dry_run)
+        robot = Robot(parts, devices, simulation)
         robot.board.keepers.append(setup.home.write_down)
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")

@@ -1,4 +1,4 @@
-"""Drives a robot one input at a time, in simulated time: `run --json`, the demo and the tests."""
+"""Drives a robot one input at a time, in simulated time unless it is real: `run --json`, the demo and the tests."""
 
 import json
 import sys
@@ -14,7 +14,7 @@ from app.options import Setup
 from app.robot import TICK, Robot, open_robot
 from behaviours.events import Error, Event
 from hardware.audio import Sound, read_audio
-from hardware.clock import SteppedClock
+from hardware.clock import SteppedClock, WallClock
 from hardware.problems import Problem
 from learning.touring import Tour
 from perception.hearing import Utterance
@@ -27,14 +27,16 @@ class Waiting(Event):
 
 
 class Script:
-    def __init__(self, robot: Robot, clock: SteppedClock, each_tick: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, robot: Robot, clock: SteppedClock | WallClock, each_tick: Callable[[], None] = lambda: None
+    ) -> None:
         self.robot, self._clock, self.each_tick = robot, clock, each_tick
         self._until, self.step = 0.0, TICK
 
     def give(self, line: Input) -> None:
         board, latch = self.robot.board, self.robot.parts.latch
         if line.show:
-            self.robot.partner.prepare(line.show)
+            self.robot.sim.partner.prepare(line.show)
         if line.scene:
             self.robot.lay(line.scene)
         elif line.hear:
@@ -48,6 +50,10 @@ class Script:
             latch.trip("the stop button")
         elif line.reset:
             latch.request_reset()
+        elif line.enable:
+            self.robot.enable()
+        elif line.add:
+            self.robot.sim.world.add(line.add)
         else:
             self.robot.touch()
 
@@ -59,9 +65,10 @@ class Script:
             step = 10 * TICK if idle else self.step
             self._clock.advance(step)
             robot.tick(step)
-            robot.settle()
+            if isinstance(self._clock, SteppedClock):
+                robot.settle()
             self.each_tick()
-            if then and due is None and robot.world.arm.busy:
+            if then and due is None and robot.parts.performer.sweeping:
                 due = self._clock.now() + then.after
             if then and due is not None and self._clock.now() >= due:
                 self.give(then)
@@ -70,7 +77,8 @@ class Script:
             calm = calm + 1 if robot.board.waiting and not pending else 0
 
     def report(self) -> None:
-        self.robot.board.emit(Waiting([asdict(thing) for thing in self.robot.world.truth()]))
+        truth = [] if self.robot.real else self.robot.sim.world.truth()
+        self.robot.board.emit(Waiting([asdict(thing) for thing in truth]))
 
 
 def _lines(stream: BinaryIO) -> Iterable[bytes]:
@@ -101,8 +109,8 @@ def _serve(script: Script) -> None:
         script.report()
 
 
-def run_scripted(setup: Setup, scene: Scene, dry_run: bool, record: Path | None, tour: Tour | None) -> None:
-    clock = SteppedClock()
+def run_scripted(setup: Setup, scene: Scene | None, dry_run: bool, record: Path | None, tour: Tour | None) -> None:
+    clock = WallClock() if setup.config.real else SteppedClock()
     with open_robot(setup, clock, dry_run) as robot:
         robot.lay(scene)
         robot.guide(tour)

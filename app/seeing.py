@@ -30,7 +30,7 @@ def see(
         frame = levelled(given := read_frame(path) if path.is_dir() else read_cloud(path))
     except CannotSee:
         raise Problem(f"{path}: I cannot see a table in it; check that the depth is there") from None
-    cloud = frame.lens.rays * frame.depth[..., None] + frame.lens.eye
+    cloud = frame.points
     low, high = np.transpose([table.x, table.y, (0, TALLEST)])
     labels, found = label(frame, frame is not given or ((cloud > low) & (cloud < high)).all(-1)), []
     picture = Image.fromarray(np.where((labels != grey_erosion(labels, 5))[..., None], np.uint8(255), frame.colour))

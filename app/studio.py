@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.config import Config
+from app.simulation import world_of
 from learning.situation import Action, Situation
 from perception.segmentation import above_table
 from perception.things import Thing, measured
@@ -14,13 +15,12 @@ from sim.cameras import SoloCamera
 from sim.person import Intent
 from sim.rendering import standing
 from sim.scene import Prop
-from sim.world import World
 
 
 class Studio:
     def __init__(self, config: Config, rng: np.random.Generator) -> None:
         self.table, self.rng = config.table, rng
-        self._camera = SoloCamera(World(config.table), config.sim, rng)
+        self._camera = SoloCamera(world_of(config), config.sim, rng)
 
     def see(self, sample: samples.Sample, identity: int = 0) -> Thing:
         frame = self._camera.portrait(standing(sample.prop))

@@ -1,15 +1,14 @@
 """Moves what one robot has learned to another, as a JSON file."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from app.documents import read_bytes
+from app.documents import read_bytes, write_whole
+from hardware.checked import Checked
 from hardware.problems import Problem, explain
-from hardware.settings import Checked
 from learning.mind import LESSONS, Mind
 
 _LARGEST = 500_000_000
@@ -25,8 +24,7 @@ def export(mind: Mind, path: Path) -> int:
         kind: [shared.model_dump(mode="json") for each in mind.known(model).values() if (shared := each.shareable())]
         for kind, model in LESSONS.items()
     }
-    with open(path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        json.dump({"heedful": 1, "lessons": lessons}, file)
+    write_whole(path, json.dumps({"heedful": 1, "lessons": lessons}))
     return sum(map(len, lessons.values()))
 
 

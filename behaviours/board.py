@@ -15,9 +15,9 @@ from hardware.audio import Sound
 from hardware.base import Laser
 from hardware.camera import Camera
 from hardware.clock import Clock
-from hardware.guard import Latch
 from hardware.handles import Worker
 from hardware.head import Head
+from hardware.latch import Latch
 from hardware.navigation import Navigator
 from hardware.performer import Failure, Performer
 from hardware.settings import Table
@@ -69,6 +69,7 @@ class Parts:
     navigator: Navigator | None
     obey: Callable[[Order], str | None]
     table: Table
+    face: Array  # where the person's is
     wake_word: str
 
 
@@ -81,6 +82,7 @@ class Exchange:
     dialogue: Dialogue | None = None
     outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
     decision: Decision | None = None
+    blind: str | None = None  # why the table could not be seen
     stale: bool = False  # whether the table may have changed since the last look
     unclear: int = 0  # spoken answers to the open question that were neither yes nor no
     deserted: bool = False  # nobody is there, so the robot gives up without a word
@@ -117,6 +119,7 @@ class Board:
     transcribing: bool = False
     asking: bool = False
     moving: bool = False
+    enabling: bool = False  # the operator's wish
     glance: bool = False  # a wish for a look at the table when there is nothing else to do
     route: tuple[tuple[float, ...], ...] = ()
     weighed: tuple[Weighing, Situation, Language] | None = None  # the last ranking of candidates
@@ -130,7 +133,8 @@ class Board:
     def waiting(self) -> bool:
         """Whether nothing more will happen until the person does something."""
         queued = self.inbox or self.commands or self.answers or self.overheard or self.speech
-        return not (queued or self.transcribing or self.attending) and (self.asking or not self.exchange)
+        busy = self.transcribing or self.attending or (self.enabling and not self.exchange)
+        return not (queued or busy) and (self.asking or not self.exchange)
 
     def emit(self, event: Event) -> None:
         event = replace(event, time=round(self.parts.clock.now(), 3))
@@ -145,7 +149,9 @@ class Board:
 
     def face(self, identity: int | None) -> None:
         """Turn the head to a thing, or to the person."""
-        point = self.situation.thing(identity).centre if identity and identity in self.situation.ids else None
+        point = (
+            self.situation.thing(identity).centre if identity and identity in self.situation.ids else self.parts.face
+        )
         with suppress(Failure):
             self.parts.latch.admit(lambda: self.parts.head.look_at(point))
 

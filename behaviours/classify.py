@@ -1,13 +1,25 @@
 """Classify: what the words may mean, with the table as it is now."""
 
 from py_trees.behaviour import Behaviour
+from py_trees.decorators import FailureIsSuccess
 
 from behaviours.board import Board
 from behaviours.leaves import Job, steps
 from behaviours.sense import Look
 from hardware.handles import Handle
+from hardware.performer import Failure
 from learning.dialogue import Meaning
 from learning.meanings import meaning_of
+from learning.situation import Situation
+
+_NEED_SIGHT = ("table command", "correction", "question", "practice", "word lesson", "verb lesson")
+
+
+class LookFirst(Look):
+    """Much can be done without the camera, so its failure is kept until it matters."""
+
+    def fail(self, reason: str) -> None:
+        self.board.current.blind, self.board.situation = reason, Situation((), self.parts.table.centre)
 
 
 class Interpret(Job[Meaning]):
@@ -21,9 +33,11 @@ class Interpret(Job[Meaning]):
         return self.parts.thinker.start(interpret)
 
     def finish(self, result: Meaning) -> None:
+        if (blind := self.board.current.blind) and result.kind in _NEED_SIGHT:
+            raise Failure(blind)
         self.board.current.dialogue = result.begin(self.parts.mind, self.board.situation)
         self.feedback_message = result.kind
 
 
 def classify(board: Board) -> Behaviour:
-    return steps("Classify", Look("Look", board), Interpret("Interpret", board))
+    return steps("Classify", FailureIsSuccess("If it can", LookFirst("Look", board)), Interpret("Interpret", board))

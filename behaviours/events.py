@@ -95,6 +95,7 @@ class Presenting(Event):
 class Commanded(Event):
     name: str
     slots: dict[str, str]
+    by_arm: bool = False
 
 
 @dataclass(frozen=True)

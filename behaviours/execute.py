@@ -58,7 +58,7 @@ class PassOn(Job[str | None]):
     def start(self) -> Handle[str | None]:
         deed, parts = self.board.current.decision, self.parts
         assert isinstance(deed, Obey)
-        self.board.emit(Commanded(deed.order.name, dict(deed.order.slots)))
+        self.board.emit(Commanded(deed.order.name, dict(deed.order.slots), deed.by_arm))
         return finished(None) if deed.by_arm else parts.thinker.start(lambda: parts.obey(deed.order))
 
     def finish(self, result: str | None) -> None:

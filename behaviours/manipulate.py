@@ -1,13 +1,15 @@
 """Manipulate: plan the agreed action, move, and look to check."""
 
 from py_trees.behaviour import Behaviour
-from py_trees.common import Status
+from py_trees.common import ParallelPolicy, Status
+from py_trees.composites import Parallel
 from py_trees.decorators import FailureIsSuccess, Inverter
 
 from behaviours.board import Board
 from behaviours.drive import Dock
 from behaviours.events import Acted, SeenAction
 from behaviours.leaves import Job, Loop, Step, either, steps
+from behaviours.safety import WatchTheWay
 from behaviours.sense import Look
 from hardware.arrays import Array
 from hardware.handles import Handle
@@ -34,7 +36,8 @@ class Plan(Job[tuple[object, Array]]):
         def plan() -> tuple[object, Array]:
             if action.verb not in (verbs := parts.mind.language.verbs):
                 raise Failure("I have just forgotten how to do that.")
-            found = parts.performer.plan(task_for(action, verbs[action.verb].motion, situation, parts.table))
+            task = task_for(action, verbs[action.verb].motion, situation, parts.table, parts.performer.reach)
+            found = parts.performer.plan(task)
             return found, parts.performer.route(found)
 
         return parts.thinker.start(plan)
@@ -118,14 +121,15 @@ def manipulate(board: Board) -> Behaviour:
     planning = steps(
         "Prepare", Plan("Plan", board), LookBeforeMoving("Look once more", board), Step("Changed?", board, _changed)
     )
+    watched = Parallel(
+        "Carefully", ParallelPolicy.SuccessOnOne(), [Move("Move", board), WatchTheWay("Watch the way", board)]
+    )
     return steps(
         "Carry it out",
         either("Be at the table", Step("Docked?", board, _docked), Dock("Drive back", board)),
         either("Fresh view", unasked, Look("Look again", board)),
         Inverter("Then", Loop("While the table changes", planning, again=Status.SUCCESS)),
         Step("Planned?", board, lambda board: board.current.plan is not None),
-        FailureIsSuccess(
-            "Whatever happens", steps("Perform", Move("Move", board), LookAtResult("Look at the result", board))
-        ),
+        FailureIsSuccess("Whatever happens", steps("Perform", watched, LookAtResult("Look at the result", board))),
         Step("Did it work?", board, _check),
     )

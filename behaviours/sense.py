@@ -24,6 +24,8 @@ class Microphone(Leaf):
         working = microphone.working
         if self._worked and not working:
             self.board.emit(Error("The microphone has gone silent. Plug it in again, and it will be reopened."))
+        if self.board.moving and not working:
+            self.parts.latch.fail("my microphone is silent, and I could not hear you")
         self._worked, self.feedback_message = working, "" if working else "no sound is arriving"
         return Status.RUNNING
 

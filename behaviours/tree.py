@@ -10,36 +10,15 @@ from behaviours.attend import attend
 from behaviours.board import Board, Exchange
 from behaviours.classify import classify
 from behaviours.confirm import confirm
-from behaviours.events import Heard, Stopped
+from behaviours.events import Heard
 from behaviours.execute import execute
 from behaviours.guide import notice_visitor
-from behaviours.leaves import Always, Leaf, Loop, Step, steps
+from behaviours.leaves import Always, Loop, Step, steps
 from behaviours.listen import listen
 from behaviours.privacy import KeepExchange
+from behaviours.safety import Halted, enable
 from behaviours.sense import Glance, Microphone, speak
 from perception.hearing import Utterance
-
-
-class Halted(Leaf):
-    """Mirrors the stop latch, which has already stopped the motors. By running, it drops all that was under way."""
-
-    def update(self) -> Status:
-        board, latch = self.board, self.parts.latch
-        if not latch.reason:
-            return Status.FAILURE
-        if self.status is not Status.RUNNING:
-            self.feedback_message = latch.reason
-            board.commands.clear()
-            board.emit(Stopped(latch.reason))
-        elif latch.release():
-            board.say("Ready.")
-            self.feedback_message = ""
-            return Status.FAILURE
-        elif board.commands:
-            if any(isinstance(command, Utterance) for command in board.commands):
-                board.refuse("I am halted. Tell me to reset when it is safe.")
-            board.commands.clear()
-        return Status.RUNNING
 
 
 class Converse(Sequence):
@@ -75,6 +54,7 @@ def build_tree(board: Board) -> Behaviour:
         memory=False,
         children=[
             Halted("Stopped", board),
+            enable(board),
             Converse(board),
             glance,
             Step("A visitor?", board, notice_visitor),

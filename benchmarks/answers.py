@@ -29,7 +29,7 @@ def _cost(person: Player, crowd: Crowd) -> None:
 
 
 def _tour(person: Player, crowd: Crowd, rng: np.random.Generator, audiences: list[bool]) -> None:
-    robot, room, visitor = person.robot, person.robot.room, Walker(np.array(USER), follows=True)
+    robot, room, visitor = person.robot, person.robot.sim.room, Walker(np.array(USER), follows=True)
     room.people = [visitor, *(Walker(rng.uniform([2.5, -2], [3.5, 2])) for _ in range(3))]
     seen = len(person.events)
 

@@ -8,10 +8,12 @@ import numpy as np
 from hardware.arrays import Array
 from hardware.handles import Handle
 
+JOINT_TOLERANCE = 0.01
+
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """Joint angles (n, 7) at strictly increasing times (n,), the first of which is 0."""
+    """Joint angles (n, joints) at strictly increasing times (n,), the first of which is 0."""
 
     times: Array
     joints: Array
@@ -26,15 +28,18 @@ class Trajectory:
 
 class Arm(Protocol):
     def joints(self) -> Array:
-        """The measured angles."""
+        """The measured angles. Raises Fault if they are stale."""
 
     def follow(self, trajectory: Trajectory) -> Handle[None]:
-        """Cancelling the handle, from any thread, holds the arm where it is."""
+        """Cancelling the handle, from any thread, holds the arm where it is. Its result raises Fault."""
 
 
 class Hand(Protocol):
     def gap(self) -> float:
         """The measured distance between the fingertips."""
+
+    def wake(self) -> Handle[None]:
+        """Makes the hand ready after it is powered, which opens it."""
 
     def move(self, gap: float) -> Handle[None]:
         """Each finger goes on until it reaches the gap or presses on something. Cancelling keeps any grip."""

@@ -1,7 +1,4 @@
-"""Geometry of the BarrettHand with its spread at zero: two fingers facing the third.
-
-The hand's frame is the flange's: z leaves the palm, and the fingers close along x.
-"""
+"""The BarrettHand with its spread at zero, two fingers facing the third. This module is a `Fingers`."""
 
 import numpy as np
 
@@ -11,6 +8,7 @@ PALM, KNUCKLE_HEIGHT, KNUCKLE_REACH, SPREAD_OFFSET = 0.080, 0.0754, 0.050, 0.025
 INNER_LINK, OUTER_LINK, TIP_RADIUS, FINGER_WIDTH = 0.070, 0.050, 0.008, 0.022
 INNER_LIMIT, OUTER_REST, OUTER_RATIO = np.radians(140), np.radians(45), 1 / 3
 FINGERS = ((1, SPREAD_OFFSET), (1, -SPREAD_OFFSET), (-1, 0.0))  # each one's side along x, and its y
+widest, room = 0.21, 0.082
 
 
 def finger(angle: float) -> Array:
@@ -33,13 +31,16 @@ def angle_for(gap: float) -> float:
     return float(np.interp(gap, _GAPS, _ANGLES))
 
 
+def gap_between(angles: Array) -> float:
+    first, second, third = (gap_at(angle) for angle in angles)
+    return (max(first, second) + third) / 2
+
+
 def depth_at(gap: float) -> float:
-    """How far from the flange the fingertips are."""
     return float(finger(angle_for(gap))[2, 1])
 
 
 def spheres(gap: float) -> Array:
-    """Spheres (n, 4) that cover the hand, as x, y, z and radius."""
     cover = [[x, y, z, 0.036] for x in (-0.025, 0.025) for y in (-0.02, 0.02) for z in (0.015, 0.05)]
     knuckle, middle, tip = finger(angle_for(gap))
     for side, y in FINGERS:

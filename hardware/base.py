@@ -10,7 +10,7 @@ from hardware.arrays import Array, turning
 from hardware.handles import Handle
 from hardware.problems import explain
 
-RADIUS = 0.22
+RADIUS, HOLD = 0.22, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +34,10 @@ class Laser(Protocol):
 
 class Base(Protocol):
     def pose(self) -> Array:
-        """x, y and heading."""
+        """x, y and heading. Raises Fault if it is stale."""
 
     def roll(self, speed: float, turn: float) -> Handle[None]:
-        """Holds for a quarter of a second, so that the base stops by itself if nothing more is sent."""
+        """Holds for HOLD seconds, so that the base stops by itself if nothing more is sent."""
 
 
 class _LaserScan(BaseModel):

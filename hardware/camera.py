@@ -9,6 +9,9 @@ import numpy as np
 
 from hardware.arrays import Array, Point
 
+GLIMPSE = 4
+PATIENCE, NO_PICTURE = 1.0, "the camera shows nothing"
+
 
 @dataclass(frozen=True, eq=False)
 class Lens:
@@ -19,6 +22,12 @@ class Lens:
     focal: float
     principal: tuple[float, float]
     world_from_camera: Array
+
+    @classmethod
+    def of(cls, matrix: Array, width: int, height: int, pose: Array) -> "Lens":
+        """From the 3x3 intrinsic matrix. Pixels are taken to be square."""
+        focal = float(matrix[0, 0] + matrix[1, 1]) / 2
+        return cls(width, height, focal, (float(matrix[0, 2]), float(matrix[1, 2])), pose)
 
     @classmethod
     def aimed(cls, eye: Point, target: Point, width: int, height: int, focal: float) -> "Lens":
@@ -45,6 +54,11 @@ class Lens:
         local = (points - self.eye) @ self.world_from_camera[:3, :3]
         return np.rint(local[:, :2] / local[:, 2:] * self.focal + self.principal).astype(int), local[:, 2]
 
+    def coarse(self) -> "Lens":
+        """The lens of a glimpse."""
+        width, height, (x, y) = -(-self.width // GLIMPSE), -(-self.height // GLIMPSE), self.principal
+        return Lens(width, height, self.focal / GLIMPSE, (x / GLIMPSE, y / GLIMPSE), self.world_from_camera)
+
     def cropped(self, left: int, top: int, right: int, bottom: int) -> "Lens":
         principal = (self.principal[0] - left, self.principal[1] - top)
         return replace(self, width=right - left, height=bottom - top, principal=principal)
@@ -58,7 +72,15 @@ class Frame:
     depth: Array
     lens: Lens
 
+    @cached_property
+    def points(self) -> Array:
+        """Where each pixel is in the world."""
+        return self.lens.rays * self.depth[..., None] + self.lens.eye.astype(np.float32)
+
 
 class Camera(Protocol):
     def capture(self) -> Sequence[Frame]:
-        """Slow. Pictures of this moment that together show the table."""
+        """Slow. Pictures of this moment that together show the table. Raises Fault."""
+
+    def glimpse(self) -> Array:
+        """The depth of this moment, at each GLIMPSE-th row and column. Raises Fault."""

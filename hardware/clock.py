@@ -16,6 +16,9 @@ class WallClock:
     def now(self) -> float:
         return time.monotonic() - self._start
 
+    def advance(self, seconds: float) -> None:
+        time.sleep(seconds)
+
     def skip(self, seconds: float) -> None:
         """Leave these seconds out."""
         self._start += seconds

@@ -1,41 +1,42 @@
 """Whether the arm, the hand or what it carries would touch anything."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from hardware import barrett, pa10
+from hardware.anatomy import Anatomy
 from hardware.arrays import Array
 from hardware.relief import Relief
+from hardware.settings import ArmSettings, Place, Zone
 
-_COLUMN = np.array([[0, 0, z, 0.125] for z in (0.05, 0.14, 0.23, pa10.SHOULDER)])
-_UPPER, _LOWER = np.linspace(0, 1, 7)[1:, None], np.linspace(0, 1, 9)[1:, None]
-_LIMB_RADII = np.array([0.09] * len(_UPPER) + [0.07] * len(_LOWER))
-_HAND = len(_COLUMN) + len(_LIMB_RADII)
 _RESTING = 0.004  # a load whose underside is this near a surface stands on it
 
 
-def body(joints: Array, gap: float) -> Array:
-    """Spheres that cover the robot at each of the joint vectors (n, 7): (n, spheres, 4), the hand's last."""
-    frames = pa10.frames(joints)
-    shoulder, elbow, wrist = (frames[:, None, joint, :3, 3] for joint in (0, 2, 4))
-    limbs = np.concatenate([shoulder + _UPPER * (elbow - shoulder), elbow + _LOWER * (wrist - elbow)], 1)
-    hand = barrett.spheres(gap)
-    placed = hand[:, :3] @ frames[:, 6, :3, :3].mT + frames[:, None, 6, :3, 3]
-    centres = np.concatenate([np.tile(_COLUMN[:, :3], (len(joints), 1, 1)), limbs, placed], 1)
-    radii = np.concatenate([_COLUMN[:, 3], _LIMB_RADII, hand[:, 3]])
-    return np.dstack([centres, np.tile(radii, (len(joints), 1))])
+@dataclass(frozen=True)
+class Workspace:
+    """An arm, and where it may never go."""
 
+    anatomy: Anatomy
+    settings: ArmSettings
+    person: Place
+    keep_out: Sequence[Zone]
 
-def hits_itself(spheres: Array) -> bool:
-    """The joint limits keep neighbouring links apart, which leaves the wrist and hand against the first links."""
-    near, far = spheres[:, : len(_COLUMN) + 3, None], spheres[:, None, _HAND - 2 :]
-    return bool((np.linalg.norm(near[..., :3] - far[..., :3], axis=-1) < near[..., 3] + far[..., 3]).any())
+    def trespasses(self, spheres: Array) -> bool:
+        centres, radii = spheres[..., :3], spheres[..., 3]
+        distances = [np.linalg.norm(centres[..., :2] - self.person.at, axis=-1) - self.person.radius]
+        distances += [np.linalg.norm(centres - centres.clip(*zone.corners), axis=-1) for zone in self.keep_out]
+        return bool((np.array(distances) < radii).any())
 
-
-def hits_table(spheres: Array) -> bool:
-    moving = spheres[:, len(_COLUMN) :]
-    return bool((moving[..., 2] < moving[..., 3]).any())
+    def free(self, joints: Array, gap: float, obstacles: Sequence[Relief]) -> bool:
+        spheres = self.anatomy.spheres(joints, gap)
+        moving = self.anatomy.moving(spheres)
+        return not (
+            (moving[..., 2] < moving[..., 3]).any()
+            or hits(moving, obstacles, self.settings.clearance)
+            or self.trespasses(moving)
+            or self.anatomy.hits_itself(spheres)
+        )
 
 
 def hits(spheres: Array, obstacles: Sequence[Relief], clearance: float) -> bool:

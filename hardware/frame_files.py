@@ -1,12 +1,15 @@
 """Frames as folders: colour.png or colour.jpg, depth.png in millimetres, and camera.json."""
 
 import json
+from collections import deque
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from hardware.camera import Frame, Lens
+from hardware.arrays import Array
+from hardware.camera import GLIMPSE, Frame, Lens
 from hardware.problems import Problem
 
 
@@ -40,5 +43,19 @@ def read_frame(folder: Path) -> Frame:
         ) from None
     if depth.shape != colour.shape[:2] or depth.dtype == np.uint8:
         raise Problem(f"{folder / part}: must be as large as the colour picture, with 16-bit millimetres")
-    lens = Lens(depth.shape[1], depth.shape[0], float(matrix[0, 0]), (float(matrix[0, 2]), float(matrix[1, 2])), pose)
-    return Frame(colour, depth.astype(np.float32) / 1000, lens)
+    return Frame(colour, depth.astype(np.float32) / 1000, Lens.of(matrix, depth.shape[1], depth.shape[0], pose))
+
+
+class RecordedCamera:
+    """Shows the frame folders in turn, one for each look, and then stays with the last."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        if not folders:
+            raise Problem("camera.frames: list at least one frame folder; `heedful capture` writes them")
+        self._frames = deque(map(read_frame, folders))
+
+    def capture(self) -> list[Frame]:
+        return [self._frames.popleft() if len(self._frames) > 1 else self._frames[0]]
+
+    def glimpse(self) -> Array:
+        return self._frames[0].depth[::GLIMPSE, ::GLIMPSE]

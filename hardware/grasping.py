@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware import barrett
 from hardware.arrays import Array, turning
+from hardware.fingers import Fingers
 from hardware.relief import Relief
 
-WIDEST = 0.18
 _OPENING, _RELEASE = 0.03, 0.014  # the spare gap on the way down, and on letting go
-_FINGER_ROOM = 0.082  # from the fingertips up to the palm, less a margin
-_LOWEST = 0.017
+_LOWEST, _LEAST_SPARE = 0.017, 0.004
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,14 +18,15 @@ class Grasp:
 
     flange: Array
     width: float
+    widest: float  # that the hand opens
 
     @property
     def opening(self) -> float:
-        return self.width + _OPENING
+        return min(self.width + _OPENING, self.widest)
 
     @property
     def release(self) -> float:
-        return self.width + _RELEASE
+        return min(self.width + _RELEASE, self.widest)
 
 
 def _axes(target: Relief) -> Array:
@@ -39,21 +38,24 @@ def _axes(target: Relief) -> Array:
     return np.concatenate([axes[chosen][np.argsort(widths[chosen])] for chosen in (dips, spare & ~dips)])
 
 
-def grasps(target: Relief) -> list[Grasp]:
-    """Best first, each through the object's centre of volume."""
-    middle = np.average(target.columns[:, :2], axis=0, weights=(target.columns[:, 2] - target.base).clip(0.001))
+def grasps(target: Relief, fingers: Fingers) -> list[Grasp]:
+    """Best first, each through the centre of volume of what the fingers can reach down to."""
+    deepest = target.top - fingers.room
+    part = target.columns[target.columns[:, 2] > deepest]
+    middle = np.average(part[:, :2], axis=0, weights=(part[:, 2] - max(target.base, deepest - 0.02)).clip(0.001))
     found = []
     for axis in _axes(target):
         direction = turning(axis)[:, 0]
-        across = (target.columns[:, :2] - middle) @ direction
+        across = (part[:, :2] - middle) @ direction
         width, off_centre = float(np.ptp(across)), (across.min() + across.max()) / 2
         across, between = across - off_centre, middle + off_centre * direction
         # Just under the highest level at which both sides are still nearly full width: a ball's equator, a can's rim.
-        shoulder = min(target.columns[side * across > 0.44 * width, 2].max() for side in (-1, 1))
-        tips = max(shoulder - 0.016, target.top - _FINGER_ROOM, target.base + _LOWEST)
-        if width <= WIDEST and tips < target.top:
+        shoulder = min(part[side * across >= 0.44 * width, 2].max() for side in (-1, 1))
+        tips = max(shoulder - 0.016, deepest, target.base + _LOWEST)
+        if width <= fingers.widest - _LEAST_SPARE and tips < target.top:
             yaws = sorted((axis + np.pi * np.arange(-2, 2)).tolist(), key=abs)[:3]
-            found += [Grasp(np.array([*between, tips + barrett.depth_at(width), yaw]), width) for yaw in yaws]
+            height = tips + fingers.depth_at(width)
+            found += [Grasp(np.array([*between, height, yaw]), width, fingers.widest) for yaw in yaws]
     return found
 
 

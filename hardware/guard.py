@@ -1,76 +1,76 @@
-"""The stop latch and the last checks before an actuator. Every motion goes through here."""
+"""The promises about the arm and the hand, for simulated and real ones alike: what may be sent, how long it may take,
+and what counts as done. Each method is a generator that takes one step for each tick."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
+from typing import NoReturn
 
 import numpy as np
 
-from hardware import pa10
-from hardware.arm import Arm, Hand, Trajectory
+from hardware.arm import JOINT_TOLERANCE, Arm, Hand, Trajectory
+from hardware.clock import Clock
+from hardware.collision import Workspace
 from hardware.handles import Handle
-from hardware.performer import Failure
+from hardware.latch import Latch
+from hardware.performer import Failure, Fault
+from hardware.relief import Relief
 from hardware.timing import overspeed
 
-JOINT_TOLERANCE = 0.01
+_FINGER_TIME, _WAKING_TIME = 5.0, 20.0
+Steps = Generator[None, None, None]
 
 
-class Latch:
-    """Once tripped, from any thread, it cancels the running motions and starts no other until it is reset."""
+class Guard:
+    def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, workspace: Workspace) -> None:
+        self._arm, self._hand, self._latch, self._clock, self._workspace = arm, hand, latch, clock, workspace
+        self.joints, self.gap = arm.joints, hand.gap
 
-    def __init__(self) -> None:
-        self._lock = threading.RLock()
-        self._motions: list[Handle[None]] = []
-        self._reset_wanted = False
-        self.reason: str | None = None
-        self.holding = False  # a pause: the stretch of motion under way ends, and the next one waits
+    def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[Relief]) -> Steps:
+        anatomy, hand_speed = self._workspace.anatomy, self._workspace.settings.hand_speed
 
-    @property
-    def busy(self) -> bool:
-        return not all(motion.done() for motion in self._motions)
+        def at(index: int) -> bool:
+            return bool(np.abs(trajectory.joints[index] - self.joints()).max() <= JOINT_TOLERANCE)
 
-    def trip(self, reason: str) -> None:
-        with self._lock:
-            self.reason, self._reset_wanted = self.reason or reason, False
-            for motion in self._motions:
+        def start() -> Handle[None]:
+            if not at(0):
+                raise Failure("My arm is not where my plan begins.")
+            return self._arm.follow(trajectory)
+
+        # Written so that a NaN fails each test.
+        if not (anatomy.chain.allows(trajectory.joints) and overspeed(anatomy, trajectory, hand_speed) <= 1):
+            raise Failure("That motion would break my arm's limits.")
+        if not self._workspace.free(trajectory.joints, gap, obstacles):
+            raise Failure("That motion would run into something.")
+        yield from self._supervise(start, 1.1 * trajectory.duration + 0.5, lambda: at(-1))
+
+    def grip(self, gap: float) -> Steps:
+        yield from self._supervise(lambda: self._hand.move(gap), _FINGER_TIME)
+
+    def wake(self) -> Steps:
+        yield from self._supervise(self._hand.wake, _WAKING_TIME)
+
+    def _supervise(
+        self, start: Callable[[], Handle[None]], seconds: float, arrived: Callable[[], bool] = lambda: True
+    ) -> Steps:
+        deadline, motion = self._clock.now() + seconds, None
+        try:
+            motion = self._latch.admit(start)
+            while True:
+                over = motion.done()
+                if self._latch.reason:
+                    self._halt(self._latch.reason)
+                if over:
+                    motion.result()
+                if arrived() and over:  # `arrived` comes first, since it also notices stale joints
+                    return
+                if self._clock.now() > deadline:
+                    self._halt("something held the arm back" if over else "a motion did not end in time")
+                yield
+        except Fault as fault:
+            self._halt(fault.reason)
+        finally:
+            if motion:
                 motion.cancel()
 
-    def request_reset(self) -> None:
-        with self._lock:
-            self._reset_wanted = self.reason is not None
-
-    def release(self) -> bool:
-        """Grant a reset that was asked for. Call it only once the stopped work is dropped, so that none resumes."""
-        with self._lock:
-            if self._reset_wanted:
-                self.reason, self._reset_wanted = None, False
-            return self.reason is None
-
-    def admit(self, start: Callable[[], Handle[None]]) -> Handle[None]:
-        with self._lock:
-            if self.reason:
-                raise Failure("I am halted, and need a reset.")
-            self._motions = [*(motion for motion in self._motions if not motion.done()), start()]
-            return self._motions[-1]
-
-
-class GuardedArm:
-    def __init__(self, arm: Arm, latch: Latch, hand_speed: float) -> None:
-        self._arm, self._latch, self._hand_speed = arm, latch, hand_speed
-        self.joints = arm.joints
-
-    def follow(self, trajectory: Trajectory) -> Handle[None]:
-        # Written so that a NaN fails each test.
-        if not np.abs(trajectory.joints[0] - self._arm.joints()).max() <= JOINT_TOLERANCE:
-            raise Failure("My arm is not where my plan begins.")
-        if not ((np.abs(trajectory.joints) <= pa10.LIMITS).all() and overspeed(trajectory, self._hand_speed) <= 1):
-            raise Failure("That motion would break my arm's limits.")
-        return self._latch.admit(lambda: self._arm.follow(trajectory))
-
-
-class GuardedHand:
-    def __init__(self, hand: Hand, latch: Latch) -> None:
-        self._hand, self._latch = hand, latch
-        self.gap = hand.gap
-
-    def move(self, gap: float) -> Handle[None]:
-        return self._latch.admit(lambda: self._hand.move(gap))
+    def _halt(self, reason: str) -> NoReturn:
+        self._latch.fail(reason)
+        raise Failure("I could not finish moving {it}.")

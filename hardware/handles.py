@@ -25,10 +25,10 @@ def finished(value: T) -> Handle[T]:
     return future
 
 
-def resolve(future: Future[None]) -> None:
+def resolve(future: Future[None], error: Exception | None = None) -> None:
     """Mark it done, unless another thread has cancelled it."""
     with suppress(InvalidStateError):
-        future.set_result(None)
+        future.set_exception(error) if error else future.set_result(None)
 
 
 class Routine(Generic[T]):

@@ -2,10 +2,18 @@
 
 from typing import Protocol
 
-from hardware.arrays import Array
+import numpy as np
+
+from hardware.arrays import Array, Point
 from hardware.handles import Handle
 
 
 class Head(Protocol):
-    def look_at(self, point: Array | None) -> Handle[None]:
-        """None is the person."""
+    def look_at(self, point: Array) -> Handle[None]:
+        """A new aim replaces the last."""
+
+
+def aim(neck: Point, point: Array | Point) -> Array:
+    """Pan to the left and tilt downward."""
+    x, y, z = np.subtract(point, neck)
+    return np.array([np.arctan2(y, x), np.arctan2(-z, np.hypot(x, y))])

@@ -2,93 +2,110 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from typing import NoReturn
 
 import numpy as np
 
-from hardware import barrett, collision, pa10
-from hardware.arm import Arm, Hand, Trajectory
+from hardware.arm import Arm, Hand
 from hardware.arrays import Array
 from hardware.clock import Clock
+from hardware.collision import Workspace
 from hardware.grasping import carried
-from hardware.guard import JOINT_TOLERANCE, GuardedArm, GuardedHand, Latch
+from hardware.guard import Guard, Steps
 from hardware.handles import Handle, Routine
-from hardware.performer import Failure, Slipped, Task
-from hardware.planning import Plan, Planner, Squeeze, Step
+from hardware.latch import Latch
+from hardware.performer import Failure, Slipped, Task, Underway
+from hardware.planning import Plan, Planner, Squeeze, Step, Sweep
 from hardware.relief import Relief
-from hardware.settings import ArmSettings
 
-_FINGER_TIME = 4.0
+_TRAIL = np.array([0.1, 0.2, 0.3, 0.4])  # seconds by which a picture may be older than the joints
 
 
 class Manipulator:
-    def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, settings: ArmSettings) -> None:
-        self._arm, self._hand = GuardedArm(arm, latch, settings.hand_speed), GuardedHand(hand, latch)
-        self._latch, self._clock, self._settings = latch, clock, settings
+    def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, workspace: Workspace) -> None:
+        self._guard = Guard(arm, hand, latch, clock, workspace)
+        self._latch, self._clock, self._workspace, self._anatomy = latch, clock, workspace, workspace.anatomy
         self._gripped: Plan | None = None
+        self._running: tuple[Plan, Sequence[Step], float] | None = None  # the steps left, and when the first began
+
+    @property
+    def reach(self) -> float:
+        return self._anatomy.reach
+
+    @property
+    def sweeping(self) -> bool:
+        return bool((running := self._running) and isinstance(running[1][0], Sweep))
 
     def plan(self, task: Task) -> Plan:
-        joints, gripped = self._arm.joints(), self._gripped
-        holding = replace(gripped.grasp, flange=pa10.downward_pose(joints)) if gripped else None
-        return Planner(task, joints, self._hand.gap(), holding, self._settings).plan()
+        self._latch.check()
+        joints, gripped = self._guard.joints(), self._gripped
+        holding = replace(gripped.grasp, flange=self._anatomy.chain.pose(joints)) if gripped else None
+        return Planner(task, joints, self._guard.gap(), holding, self._workspace).plan()
 
     def start(self, plan: Plan) -> Handle[Array]:
         return Routine(self._run(plan))
 
+    def wake(self) -> Handle[None]:
+        self.let_go()
+        return Routine(self._guard.wake())
+
     def route(self, plan: Plan) -> Array:
-        frames = pa10.flange(np.concatenate([step.joints[::2] for step in plan.steps if isinstance(step, Trajectory)]))
-        return frames[:, :3, 3] + frames[:, :3, 2] * barrett.depth_at(plan.grasp.width)
+        joints = np.concatenate([step.trajectory.joints[::2] for step in plan.steps if isinstance(step, Sweep)])
+        frames = self._anatomy.chain.flange(joints)
+        return frames[:, :3, 3] + frames[:, :3, 2] * self._anatomy.fingers.depth_at(plan.grasp.width)
+
+    def _load_at(self, plan: Plan, joints: Sequence[Array] | Array) -> Array:
+        return carried(plan.load.pose, plan.grasp.flange, np.array([self._anatomy.chain.pose(each) for each in joints]))
 
     def held(self) -> Relief | None:
-        if not (plan := self._gripped):
-            return None
-        here = pa10.downward_pose(self._arm.joints())
-        return plan.load.moved(carried(plan.load.pose, plan.grasp.flange, here[None])[0])
+        plan = self._gripped
+        return plan.load.moved(self._load_at(plan, [self._guard.joints()])[0]) if plan else None
 
     def stowed(self) -> bool:
-        return bool(np.abs(self._arm.joints() - pa10.PARKED).max() < 0.05)
+        return bool(np.abs(self._guard.joints() - self._anatomy.chain.parked).max() < 0.05)
 
     def body(self) -> Array:
-        return collision.body(self._arm.joints()[None], self._hand.gap())[0]
+        return self._anatomy.spheres(self._guard.joints()[None], self._guard.gap())[0]
+
+    def underway(self) -> Underway | None:
+        if not (running := self._running):
+            return None
+        (plan, steps, began), now, spheres = running, self._clock.now(), self._anatomy.spheres
+        trail = self._guard.joints()[None]
+        if isinstance(steps[0], Sweep):
+            trail = np.vstack([trail, steps[0].trajectory.at(now - began - _TRAIL)])
+        own = [spheres(trail, gap).reshape(-1, 4) for gap in (self._guard.gap(), plan.grasp.opening, 0.0)]
+        own.append(plan.load.spheres(np.array([plan.load.pose, plan.end, *self._load_at(plan, trail)])))
+        ahead = [plan.load.spheres(plan.carried)] if any(isinstance(s, Squeeze) for s in steps) else [np.empty((0, 4))]
+        for step in steps:
+            if isinstance(step, Sweep):
+                times = np.arange(now - began if step is steps[0] else 0, step.trajectory.duration + 0.2, 0.2)
+                ahead.append(self._anatomy.moving(spheres(step.trajectory.at(times), step.gap)).reshape(-1, 4))
+        return Underway(np.concatenate(own), np.concatenate(ahead))
 
     def let_go(self) -> None:
         self._gripped = None
 
     def _run(self, plan: Plan) -> Generator[None, None, Array]:
-        yield from self._steps(plan, plan.steps)
+        try:
+            yield from self._steps(plan, plan.steps)
+        finally:
+            self._running = None
         return plan.end
 
-    def _steps(self, plan: Plan, steps: Sequence[Step]) -> Generator[None, None, None]:
-        for step in steps:
+    def _steps(self, plan: Plan, steps: Sequence[Step]) -> Steps:
+        for index, step in enumerate(steps):
             while self._latch.holding:
                 yield
-            if isinstance(step, Trajectory):
-                yield from self._await(self._arm.follow(step), 1.1 * step.duration + 0.5)
-                if not np.abs(self._arm.joints() - step.joints[-1]).max() <= JOINT_TOLERANCE:
-                    self._halt("something held the arm back")
+            self._running = plan, steps[index:], self._clock.now()
+            if isinstance(step, Sweep):
+                yield from self._guard.follow(step.trajectory, step.gap, plan.obstacles)
             elif isinstance(step, Squeeze):
-                yield from self._await(self._hand.move(0.0), _FINGER_TIME)
-                if self._hand.gap() < 0.4 * plan.grasp.width:
+                yield from self._guard.grip(0.0)
+                if self._guard.gap() < 0.4 * plan.grasp.width:
                     kind = Failure if self._gripped else Slipped
                     yield from self._steps(plan, step.retreat)
                     raise kind(step.failure)
                 self._gripped = plan
             else:
                 self.let_go()
-                yield from self._await(self._hand.move(step), _FINGER_TIME)
-
-    def _await(self, motion: Handle[None], seconds: float) -> Generator[None, None, None]:
-        deadline = self._clock.now() + seconds
-        try:
-            while not motion.done():
-                if self._clock.now() > deadline:
-                    self._halt("a motion did not end in time")
-                yield
-        finally:
-            motion.cancel()
-        if self._latch.reason:
-            self._halt(self._latch.reason)
-
-    def _halt(self, reason: str) -> NoReturn:
-        self._latch.trip(reason)
-        raise Failure("I could not finish moving {it}.")
+                yield from self._guard.grip(step)

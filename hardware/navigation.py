@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import dijkstra
 from hardware.arrays import Array
 from hardware.base import RADIUS, Base, Laser, Scan
 from hardware.clock import Clock
-from hardware.guard import Latch
 from hardware.handles import Handle, Worker
+from hardware.latch import Latch
 from hardware.performer import Failure
 from hardware.settings import BaseSettings, Table
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
+import numpy as np
+
 from hardware.arrays import Array
-from hardware.handles import Handle
+from hardware.handles import Handle, finished
 from hardware.relief import Relief
 
 PlanT = TypeVar("PlanT")
@@ -12,6 +14,14 @@ PlanT = TypeVar("PlanT")
 
 class Failure(Exception):
     """Why an object cannot be moved, or was not. The message is said aloud, with `{it}` for the object."""
+
+
+class Fault(Failure):
+    """A device has failed. `reason` is a clause, such as "the camera shows nothing"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"I cannot do that, because {reason}.")
+        self.reason = reason
 
 
 class Slipped(Failure):
@@ -28,12 +38,34 @@ class Task:
     ends_held: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Underway:
+    """Spheres (n, 4): where the robot and its load are or have just been, and where they have yet to pass."""
+
+    own: Array
+    ahead: Array
+
+
 class Performer(Protocol[PlanT]):
+    @property
+    def reach(self) -> float:
+        """How far from the arm's base a load can be put."""
+
+    @property
+    def sweeping(self) -> bool:
+        """Whether the arm itself is on its way."""
+
     def plan(self, task: Task) -> PlanT:
         """Slow, and moves nothing. Raises Failure."""
 
     def start(self, plan: PlanT) -> Handle[Array]:
         """The result is the pose that the load should now have. It raises Failure."""
+
+    def wake(self) -> Handle[None]:
+        """The first motion after the motors are enabled."""
+
+    def underway(self) -> Underway | None:
+        """Slow. None if nothing moves."""
 
     def route(self, plan: PlanT) -> Array:
         """Points (n, 3) that the fingertips will pass through, to show."""
@@ -49,3 +81,36 @@ class Performer(Protocol[PlanT]):
 
     def let_go(self) -> None:
         """Note that the hand is empty, because the load fell or was taken."""
+
+
+class Armless:
+    """The performer of a robot that only looks and talks, and the base of others that have no arm."""
+
+    reach, sweeping = float("inf"), False
+
+    def plan(self, task: Task) -> Task:
+        raise Failure("No arm is connected to me.")
+
+    def start(self, plan: Task) -> Handle[Array]:
+        return finished(plan.load.pose)
+
+    def wake(self) -> Handle[None]:
+        return finished(None)
+
+    def underway(self) -> None:
+        return None
+
+    def route(self, plan: Task) -> Array:
+        return plan.paths[0][:, :3]
+
+    def held(self) -> Relief | None:
+        return None
+
+    def stowed(self) -> bool:
+        return not self.held()
+
+    def body(self) -> Array:
+        return np.empty((0, 4))
+
+    def let_go(self) -> None:
+        pass

@@ -1,31 +1,33 @@
 """Turns a task into arm and hand steps, checked against limits and collisions along their whole length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
-from hardware import collision, pa10
+from hardware import collision
 from hardware.arm import Trajectory
 from hardware.arrays import Array
 from hardware.grasping import Grasp, carried, grasps
 from hardware.performer import Failure, Task
 from hardware.relief import Relief
-from hardware.settings import ArmSettings
 from hardware.timing import timed
 
 _LIFTS = (0.012, 0.04, 0.08, 0.14, 0.22)  # tried in turn until the load and the fingers clear everything
-_DROPS = (
-    0.002,
-    0.01,
-    0.018,
-    0.026,
-    0.034,
-    0.042,
-)  # how far above its support a load may be let go, when the fingers do not fit lower
-_HAND_LENGTH, _HEADROOM = 0.195, 0.05
+_DROPS = (0.002, 0.01, 0.018, 0.026, 0.034, 0.042)  # how high a load may be let go, when the fingers do not fit lower
+_HEADROOM = 0.055
 _SPACING = np.array([0.01, 0.01, 0.01, 0.08])
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The arm moves, with the fingers at this gap."""
+
+    trajectory: Trajectory
+    gap: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +35,22 @@ class Squeeze:
     """Close the fingers. If they meet nothing, take the `retreat` and report the `failure`."""
 
     failure: str
-    retreat: tuple[Trajectory | float, ...]
+    retreat: tuple[Sweep | float, ...]
 
 
-Step = Trajectory | float | Squeeze  # a float is a gap to open to
+Step = Sweep | float | Squeeze  # a float is a gap to open to
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """`carried` are the poses that the load passes through."""
+
     steps: tuple[Step, ...]
     load: Relief
     grasp: Grasp
     end: Array
+    carried: Array
+    obstacles: Sequence[Relief]
 
 
 class _OutOfReach(Exception):
@@ -65,30 +71,26 @@ def _raised(poses: Array, by: float) -> Array:
     return poses + np.array([0, 0, by, 0])
 
 
-def _reach(poses: Array, start: Array) -> Array:
-    path = [start]
-    for frame in pa10.pointing_down(poses):
-        joints = pa10.solve(frame, path[-1])
-        if joints is None or (len(path) > 1 and np.abs(joints - path[-1]).max() > 0.3):
-            raise _OutOfReach
-        path.append(joints)
-    return np.array(path[1:])
-
-
 class Planner:
     """Plans one task from the robot's present state. `holding` is the grasp that it already has on the load."""
 
-    def __init__(self, task: Task, joints: Array, gap: float, holding: Grasp | None, settings: ArmSettings) -> None:
-        self._task, self._joints, self._gap, self._holding, self._settings = task, joints, gap, holding, settings
+    def __init__(
+        self, task: Task, joints: Array, gap: float, holding: Grasp | None, workspace: collision.Workspace
+    ) -> None:
+        self._task, self._joints, self._gap, self._holding, self._workspace = task, joints, gap, holding, workspace
+        self._chain, self._fingers = workspace.anatomy.chain, workspace.anatomy.fingers
+        self._reached = False
+        self._feasible, self._approach = cache(self._can_take), cache(self._way_to)
 
     def plan(self) -> Plan:
-        options = [self._holding] if self._holding else grasps(self._task.load)
+        options = [self._holding] if self._holding else grasps(self._task.load, self._fingers)
         if not options:
             raise Failure("My fingers cannot get a grip on {it}: it is too wide or too flat.")
-        usable = options if self._holding else self._feasible(options)
+        if not (self._holding or any(map(self._feasible, options))):
+            raise Failure("Other things block my fingers' way to {it}." if self._reached else "I cannot reach {it}.")
         blocked = False
         for path in self._task.paths:
-            for grasp in usable:
+            for grasp in options if self._holding else filter(self._feasible, options):
                 try:
                     return self._attempt(grasp, path)
                 except _Blocked:
@@ -97,83 +99,89 @@ class Planner:
                     continue
         raise Failure("Something blocks the way for {it}." if blocked else "That would take {it} out of my reach.")
 
-    def _feasible(self, options: list[Grasp]) -> list[Grasp]:
-        usable, reached = [], False
-        for grasp in options:
-            try:
-                joints = _reach(_line(grasp.flange, _raised(grasp.flange, 0.1)), pa10.PARKED)
-            except _OutOfReach:
-                continue
-            reached = True
-            if self._free(joints, grasp.opening, self._task.obstacles):
-                usable.append(grasp)
-        if not usable:
-            raise Failure("Other things block my fingers' way to {it}." if reached else "I cannot reach {it}.")
-        return usable
+    def _reach(self, poses: Array, start: Array) -> Array:
+        joints = self._chain.solve(poses, start)
+        if joints is None or np.abs(np.diff(joints, axis=0)).max(initial=0) > 0.3:
+            raise _OutOfReach
+        return joints
 
-    def _free(self, joints: Array, gap: float, obstacles: Sequence[Relief]) -> bool:
-        spheres = collision.body(joints, gap)
-        touches = collision.hits_table(spheres) or collision.hits(spheres, obstacles, self._settings.clearance)
-        return not (touches or collision.hits_itself(spheres))
+    def _can_take(self, grasp: Grasp) -> bool:
+        try:
+            joints = self._reach(_line(grasp.flange, _raised(grasp.flange, 0.1)), self._chain.parked)
+        except _OutOfReach:
+            return False
+        self._reached = True
+        return self._workspace.free(joints, grasp.opening, self._task.obstacles)
 
-    def _checked(self, joints: Array, gap: float) -> Trajectory:
+    def _checked(self, joints: Array, gap: float, *more: Relief) -> Sweep:
         """Timing rounds the corners, so it is the timed path that gets checked."""
-        trajectory = timed(joints, self._settings.hand_speed)
-        if not self._free(trajectory.joints, gap, self._task.obstacles):
+        trajectory = timed(self._workspace.anatomy, joints, self._workspace.settings.hand_speed)
+        if not self._workspace.free(trajectory.joints, gap, (*self._task.obstacles, *more)):
             raise _Blocked
-        return trajectory
+        return Sweep(trajectory, gap)
 
-    def _transit(self, start: Array, goal: Array, gap: float, load: Relief) -> Trajectory:
-        """Up, across above everything, and down, with an empty hand."""
-        here = pa10.downward_pose(start)
-        level = max(thing.top for thing in (*self._task.obstacles, load)) + _HAND_LENGTH + _HEADROOM
+    def _transit(self, start: Array, goal: Array, gap: float, load: Relief) -> Sweep:
+        """Up, across above everything, and down, with an empty hand. Where it cannot reach so high, it slopes."""
+        here = self._chain.pose(start)
+        level = max(thing.top for thing in (*self._task.obstacles, load)) + self._fingers.depth_at(0.06) + _HEADROOM
         up, over = (_raised(pose, max(0.0, level - pose[2])) for pose in (here, goal))
-        return self._checked(np.vstack([start, _reach(_line(here, up, over, goal), start)]), gap)
+        try:
+            joints = self._reach(_line(here, up, over, goal), start)
+        except _OutOfReach:
+            lower = [_raised(pose, min(max(0.0, level - pose[2]), self._fingers.room + 0.02)) for pose in (here, goal)]
+            joints = self._reach(_line(here, lower[0], (up + over) / 2, lower[1], goal), start)
+        return self._checked(np.vstack([start, joints]), gap)
+
+    def _way_to(self, grasp: Grasp) -> tuple[float, list[Sweep]]:
+        """The gap to open to, and the way to the load. An arm that was left in another posture parks first."""
+        joints, way = self._joints, []
+        # After a stop the fingers may be around something, so they never close before the hand has left.
+        low = self._chain.pose(joints)[2] < 2 * self._fingers.depth_at(0.06)
+        opening = min(max(grasp.opening, self._gap * low), self._fingers.widest)
+        if not self._chain.works_from(joints):
+            try:
+                way.append(self._checked(np.linspace(joints, self._chain.parked, 100), opening, self._task.load))
+            except _Blocked:
+                raise Failure("I cannot get to my parked pose safely. Jog my arm near to it.") from None
+            joints = self._chain.parked
+        return opening, [*way, self._transit(joints, grasp.flange, opening, self._task.load)]
 
     def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:
         """The lowest pose over the path's end at which the fingers can open, and how wide."""
-        for drop in _DROPS:
-            joints = _reach(carried(grasp.flange, self._task.load.pose, _raised(end, drop - 0.001)[None]), pa10.PARKED)
+        ends = np.array([_raised(end, drop - 0.001) for drop in _DROPS])
+        solved = self._reach(carried(grasp.flange, self._task.load.pose, ends), self._chain.parked)
+        for drop, joints in zip(_DROPS, solved, strict=True):
             for gap in (grasp.opening, grasp.release):
-                if all(self._free(joints, width, self._task.obstacles) for width in (gap, grasp.width)):
+                if all(self._workspace.free(joints[None], width, self._task.obstacles) for width in (gap, grasp.width)):
                     return _raised(end, drop), gap
         raise _Blocked
 
-    def _carries(self, grasp: Grasp, path: Array, end: Array, start: Array) -> Iterator[Trajectory]:
-        task = self._task
+    def _carry(self, grasp: Grasp, path: Array, end: Array, start: Array) -> tuple[Sweep, Array]:
+        task, clearance = self._task, self._workspace.settings.clearance
+        # It may stand close by other things at either end, but must keep its distance on the way.
+        apart = np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
         for lift in _LIFTS:
             middle = _raised(path, lift)
-            # It may stand close by other things at either end, but must keep its distance on the way.
-            apart = (
-                np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
-            )
-            if apart and collision.load_hits(
-                task.load, _raised(_line(*middle), -0.008), task.obstacles, self._settings.clearance
-            ):
+            if apart and collision.load_hits(task.load, _raised(_line(*middle), -0.008), task.obstacles, clearance):
                 continue
             poses = _line(path[0], *middle, *([] if task.ends_held else [end]))
-            joints = _reach(carried(grasp.flange, task.load.pose, poses), start)
-            try:
-                yield self._checked(np.vstack([start, joints]), grasp.width)
-            except _Blocked:
-                continue
+            if not self._workspace.trespasses(task.load.spheres(poses)):
+                joints = self._reach(carried(grasp.flange, task.load.pose, poses), start)
+                with suppress(_Blocked):
+                    return self._checked(np.vstack([start, joints]), grasp.width), poses
+        raise _Blocked
 
     def _attempt(self, grasp: Grasp, path: Array) -> Plan:
         task, steps, joints = self._task, list[Step](), self._joints
         end, release = (path[-1], grasp.opening) if task.ends_held else self._landing(grasp, path[-1])
         if not self._holding:
-            # After a stop the fingers may be around something, so they never close before the hand has left.
-            opening = (
-                max(grasp.opening, self._gap) if pa10.downward_pose(joints)[2] < _HAND_LENGTH * 2 else grasp.opening
-            )
-            approach = self._transit(joints, grasp.flange, opening, task.load)
-            back = Trajectory(approach.duration - approach.times[::-1], approach.joints[::-1])
-            steps += [opening, approach, Squeeze("I could not get hold of {it}.", (opening, back))]
-            joints = approach.joints[-1]
-        carry = next(self._carries(grasp, path, end, joints), None)
-        if carry is None:
-            raise _Blocked
-        parked = pa10.downward_pose(pa10.PARKED)
-        leave = (release, self._transit(carry.joints[-1], parked, release, task.load.moved(path[-1])))
+            opening, way = self._approach(grasp)
+            last = way[-1].trajectory
+            back = Sweep(Trajectory(last.duration - last.times[::-1], last.joints[::-1]), opening)
+            steps += [opening, *way, Squeeze("I could not get hold of {it}.", (opening, back))]
+            joints = last.joints[-1]
+        carry, poses = self._carry(grasp, path, end, joints)
+        parked = self._chain.pose(self._chain.parked)
+        leave = (release, self._transit(carry.trajectory.joints[-1], parked, release, task.load.moved(path[-1])))
         steps += [carry, Squeeze("I dropped {it}.", leave), *(() if task.ends_held else leave)]
-        return Plan(tuple(steps), task.load, grasp, path[-1])
+        return Plan(tuple(steps), task.load, grasp, path[-1], poses, task.obstacles)

@@ -79,6 +79,15 @@ class Relief:
     def pose(self) -> Array:
         return np.append(self.centre, 0.0)
 
+    @property
+    def outline(self) -> Array:
+        """The top and the foot of each column."""
+        return np.vstack([self.columns, np.column_stack([self.columns[:, :2], np.full(len(self.columns), self.base)])])
+
+    def spheres(self, poses: Array) -> Array:
+        """A sphere around it at each pose (n, 4)."""
+        return np.column_stack([poses[:, :3], np.full(len(poses), np.hypot(self.radius, self.height / 2))])
+
     def moved(self, pose: Array) -> "Relief":
         flat = (self.columns[:, :2] - self.centre[:2]) @ turning(pose[3]).T + pose[:2]
         rise = pose[2] - self.centre[2]

@@ -19,7 +19,8 @@ from hardware.problems import Problem
 from hardware.voice import Voice
 
 log = logging.getLogger(__name__)
-_BLOCK, _BACKLOG, _PATIENCE = 0.032, 1000, 3.0  # seconds a block, blocks kept, and seconds of no sound before reopening
+_BLOCK, _BACKLOG = 0.032, 1000  # seconds a block, and blocks kept
+_SILENCE, _PATIENCE = 1.0, 3.0  # seconds of no sound before it counts as failed, and before it is reopened
 
 
 def _portaudio() -> Any:
@@ -122,13 +123,14 @@ class Microphone:
         self.pressed = False  # push-to-talk
         self.dropped = 0
         self._stream: _Stream | None = None
+        self._last_block = time.monotonic() + _PATIENCE  # a device may be slow to start
         self._open()
         self._watchdog = threading.Thread(target=self._watch, name="microphone", daemon=True)
         self._watchdog.start()
 
     @property
     def working(self) -> bool:
-        return time.monotonic() - self._last_block < _PATIENCE
+        return time.monotonic() - self._last_block < _SILENCE
 
     def read(self) -> list[Sound]:
         return [self._blocks.popleft() for _ in range(len(self._blocks))]
@@ -136,7 +138,7 @@ class Microphone:
     def _open(self) -> None:
         self._stream = _Stream(self._name, "input", self._receive)
         self._resampler = soxr.ResampleStream(self._stream.rate, SPEECH_RATE, 1)
-        self._last_block = time.monotonic()
+        self._opened = time.monotonic()
         self._stream.pipe.start_stream()
 
     def _receive(self, data: bytes, _count: int, _times: object, overflowed: int) -> tuple[None, int]:
@@ -154,7 +156,7 @@ class Microphone:
 
     def _watch(self) -> None:
         while not self._closing.wait(0.5):
-            if not self.working:
+            if time.monotonic() > max(self._last_block, self._opened) + _PATIENCE:
                 try:
                     self._release()
                     self._open()

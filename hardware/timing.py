@@ -2,36 +2,37 @@
 
 import numpy as np
 
-from hardware import barrett, pa10
+from hardware.anatomy import Anatomy
 from hardware.arm import Trajectory
 from hardware.arrays import Array
 
-_HAND_POINTS = np.array([[x, 0, z, 1] for x in (-0.1, 0.1) for z in (0, barrett.depth_at(0.1))]).T
 _CORNERING = 0.2  # seconds added for each radian of a bend, so that smoothing does not flatten a small figure
 _RAMP, _STEP = 0.35, 0.04  # seconds to reach full speed, and between the points that are sent
 
 
-def hand_travel(joints: Array) -> Array:
+def hand_travel(anatomy: Anatomy, joints: Array) -> Array:
     """How far the fastest part of the hand goes in each step of the path."""
-    return np.linalg.norm(np.diff(pa10.flange(joints) @ _HAND_POINTS, axis=0), axis=1).max(1)
+    half = max(0.1, anatomy.fingers.widest / 2)
+    points = np.array([[x, 0, z, 1] for x in (-half, half) for z in (0, anatomy.fingers.depth_at(0.1))]).T
+    return np.linalg.norm(np.diff(anatomy.chain.flange(joints) @ points, axis=0), axis=1).max(1)
 
 
-def overspeed(trajectory: Trajectory, hand_speed: float) -> float:
+def overspeed(anatomy: Anatomy, trajectory: Trajectory, hand_speed: float) -> float:
     """By what factor the trajectory must be slowed to keep every limit; at most 1 if it keeps them."""
     steps = np.diff(trajectory.times)
     speeds = np.diff(trajectory.joints, axis=0) / steps[:, None]
     spans = np.convolve(steps, [0.5, 0.5])[:, None]
     accelerations = np.diff(np.pad(speeds, ((1, 1), (0, 0))), axis=0) / spans
     return max(
-        (np.abs(speeds) / pa10.SPEEDS).max(),
-        np.sqrt((np.abs(accelerations) / pa10.ACCELERATIONS).max()),
-        (hand_travel(trajectory.joints) / steps).max() / hand_speed,
+        (np.abs(speeds) / anatomy.chain.speeds).max(),
+        np.sqrt((np.abs(accelerations) / anatomy.accelerations).max()),
+        (hand_travel(anatomy, trajectory.joints) / steps).max() / hand_speed,
     )
 
 
-def _bends(joints: Array) -> Array:
+def _bends(places: Array) -> Array:
     """The angle by which the hand changes its direction at each step."""
-    steps = np.diff(pa10.flange(joints)[:, :3, 3], axis=0)
+    steps = np.diff(places, axis=0)
     lengths = np.linalg.norm(steps, axis=1)
     moving = np.flatnonzero(lengths > 1e-4)
     directions, bends = steps[moving] / lengths[moving, None], np.zeros(len(steps))
@@ -39,13 +40,15 @@ def _bends(joints: Array) -> Array:
     return np.convolve(bends, [0.5, 0.5])[1:]
 
 
-def timed(joints: Array, hand_speed: float) -> Trajectory:
+def timed(anatomy: Anatomy, joints: Array, hand_speed: float) -> Trajectory:
     """Run the path at full speed, then average over a window of time, which eases the ends and rounds the corners."""
-    needed = np.maximum(hand_travel(joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / pa10.SPEEDS).max(1))
-    reached = np.append(0, np.cumsum(needed + _CORNERING * _bends(joints) + 1e-9))
+    needed = np.maximum(
+        hand_travel(anatomy, joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / anatomy.chain.speeds).max(1)
+    )
+    reached = np.append(0, np.cumsum(needed + _CORNERING * _bends(anatomy.chain.flange(joints)[:, :3, 3]) + 1e-9))
     window = round(_RAMP / _STEP)
     moments = np.arange(-window + 1, reached[-1] / _STEP + window) * _STEP
     kernel = np.full(window, 1 / window)
     smooth = np.column_stack([np.convolve(np.interp(moments, reached, angles), kernel, "valid") for angles in joints.T])
     draft = Trajectory(np.arange(len(smooth)) * _STEP, smooth)
-    return Trajectory(draft.times * max(1.0, overspeed(draft, hand_speed)) * 1.001, smooth)
+    return Trajectory(draft.times * max(1.0, overspeed(anatomy, draft, hand_speed)) * 1.001, smooth)

@@ -1,139 +1,140 @@
-"""The PA-10 with its BarrettHand as a URDF, built from the same numbers as the kinematics."""
+"""Reads what heedful needs of a URDF: the joints, and each link's collision solids as convex hulls."""
 
-from collections.abc import Iterable, Sequence
-from math import pi
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from hardware import barrett, pa10
+import numpy as np
+from scipy.spatial.transform import Rotation
 
-IVORY, RED, STEEL, DARK, BLUE = "0.93 0.92 0.88", "0.78 0.1 0.13", "0.7 0.72 0.75", "0.14 0.15 0.17", "0.16 0.33 0.62"
-X, Y, Z = (0.0, pi / 2, 0.0), (pi / 2, 0.0, 0.0), (0.0, 0.0, 0.0)
-Solid = tuple[str, dict[str, str], Sequence[float], Sequence[float], str]
+from hardware.arrays import Array
+from hardware.problems import Problem
+from hardware.solids import CUBE, lathe
 
-
-def _numbers(values: Iterable[float]) -> str:
-    return " ".join(f"{value:.9g}" for value in values)
-
-
-def _drum(radius: float, length: float, at: Sequence[float], axis: Sequence[float], colour: str) -> Solid:
-    return "cylinder", {"radius": str(radius), "length": str(length)}, at, axis, colour
+_LARGEST = 5_000_000
+_WHITE = "0.93 0.93 0.93"
 
 
-def _tube(radius: float, start: float, end: float, colour: str) -> Solid:
-    return _drum(radius, end - start, (0, 0, (start + end) / 2), Z, colour)
+@dataclass(frozen=True, eq=False)
+class Joint:
+    name: str
+    kind: str
+    parent: str
+    child: str
+    origin: Array
+    axis: Array
+    lower: float
+    upper: float
+    speed: float
+    effort: float
 
 
-def _box(size: Sequence[float], at: Sequence[float], colour: str) -> Solid:
-    return "box", {"size": _numbers(size)}, at, Z, colour
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """The hull of `points`, which are in the link's frame."""
+
+    link: str
+    points: Array
+    colour: Array
 
 
-def _fork(radius: float, height: float) -> list[Solid]:
-    """Two cheeks that carry a pitch joint at `height`, each with a red cap."""
-    solids = []
-    for side in (-1, 1):
-        y = side * radius * 0.8
-        solids += [
-            _drum(radius, radius * 0.5, (0, y, height), Y, IVORY),
-            _box((radius * 1.3, radius * 0.42, radius * 1.6), (0, y * 0.95, height - radius * 0.8), IVORY),
-            _drum(radius * 0.62, radius * 0.62, (0, y, height), Y, RED),
-        ]
-    return solids
+@dataclass(frozen=True, eq=False)
+class Description:
+    """`file` is None for a text that was not read from one."""
+
+    text: str
+    file: Path | None
+    joints: tuple[Joint, ...]
+    solids: tuple[Solid, ...]
+
+    def path_to(self, link: str) -> list[Joint]:
+        """The joints from the root to a link."""
+        carriers, path = {joint.child: joint for joint in self.joints}, list[Joint]()
+        while joint := carriers.pop(link, None):
+            path, link = [joint, *path], joint.parent
+        return path
 
 
-def _housing(radius: float, length: float) -> list[Solid]:
-    """The barrel of a pitch joint, and the tube that leaves it."""
-    barrel = _drum(radius * 1.12, radius * 1.3, (0, 0, 0), Y, STEEL)
-    return [
-        barrel,
-        _tube(radius, radius * 0.7, length - 0.012, IVORY),
-        _tube(radius * 0.93, length - 0.012, length, DARK),
-    ]
+def _numbers(node: Element, path: str, attribute: str, default: str = "") -> Array:
+    found = node.find(path)
+    return np.array((default if found is None else found.get(attribute, default)).split(), float)
 
 
-class _Builder:
-    def __init__(self) -> None:
-        self.robot = Element("robot", name="pa10_barrett")
+def _origin(node: Element) -> Array:
+    pose = np.eye(4)
+    pose[:3, :3] = Rotation.from_euler("xyz", _numbers(node, "origin", "rpy", "0 0 0")).as_matrix()
+    pose[:3, 3] = _numbers(node, "origin", "xyz", "0 0 0")
+    return pose
 
-    def link(self, name: str, mass: float, solids: list[Solid], radius: float = 0.06) -> None:
-        link = SubElement(self.robot, "link", name=name)
-        inertial, moment = SubElement(link, "inertial"), str(mass * radius**2)
-        SubElement(inertial, "mass", value=str(mass))
-        SubElement(inertial, "inertia", ixx=moment, iyy=moment, izz=moment, ixy="0", ixz="0", iyz="0")
-        for shape, size, at, turn, colour in solids:
-            for role in ("collision", "visual"):
-                part = SubElement(link, role)
-                SubElement(part, "origin", xyz=_numbers(at), rpy=_numbers(turn))
-                SubElement(SubElement(part, "geometry"), shape, size)
-            SubElement(SubElement(part, "material", name=colour), "color", rgba=f"{colour} 1")
 
-    def joint(
-        self,
-        name: str,
-        parent: str,
-        at: Sequence[float],
-        axis: Sequence[float],
-        limits: Sequence[float],
-        turn: Sequence[float] = Z,
-    ) -> None:
-        """A revolute joint that carries the link of the same name. `limits` are lowest, highest and speed."""
-        joint = SubElement(self.robot, "joint", name=name, type="revolute")
-        SubElement(joint, "parent", link=parent)
-        SubElement(joint, "child", link=name)
-        SubElement(joint, "origin", xyz=_numbers(at), rpy=_numbers(turn))
-        SubElement(joint, "axis", xyz=_numbers(axis))
-        SubElement(
-            joint, "limit", dict(zip(("lower", "upper", "velocity"), map(str, limits), strict=True)), effort="300"
+def _joint(node: Element) -> Joint:
+    """Where a safety controller gives tighter limits, those count."""
+    kind, parent, child = node.attrib["type"], *(node.findall(end)[0].attrib["link"] for end in ("parent", "child"))
+    lower, upper, speed, effort = (
+        _numbers(node, "limit", key, "0")[0] for key in ("lower", "upper", "velocity", "effort")
+    )
+    lower, upper = (-2 * np.pi, 2 * np.pi) if kind == "continuous" else (lower, upper)
+    lower = max([lower, *_numbers(node, "safety_controller", "soft_lower_limit")])
+    upper = min([upper, *_numbers(node, "safety_controller", "soft_upper_limit")])
+    axis = _numbers(node, "axis", "xyz", "1 0 0")
+    return Joint(node.attrib["name"], kind, parent, child, _origin(node), axis, lower, upper, speed, effort)
+
+
+def _mesh(name: str, file: Path | None) -> Array:
+    """A `package://` name is looked for in the URDF's folder and in those above it."""
+    import open3d as o3d
+
+    relative = name.removeprefix("package://").removeprefix("file://")
+    found = next((path for folder in (file.parents if file else ()) if (path := folder / relative).is_file()), None)
+    with o3d.utility.VerbosityContextManager(o3d.utility.VerbosityLevel.Error):  # or it prints to standard output
+        points = np.asarray(o3d.io.read_triangle_mesh(str(found)).vertices if found else [])
+    if not len(points):
+        raise Problem(f"{file}: cannot read the mesh {name}; put it beside the URDF, as STL, OBJ or PLY")
+    return np.unique(points, axis=0)
+
+
+def _points(node: Element, file: Path | None) -> Array:
+    (shape,) = node.findall("geometry/*")
+    if shape.tag == "box":
+        return CUBE * _numbers(shape, ".", "size")
+    if shape.tag == "mesh":
+        return _mesh(shape.attrib["filename"], file) * _numbers(shape, ".", "scale", "1 1 1")
+    (radius,) = _numbers(shape, ".", "radius")
+    if shape.tag == "sphere":
+        return lathe([(radius * np.cos(angle), radius * np.sin(angle)) for angle in np.linspace(-1.5, 1.5, 9)])
+    (length,) = _numbers(shape, ".", "length")
+    bevel = 0.12 * min(radius, length)
+    return lathe([(radius - bevel + inset, end * (length / 2 - inset)) for end in (-1, 1) for inset in (0, bevel)])
+
+
+def _solids(link: Element, file: Path | None) -> Iterator[Solid]:
+    visuals = link.findall("visual")
+    for index, node in enumerate(link.findall("collision")):
+        colour, pose = (
+            _numbers(visuals[index] if index < len(visuals) else node, ".//color", "rgba", _WHITE),
+            _origin(node),
         )
+        yield Solid(link.attrib["name"], _points(node, file) @ pose[:3, :3].T + pose[:3, 3], colour[:3] * 255)
 
 
-def _arm(build: _Builder) -> None:
-    foot, upper, lower = 0.15, 0.26, 0.24  # where the roll joints sit along their links; the kinematics do not care
-    rises = (foot, pa10.SHOULDER - foot, upper, pa10.UPPER_ARM - upper, lower, pa10.FOREARM - lower, pa10.WRIST)
-    palm = [
-        _tube(0.036, -0.012, 0, DARK),
-        _tube(0.045, 0, 0.045, BLUE),
-        _box((0.086, 0.078, 0.034), (0, 0, 0.06), STEEL),
-    ]
-    links = (
-        (7.33, [_tube(0.098, 0, 0.07, IVORY), *_fork(0.09, rises[1])]),
-        (10.76, _housing(0.07, upper)),
-        (2.97, [_tube(0.07, 0, 0.11, IVORY), *_fork(0.068, rises[3])]),
-        (4.86, _housing(0.053, lower)),
-        (3.08, [_tube(0.053, 0, 0.18, IVORY), *_fork(0.05, rises[5])]),
-        (3.00, _housing(0.039, pa10.WRIST - 0.012)),
-        (1.00, [*palm, _box((0.05, 0.07, 0.004), (0, 0, barrett.PALM - 0.002), DARK)]),
-    )
-    build.link(
-        "base", 6.88, [_tube(0.125, 0, 0.02, DARK), _tube(0.1, 0.02, 0.138, IVORY), _tube(0.094, 0.138, foot, DARK)]
-    )
-    for i, (name, (mass, solids)) in enumerate(zip(pa10.JOINTS, links, strict=True)):
-        build.link(name, mass, solids)
-        limits = (-pa10.LIMITS[i], pa10.LIMITS[i], pa10.SPEEDS[i])
-        build.joint(name, ("base", *pa10.JOINTS)[i], (0, 0, rises[i]), (0, 1, 0) if i % 2 else (0, 0, 1), limits)
+def parse(text: str, file: Path | None = None) -> Description:
+    try:
+        robot = fromstring(text)
+        solids = tuple(solid for link in robot.findall("link") for solid in _solids(link, file))
+        return Description(text, file, tuple(map(_joint, robot.findall("joint"))), solids)
+    except (ParseError, KeyError, IndexError, ValueError) as error:
+        raise Problem(f"{file}: not a plain URDF ({error}); expand a xacro file with `xacro` first") from None
 
 
-def _finger(build: _Builder, number: int, side: int, y: float) -> None:
-    def bone(length: float, thickness: float, colour: str) -> list[Solid]:
-        shaft = _box((length, barrett.FINGER_WIDTH, thickness), (length / 2, 0, 0), colour)
-        return [shaft, _drum(thickness * 0.6, barrett.FINGER_WIDTH + 0.002, (0, 0, 0), Y, DARK)]
-
-    spread, inner, outer = (f"{part}{number}" for part in ("spread", "inner", "outer"))
-    tip = _drum(barrett.TIP_RADIUS, barrett.FINGER_WIDTH, (barrett.OUTER_LINK, 0, 0), Y, DARK)
-    build.link(spread, 0.04, [_box((0.045, 0.024, 0.03), (0.035, 0, -0.014), STEEL)], 0.03)
-    build.link(inner, 0.04, bone(barrett.INNER_LINK, 0.02, STEEL), 0.05)
-    build.link(outer, 0.03, [*bone(barrett.OUTER_LINK, 0.014, BLUE), tip], 0.05)
-    # Fingers 1 and 2 spread in mirror image; finger 3 does not spread.
-    travel, facing = (0, pi if y else 0, 2), (0, 0, 0 if side > 0 else pi)
-    build.joint(spread, "W2", (0, y, barrett.KNUCKLE_HEIGHT), (0, 0, -1 if y < 0 else 1), travel, facing)
-    build.joint(inner, spread, (barrett.KNUCKLE_REACH, 0, 0), (0, -1, 0), (0, barrett.INNER_LIMIT, 2))
-    travel = (0, barrett.INNER_LIMIT * barrett.OUTER_RATIO, 2)
-    build.joint(outer, inner, (barrett.INNER_LINK, 0, 0), (0, -1, 0), travel, (0, -barrett.OUTER_REST, 0))
-
-
-def describe() -> str:
-    build = _Builder()
-    _arm(build)
-    for number, (side, y) in enumerate(barrett.FINGERS, 1):
-        _finger(build, number, side, y)
-    indent(build.robot)  # PyBullet cannot read long lines
-    return tostring(build.robot, encoding="unicode")
+def read(name: str) -> Description:
+    """From a path, or from `package://NAME/PATH` in an installed Python package."""
+    file = Path(name).expanduser()
+    if name.startswith("package://"):
+        package, _, rest = name.removeprefix("package://").partition("/")
+        if package.isidentifier() and (found := find_spec(package)) and found.origin:
+            file = Path(found.origin).parent / rest
+    if not file.is_file() or file.stat().st_size > _LARGEST:
+        raise Problem(f"{name}: no such URDF, or larger than 5 MB; check `arms` in the config")
+    return parse(file.read_text("utf-8-sig", "replace"), file.resolve())

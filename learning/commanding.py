@@ -34,6 +34,7 @@ def episode(
     return Episode(
         name=mind.new_name(),
         active=active,
+        real=mind.real,
         terms=np.array([candidate.terms for candidate in kept]),
         actions=tuple(action is not None for action in actions),
         meant=index,
@@ -85,20 +86,26 @@ def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
         situation = outcome.situation
 
 
+def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:
+    """Puts down whatever is held. It is `ok` if the hand is then empty."""
+    if not situation.held:
+        return Outcome(situation, ok=True)
+    if mind.confirms == "always" and not (yield from agrees("Shall I first put down what I hold?", situation.held)):
+        return (yield NEVER_MIND)
+    return (yield Act(Action("put-down", situation.held), "put down what I hold", "what I hold"))
+
+
 def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
     """Here "no, the blue one" comes after the motion. The wrong thing is put down, and the command is done again."""
     parses, mind.last_parses = described(mind.last_parses, answer, SLOTS, mind.language), []
     yield from objection(mind)
-    if situation.held and not (outcome := (yield Act(Action("put-down", situation.held), "put it down", "it"))).ok:
-        return
-    yield from _step(
-        parses, mind, replace(outcome.situation if situation.held else situation, recent=None), careful=True
-    )
+    if (outcome := (yield from free_hand(mind, situation))).ok:
+        yield from _step(parses, mind, replace(outcome.situation, recent=None), careful=True)
 
 
 def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool = False) -> Talk[Outcome]:
     scorer, talk = Scorer(mind.language, situation), Negotiation(parses, careful=careful)
-    while isinstance(decision := decide(talk, scorer, mind.dialogue), Question):
+    while isinstance(decision := decide(talk, scorer, mind.dialogue, mind.confirms), Question):
         talk.questions.append(decision)
         absorb(talk, (yield decision).answer, mind.language)
     outcome = (yield from _cleared(decision, scorer)) if isinstance(decision, Act) else (yield decision)

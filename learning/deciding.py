@@ -8,7 +8,7 @@ import numpy as np
 from learning.describing import Describer
 from learning.dialogue import NEVER_MIND, Act, Question, Refusal, Slot, Weighing
 from learning.english import listing
-from learning.settings import DialogueSettings
+from learning.settings import Confirms, DialogueSettings
 from learning.situation import Action
 from learning.understanding import Candidate, Parse, Scorer, margin
 
@@ -57,23 +57,30 @@ def _which(ranking: tuple[Candidate, ...], best: Action, describer: Describer) -
     return None
 
 
-def decide(talk: Negotiation, scorer: Scorer, settings: DialogueSettings) -> Act | Question | Refusal:
+def decide(
+    talk: Negotiation, scorer: Scorer, settings: DialogueSettings, confirms: Confirms
+) -> Act | Question | Refusal:
     if talk.dropped:
         return NEVER_MIND
     ranking = scorer.rank(talk.parses, talk.declined)
     talk.first = talk.first or ranking
     best, lead = margin(ranking)
     why = Weighing(tuple(ranking), lead, scorer.language.knowledge.confidence.of(lead) if best else 0.0)
-    return replace(_choose(talk, best.action if best else None, why, scorer, settings), why=why)
+    return replace(_choose(talk, best.action if best else None, why, scorer, settings, confirms), why=why)
 
 
 def _choose(
-    talk: Negotiation, guess: Action | None, why: Weighing, scorer: Scorer, settings: DialogueSettings
+    talk: Negotiation,
+    guess: Action | None,
+    why: Weighing,
+    scorer: Scorer,
+    settings: DialogueSettings,
+    confirms: Confirms,
 ) -> Act | Question | Refusal:
     describer = Describer(scorer.language, scorer.situation, scorer.looks)
     # A "no" may have been about any part of the guess, so whatever comes next is checked too.
     sure = why.confidence >= settings.utilities.act_above and not (talk.declined or talk.careful)
-    if action := talk.agreed or (guess if sure else None):
+    if action := talk.agreed or (guess if confirms == "never" or (sure and confirms == "confidence") else None):
         return Act(action, describer.sentence(action), describer.name(action.thing))
     if len(talk.questions) >= settings.most_questions:
         return Refusal("I am still not sure what you mean, so I will not move.")

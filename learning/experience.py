@@ -30,12 +30,18 @@ class Episode(Lesson):
     wrong: tuple[int, ...] = ()
     orders: tuple[tuple[str, ...], ...] = ()
     unasked: bool = False
+    real: bool = False  # whether it happened on a real robot
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.terms.shape != (len(self.actions), len(TERMS)) or not (self.meant or 0) < len(self.actions) <= RIVALS:
             raise ValueError("its candidates do not match its terms")
         return self
+
+    @property
+    def answered(self) -> bool:
+        """Whether the person said how the robot's own guess went."""
+        return not self.active and (not self.unasked or self.meant is None)
 
     def summary(self) -> dict[str, Any]:
         return {"phase": "active" if self.active else "passive", "first_guess_right": self.meant == 0}
@@ -78,6 +84,13 @@ def samples(weights: Weights, episodes: Sequence[Episode]) -> tuple[Array, Array
             found.append((scores.pop(guess) - max(scores), guess == episode.meant))
     margins, right = np.reshape(found, (-1, 2)).T
     return margins.clip(-30, 30), right
+
+
+def borne_out(knowledge: Knowledge, episodes: Sequence[Episode], threshold: float) -> bool:
+    """Whether the answered guesses that were this sure have been right that often, by Laplace's rule of succession."""
+    margins, right = samples(knowledge.weights, [episode for episode in episodes if episode.answered])
+    sure = right[np.array([knowledge.confidence.of(margin) >= threshold for margin in margins], bool)]
+    return bool((sure.sum() + 1) / (len(sure) + 2) >= threshold)
 
 
 def bigrams(orders: Sequence[Sequence[str]]) -> Counter[str]:

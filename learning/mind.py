@@ -11,7 +11,7 @@ from hardware.audio import Audio
 from hardware.problems import Problem
 from learning.concepts.attention import Ended
 from learning.concepts.concept import Concept
-from learning.experience import Episode, tuned
+from learning.experience import Episode, borne_out, tuned
 from learning.goals.network import GoalNetwork
 from learning.knowledge import Knowledge, Verb
 from learning.language import Language
@@ -20,7 +20,7 @@ from learning.orders import Order
 from learning.phrasebook.book import Book
 from learning.phrasebook.phrases import Example, Phrasebook
 from learning.phrasebook.sentences import Sentences
-from learning.settings import MindSettings
+from learning.settings import Confirms, MindSettings
 from learning.stored import Lesson
 from learning.taught import Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb
@@ -53,6 +53,7 @@ class Mind:
         self.last_phrase: tuple[Order, Audio] | None = None
         self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
         self.latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
+        self.real, self._episodes, self._experience = settings.real, list[Episode](), tuned(self.starter, [])
         self._stamp = self._serial = 0
         self.reload()
 
@@ -97,6 +98,12 @@ class Mind:
     def book(self) -> Book:
         return self.phrasebook.book(self.examples)
 
+    @property
+    def confirms(self) -> Confirms:
+        """The starter's confidence is from simulation, so on a real robot it only proposes, until answers vouch for it."""
+        trusted = not self.real or borne_out(self.language.knowledge, self._episodes, self.dialogue.utilities.act_above)
+        return self.dialogue.confirm if trusted else "always"
+
     def hint(self, wake_word: str) -> str:
         return " ".join([self.language.hint(wake_word), *(grammar.hint for grammar in self.grammars)])
 
@@ -112,5 +119,7 @@ class Mind:
             "verbs": tuple(verbs.values()),
             "synonyms": {name: synonym.means for name, synonym in self.known(Synonym).items()},
         }
-        experience = tuned(self.starter, list(self.known(Episode).values()))
-        self.language = Language(self.starter.model_copy(update={**changes, **experience}), self._wordnet)
+        episodes = [episode for episode in self.known(Episode).values() if episode.real or not self.real]
+        if list(map(id, episodes)) != list(map(id, self._episodes)):
+            self._episodes, self._experience = episodes, tuned(self.starter, episodes)
+        self.language = Language(self.starter.model_copy(update={**changes, **self._experience}), self._wordnet)

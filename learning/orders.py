@@ -8,8 +8,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from hardware.checked import Checked
 from hardware.problems import Problem
-from hardware.settings import Checked
 from learning.english import words_of
 
 Symbol = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]

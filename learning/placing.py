@@ -18,16 +18,16 @@ _SPREADS = np.array(sorted((point for point in _GRID if point @ point <= 3.5**2)
 
 
 def _spots(
-    motion: Motion, usual: Array, spread: Array, load: Relief, anchor: Array, columns: Array, table: Table, gap: float
+    motion: Motion, places: Array, turn: float, load: Relief, anchor: Array, columns: Array, gap: float
 ) -> Iterator[Array]:
-    """Free places on the table that the verb allows, the most usual first."""
+    """Those of the places that are free, and that the verb allows."""
     taken: list[Array] = []
     before = np.linalg.norm(load.centre[:2] - anchor[:2])
-    for offset in _SPREADS @ spread:
-        end = np.array([*usual[:2] + offset, load.height / 2, usual[3]])
+    for place in places:
+        end = np.array([*place, load.height / 2, turn])
         gain = motion.approach * (before - np.linalg.norm(end[:2] - anchor[:2]))
         fresh = all(np.linalg.norm(end - other) > _APART for other in taken)
-        if fresh and (gain > 0.01 or not motion.approach) and table.holds(end, load.radius):
+        if fresh and (gain > 0.01 or not motion.approach):
             near = columns[np.linalg.norm(columns[:, :2] - end[:2], axis=1) < load.radius + 2 * gap]
             if load.outside(near, end[None]).min(initial=np.inf) > gap:
                 taken.append(end)
@@ -36,7 +36,7 @@ def _spots(
                     return
 
 
-def task_for(action: Action, motion: Motion, situation: Situation, table: Table) -> Task:
+def task_for(action: Action, motion: Motion, situation: Situation, table: Table, reach: float) -> Task:
     """Raises Failure, with the reason why the action makes no sense here."""
     if not {action.thing, action.landmark} <= {*situation.ids, None}:
         raise Failure("The table has changed, and I no longer see what you meant.")
@@ -74,11 +74,11 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table)
         if motion.goal.mean[2] < -0.04 and not landmark and not held and load.base < 0.002:
             raise Failure("I am not holding {it}: it is already on the table.")
         spread = np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ shape[:2, :2].T
+        places = usual[:2] + _SPREADS @ spread  # the most usual first
+        places = places[table.holds(places, load.radius) & (np.linalg.norm(places, axis=1) < reach)]
         # Where the person named no place, it leaves room for the fingers if it can.
         gaps = (_GAP,) if landmark else (_ROOMY, _GAP)
-        if not (
-            ends := [end for gap in gaps for end in _spots(motion, usual, spread, load, anchor, columns, table, gap)]
-        ):
+        if not (ends := [end for gap in gaps for end in _spots(motion, places, usual[3], load, anchor, columns, gap)]):
             raise Failure("There is no free place for {it} there, or it is there already.")
 
     paths = [axes.outward(motion.path(axes.inward(load.pose), axes.inward(end))) for end in ends]

@@ -5,10 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hardware.settings import BaseSettings, Checked, Table
+from hardware.checked import Checked
+from hardware.settings import BaseSettings, Table
 from learning.concepts.settings import ConceptSettings
 from learning.orders import Commands
 from perception.settings import SpeechSettings
+
+Confirms = Literal["confidence", "always", "never"]
 
 
 class Utilities(Checked):
@@ -48,6 +51,7 @@ class MistakenAnswer(Checked):
 
 
 class DialogueSettings(Checked):
+    confirm: Confirms
     utilities: Utilities
     mistaken_answer: MistakenAnswer
     most_questions: Annotated[int, Field(ge=1, le=20)]
@@ -64,6 +68,7 @@ class LearningSettings(Checked):
 class MindSettings(Checked):
     """The sections of the config that understanding and learning read."""
 
+    robot: Literal["sim", "sim-panda", "real"]
     table: Table
     base: BaseSettings
     speech: SpeechSettings
@@ -71,3 +76,7 @@ class MindSettings(Checked):
     learning: LearningSettings
     concepts: ConceptSettings
     commands: Commands
+
+    @property
+    def real(self) -> bool:
+        return self.robot == "real"

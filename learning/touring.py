@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from hardware.settings import Checked
+from hardware.checked import Checked
 from learning.dialogue import Dialogue, Drive, Meet, Present, Question, Tell
 from learning.replies import Reply, verdict
 

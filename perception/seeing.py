@@ -9,7 +9,7 @@ import open3d as o3d
 from hardware import native
 from hardware.camera import Frame, Lens
 from hardware.problems import Problem
-from perception.segmentation import CannotSee, as_open3d
+from perception.segmentation import CannotSee, largest_plane
 
 _LARGEST_FILE = 200_000_000
 
@@ -41,14 +41,10 @@ def read_cloud(path: Path) -> Frame:
 def levelled(frame: Frame) -> Frame:
     """The frame with a pose in which the largest plane is z = 0, with the camera above it."""
     lens = frame.lens
-    depth = frame.depth[::8, ::8]
-    points = (lens.rays[::8, ::8] * depth[..., None])[depth > 0] + lens.eye
+    points = frame.points[::8, ::8][frame.depth[::8, ::8] > 0]
     if len(points) < 100:
         raise CannotSee
-    o3d.utility.random.seed(0)
-    flat = points[as_open3d(points).segment_plane(0.005, 3, 200, probability=0.9999)[1]]
-    middle = flat.mean(0)
-    axes = np.linalg.eigh(np.cov((flat - middle).T))[1].T[::-1]
+    middle, axes = largest_plane(points)
     if np.abs(axes[2] @ [0, 0, 1]) > 0.999 and abs(middle[2]) < 0.02:
         return frame  # it is calibrated
     up = axes[2] * np.sign(axes[2] @ (lens.eye - middle))

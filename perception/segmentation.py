@@ -42,6 +42,13 @@ def as_open3d(points: Array) -> o3d.geometry.PointCloud:
     return o3d.geometry.PointCloud(o3d.utility.Vector3dVector(points.astype(float)))
 
 
+def largest_plane(points: Array) -> tuple[Array, Array]:
+    """Its middle, and its axes as rows, with the normal last."""
+    o3d.utility.random.seed(0)
+    flat = points[as_open3d(points).segment_plane(0.005, 3, 200, probability=0.9999)[1]].astype(float)
+    return flat.mean(0), np.linalg.eigh(np.cov(flat.T))[1].T[::-1]
+
+
 def table_plane(points: Array) -> Array:
     """a, b and c of the table top, z = ax + by + c, which calibration puts near z = 0."""
     near = points[np.abs(points[:, 2]) < _TABLE_BAND]

@@ -50,7 +50,7 @@ class Tracker:
         clouds = [above_table(frame, self._table, body) for frame in frames]
         in_hand = [replace(thing, relief=held[1]) for thing in self._things if held and thing.id == held[0]]
         for thing in in_hand:
-            body = np.vstack([body, [*thing.centre, np.hypot(thing.relief.radius, thing.relief.height / 2)]])
+            body = np.vstack([body, thing.relief.spheres(thing.relief.pose[None])])
             clouds = [cloud[~_inside(cloud.points, thing.relief)] for cloud in clouds]
         others = [thing for thing in self._things if not held or thing.id != held[0]]
         # What was carried is measured anew, even if it is back where its points were seen.

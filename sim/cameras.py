@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hardware.arrays import Array
 from hardware.camera import Frame, Lens
 from sim.rendering import Surface, render, render_over
 from sim.settings import SimSettings
@@ -17,14 +18,21 @@ _BORDER = 10
 class SimCamera:
     def __init__(self, world: World, settings: SimSettings, rng: np.random.Generator) -> None:
         self._world, self._settings, self._rng = world, settings, rng
-        self._lens = Lens.aimed(settings.camera_at, tuple(world.table.centre), _WIDTH, _HEIGHT, _FOCAL)
+        self.lens = Lens.aimed(settings.camera_at, tuple(world.table.centre), _WIDTH, _HEIGHT, _FOCAL)
 
     @cached_property
     def _background(self) -> Frame:
-        return render(self._world.furniture, self._lens)
+        return render(self._world.furniture, self.lens)
 
     def capture(self) -> Sequence[Frame]:
         return [self._sensed(render_over(self._background, self._world.surfaces()))]
+
+    @cached_property
+    def _coarse(self) -> Frame:
+        return render(self._world.furniture, self.lens.coarse())
+
+    def glimpse(self) -> Array:
+        return self._sensed(render_over(self._coarse, self._world.surfaces())).depth
 
     def _sensed(self, frame: Frame) -> Frame:
         light = 1 + self._settings.light_change * self._rng.uniform(-1, 1)
@@ -46,6 +54,6 @@ class SoloCamera(SimCamera):
         return frames or [self._sensed(self._background)]
 
     def portrait(self, surface: Surface) -> Frame:
-        pixels, _ = self._lens.project(surface.mesh[0])
+        pixels, _ = self.lens.project(surface.mesh[0])
         (left, top), (right, bottom) = (pixels.min(0) - _BORDER).tolist(), (pixels.max(0) + _BORDER).tolist()
-        return self._sensed(render([self._world.furniture[0], surface], self._lens.cropped(left, top, right, bottom)))
+        return self._sensed(render([self._world.furniture[0], surface], self.lens.cropped(left, top, right, bottom)))

@@ -5,12 +5,12 @@ from scipy.spatial.transform import Rotation
 
 from hardware.arrays import Array
 from hardware.handles import Handle, finished
-from hardware.performer import Task
+from hardware.performer import Armless, Task
 from hardware.relief import Relief
 from sim.world import World
 
 
-class DryPerformer:
+class DryPerformer(Armless):
     def __init__(self, world: World) -> None:
         self._world = world
         self._held: Relief | None = None
@@ -29,17 +29,8 @@ class DryPerformer:
         world.pinned = body if plan.ends_held else None
         return finished(end)
 
-    def route(self, plan: Task) -> Array:
-        return plan.paths[0][:, :3]
-
     def held(self) -> Relief | None:
         return self._held
-
-    def stowed(self) -> bool:
-        return not self._held
-
-    def body(self) -> Array:
-        return np.empty((0, 4))
 
     def let_go(self) -> None:
         self._held = None

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.arrays import Array
+from hardware.arrays import Array, Point
 from hardware.handles import Handle, resolve
+from hardware.head import aim
+from hardware.solids import hull, lathe
 from sim.rendering import TABLE_HEIGHT, Surface
-from sim.shapes import hull, lathe
 
-NECK = np.array([-0.05, 0.45, 0.5])
-_PERSON, _SPEED = np.array([1.4, 0, 0.5]), 3.0
+_SPEED = 3.0
 
 
 def _drum(radius: float, start: float, end: float, y: float = 0.0) -> Array:
@@ -25,27 +25,29 @@ def _drum(radius: float, start: float, end: float, y: float = 0.0) -> Array:
     return lathe(profile)[:, [2, 0, 1]] + np.array([0, y, 0])
 
 
-POST = Surface(hull(lathe([(0.016, -TABLE_HEIGHT), (0.016, NECK[2])]) + NECK * [1, 1, 0]), (84, 90, 100))
 FACE = [
     Surface(hull(_drum(0.075, -0.06, 0.06)), (237, 235, 224)),
     *(Surface(hull(_drum(0.019, 0.05, 0.07, y)), (30, 34, 44)) for y in (-0.03, 0.03)),
 ]
 
 
-def _aim(point: Array) -> Array:
-    x, y, z = point - NECK
-    return np.array([np.arctan2(y, x), np.arctan2(-z, np.hypot(x, y))])
+def post(neck: Point) -> Surface:
+    return Surface(hull(lathe([(0.016, -TABLE_HEIGHT), (0.016, neck[2])]) + np.array([*neck[:2], 0])), (84, 90, 100))
 
 
 class SimHead:
-    def __init__(self) -> None:
-        self.angles = self._goal = _aim(_PERSON)
+    def __init__(self, neck: Point) -> None:
+        self._neck = neck
+        self.angles = self._goal = np.zeros(2)
         self._turn: Future[None] | None = None
 
-    def look_at(self, point: Array | None) -> Handle[None]:
+    def look_at(self, point: Array) -> Handle[None]:
+        return self.turn(aim(self._neck, point))
+
+    def turn(self, angles: Array) -> Handle[None]:
         if self._turn:
             self._turn.cancel()
-        self._goal, self._turn = _aim(_PERSON if point is None else point), Future()
+        self._goal, self._turn = angles, Future()
         return self._turn
 
     def advance(self, seconds: float) -> None:
@@ -55,4 +57,4 @@ class SimHead:
                 resolve(self._turn)
 
     def pose(self) -> tuple[Array, Array]:
-        return NECK, Rotation.from_euler("ZY", self.angles).as_quat()
+        return np.array(self._neck), Rotation.from_euler("ZY", self.angles).as_quat()

@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from hardware import barrett, pa10
+from hardware import barrett
+from hardware.anatomy import Anatomy
 from hardware.arm import Trajectory
 from hardware.arrays import Array
 from hardware.handles import Handle, resolve
+from hardware.kinematics import Chain
+from hardware.problems import Problem
 
 STEP = 1 / 250
 _POSITION_CONTROL = 2  # pybullet.POSITION_CONTROL
-_ARM_TORQUES = [230, 230, 100, 100, 40, 40, 15]
 _SETTLING = 0.1
 _FINGER_SPEED, _STALL_LAG = 0.6, 0.06  # rad/s, and how far a finger's drive gets ahead of it before it stalls
 _LOOSENING = 0.06  # the paired fingers part this much as they open, which frees anything wedged between them
+_SLIDE_SPEED, _SLIDE_LAG = 0.08, 0.004  # the same for a gripper, in metres
 _FINGER_TORQUES = np.array([0.5, 0.5, 1.0])  # at a stall; the third finger opposes both others
 
 
@@ -36,7 +39,7 @@ class _Motors:
     def _measure(self) -> Array:
         return np.array([state[0] for state in self._call("getJointStates", self._robot, self._joints)])
 
-    def _aim(self, angles: Sequence[float] | Array, torques: Sequence[float], **options: object) -> None:
+    def _aim(self, angles: Sequence[float] | Array, torques: Sequence[float] | Array, **options: object) -> None:
         control = (self._robot, self._joints, _POSITION_CONTROL)
         self._call("setJointMotorControlArray", *control, targetPositions=angles, forces=torques, **options)
 
@@ -58,13 +61,13 @@ class _Motors:
 
 
 class SimArm(_Motors):
-    def __init__(self, call: Callable[..., Any], robot: int) -> None:
-        super().__init__(call, robot, pa10.JOINTS)
-        self._targets, self._step = pa10.PARKED[None], 0
+    def __init__(self, call: Callable[..., Any], robot: int, chain: Chain) -> None:
+        super().__init__(call, robot, chain.names)
+        self._targets, self._step, self._torques = chain.parked[None], 0, chain.efforts
 
-    def park(self) -> None:
-        self._reset(pa10.PARKED)
-        self._aim(pa10.PARKED, _ARM_TORQUES)
+    def place(self, joints: Array) -> None:
+        self._reset(joints)
+        self._aim(joints, self._torques)
 
     def joints(self) -> Array:
         return self._measure()
@@ -77,17 +80,17 @@ class SimArm(_Motors):
         if not self._motion:
             return
         if self._motion.cancelled():
-            self._aim(self._measure(), _ARM_TORQUES)
+            self._aim(self._measure(), self._torques)
             self._end()
         elif self._step + 1 < len(self._targets):
             now, then = self._targets[self._step : self._step + 2]
-            self._aim(now, _ARM_TORQUES, targetVelocities=(then - now) / STEP)
+            self._aim(now, self._torques, targetVelocities=(then - now) / STEP)
             self._step += 1
         else:
             self._end()
 
 
-class SimHand(_Motors):
+class SimBarrett(_Motors):
     """Each finger is a worm drive behind a spring: it presses in proportion to its lag, and cannot be pushed open."""
 
     def __init__(self, call: Callable[..., Any], robot: int) -> None:
@@ -96,14 +99,16 @@ class SimHand(_Motors):
         for joint in self._joints:
             call("changeDynamics", robot, joint, lateralFriction=1.4, spinningFriction=0.005)
 
-    def park(self) -> None:
-        self._drives = np.full(3, barrett.angle_for(0.09))
+    def place(self, gap: float) -> None:
+        self._drives = np.full(3, barrett.angle_for(gap))
         self._reset([*self._drives, *self._drives * barrett.OUTER_RATIO, 0, 0, 0])
         self.drive()
 
     def gap(self) -> float:
-        first, second, third = (barrett.gap_at(angle) for angle in self._measure()[:3])
-        return (max(first, second) + third) / 2
+        return barrett.gap_between(self._measure()[:3])
+
+    def wake(self) -> Handle[None]:
+        return self.move(barrett.gap_at(0))
 
     def move(self, gap: float) -> Handle[None]:
         self._goal = barrett.angle_for(gap)
@@ -121,3 +126,41 @@ class SimHand(_Motors):
         spread = _LOOSENING * (self._goal < barrett.angle_for(0.001))
         torques = _FINGER_TORQUES * (0.1 + np.abs(self._drives - angles) / _STALL_LAG)
         self._aim([*self._drives, *angles * barrett.OUTER_RATIO, spread, spread, 0], [*torques, *[5.0] * 6])
+
+
+class SimGripper(_Motors):
+    """Two sliding fingers on one drive, which is a spring like the BarrettHand's."""
+
+    def __init__(self, call: Callable[..., Any], robot: int, anatomy: Anatomy) -> None:
+        fingers = [j for j in anatomy.description.joints if j.parent == anatomy.flange and j.kind == "prismatic"]
+        if len(fingers) != 2:
+            raise Problem(f"{anatomy.description.file}: to be simulated, its flange needs two prismatic fingers")
+        super().__init__(call, robot, [finger.name for finger in fingers])
+        self._widest, self._force, self._drive, self._goal = anatomy.fingers.widest, fingers[0].effort, 0.0, 0.0
+        for joint in self._joints:
+            call("changeDynamics", robot, joint, lateralFriction=1.4, spinningFriction=0.02)
+
+    def place(self, gap: float) -> None:
+        self._drive = min(gap, self._widest)
+        self._reset([self._drive / 2] * 2)
+        self.drive()
+
+    def gap(self) -> float:
+        return float(self._measure().sum())
+
+    def wake(self) -> Handle[None]:
+        return self.move(self._widest)
+
+    def move(self, gap: float) -> Handle[None]:
+        self._goal = min(gap, self._widest)
+        return self._begin()
+
+    def drive(self) -> None:
+        lags = self._drive / 2 - self._measure()
+        if self._motion:
+            step = float(np.clip(self._goal - self._drive, -_SLIDE_SPEED * STEP, _SLIDE_SPEED * STEP))
+            if self._motion.cancelled() or abs(step) < 1e-9 or (lags * np.sign(step)).min() > _SLIDE_LAG:
+                self._end()
+            else:
+                self._drive += step
+        self._aim([self._drive / 2] * 2, self._force * (0.1 + 0.5 * np.abs(lags) / _SLIDE_LAG))

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from hardware.arrays import Array, Point
+from hardware.checked import Checked
 from hardware.problems import Problem
-from hardware.settings import Checked
 from sim import gestures
 from sim.person import Person
 from sim.samples import pick

@@ -9,8 +9,9 @@ import open3d as o3d
 from hardware.arrays import Array, turning
 from hardware.camera import Frame, Lens
 from hardware.settings import Table
+from hardware.solids import CUBE, Mesh, hull
 from sim.scene import Prop
-from sim.shapes import CUBE, Mesh, hull, joined, parts
+from sim.shapes import joined, parts
 
 _SUN = np.array([0.35, -0.45, 0.82], np.float32)
 _SKY = (226, 231, 237)

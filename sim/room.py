@@ -6,17 +6,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hardware.arrays import Array, turning
-from hardware.base import Scan
+from hardware.base import HOLD, Scan
 from hardware.handles import Handle, resolve
 from hardware.settings import Table
 
-USER = (1.3, 0.0)
 WALLS = (-3.0, -3.0, 5.0, 3.0)
 FURNITURE = ((3.9, -2.9, 4.9, -0.9), (1.0, 2.5, 3.0, 2.95), (-2.9, -2.9, -2.3, -1.7))
 _ANGLES = np.radians(np.arange(-180, 180, 0.5))
 _NEAR_ENOUGH, _COMPANY = 1.4, 1.0
 _LEG, _STANCE, _TABLE_LEG = 0.06, 0.11, 0.02
-_ACCELERATION, _HOLD, _RANGE = np.array([0.8, 4.0]), 0.25, 10.0
+_ACCELERATION, _RANGE = np.array([0.8, 4.0]), 10.0
 
 
 @dataclass(eq=False)
@@ -46,8 +45,8 @@ class Walker:
 class Room:
     """It is the base and the laser too. The wheels never slip."""
 
-    def __init__(self, table: Table, rng: np.random.Generator) -> None:
-        self.people, self.boxes, self._rng = [Walker(np.array(USER))], [WALLS, *FURNITURE], rng
+    def __init__(self, table: Table, rng: np.random.Generator, *people: tuple[float, float]) -> None:
+        self.people, self.boxes, self._rng = [Walker(np.array(at)) for at in people], [WALLS, *FURNITURE], rng
         self.posts: list[tuple[float, ...]] = [
             (x, y, _TABLE_LEG) for x in np.add(table.x, [0.05, -0.05]) for y in np.add(table.y, [0.05, -0.05])
         ]
@@ -61,7 +60,7 @@ class Room:
     def roll(self, speed: float, turn: float) -> Handle[None]:
         if self._rolling:
             resolve(self._rolling)
-        self._rolling, self._wanted, self._left = Future(), np.array([speed, turn]), _HOLD
+        self._rolling, self._wanted, self._left = Future(), np.array([speed, turn]), HOLD
         return self._rolling
 
     def advance(self, seconds: float) -> None:

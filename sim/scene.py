@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
+from hardware.checked import Checked
 from hardware.problems import Problem
-from hardware.settings import Checked, Table
+from hardware.settings import Channel, Table
 
+MOST_OBJECTS = 100
 Shape = Literal["box", "ball", "can", "cup", "bottle", "bowl", "duck", "teddy"]
-Channel = Annotated[int, Field(ge=0, le=255)]
 Length = Annotated[float, Field(ge=0.005, le=0.6)]
 
 
@@ -41,7 +42,7 @@ class Prop(Checked):
 
 
 class Scene(Checked):
-    objects: Annotated[tuple[Prop, ...], Field(max_length=100)]
+    objects: Annotated[tuple[Prop, ...], Field(max_length=MOST_OBJECTS)]
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from hardware.arrays import Point
-from hardware.settings import Checked
+from hardware.checked import Checked
 
 
 class SimSettings(Checked):

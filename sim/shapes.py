@@ -2,26 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import open3d as o3d
-from scipy.spatial import ConvexHull
 
 from hardware.arrays import Array
 from hardware.problems import Problem
+from hardware.solids import CUBE, Mesh, hull, lathe
 from sim.scene import Prop
 
-Mesh = tuple[Array, Array]  # vertices and triangles
-CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
 _MOST_MESH_BYTES = 50_000_000
-
-
-def lathe(profile: Sequence[tuple[float, float]] | Array, angles: Array | None = None) -> Array:
-    """Sweep (radius, z) points about the z axis."""
-    angles = np.linspace(0, 2 * np.pi, 40, endpoint=False) if angles is None else angles
-    return np.array([[r * np.cos(angle), r * np.sin(angle), z] for r, z in profile for angle in angles])
 
 
 def _blob(centre: Sequence[float], radii: Sequence[float], rings: int = 9) -> Array:
@@ -63,10 +54,6 @@ def _outline(shape: str) -> list[Array]:
             *(_blob((side * 0.28, 0.24, 0.07), (0.15, 0.26, 0.11), 7) for side in (-1, 1)),
         ],
     }[shape]()
-
-
-def hull(points: Array) -> Mesh:
-    return points, ConvexHull(points).simplices
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:

@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware import native, urdf
+from hardware import native
+from hardware.anatomy import Anatomy
 from hardware.arrays import Array, Point
 from hardware.problems import Problem
 from hardware.settings import Table
+from hardware.solids import Mesh, hull
 from sim import shapes
-from sim.head import FACE, POST, SimHead
-from sim.looks import urdf_looks
-from sim.motors import STEP, SimArm, SimHand
+from sim.head import FACE, SimHead, post
+from sim.motors import STEP, SimArm, SimBarrett, SimGripper
 from sim.rendering import Surface, furniture, slabs
-from sim.scene import Prop, Scene
+from sim.scene import MOST_OBJECTS, Prop, Scene
 
 with native.quiet():
     import pybullet as bullet
@@ -42,19 +43,20 @@ class Body:
     """`lowered` is how far the centre of mass, which is what PyBullet places, lies under the bounding box's centre."""
 
     prop: Prop
-    mesh: shapes.Mesh
+    mesh: Mesh
     handle: int
     lowered: float
     peak: float = 0.0
 
 
-def _placed(mesh: shapes.Mesh, position: Array, orientation: Array) -> shapes.Mesh:
+def _placed(mesh: Mesh, position: Array, orientation: Array) -> Mesh:
     return mesh[0] @ np.reshape(bullet.getMatrixFromQuaternion(orientation), (3, 3)).T + position, mesh[1]
 
 
 class World:
-    def __init__(self, table: Table) -> None:
-        self.table, self.furniture, self.head = table, [*furniture(table), POST], SimHead()
+    def __init__(self, table: Table, anatomy: Anatomy, neck: Point) -> None:
+        self.table, self.anatomy = table, anatomy
+        self.furniture, self.head = [*furniture(table), post(neck)], SimHead(neck)
         self._carried: tuple[Body, Array, float] | None = None  # by the person: a path, and its points a second
         self._carried_for = 0.0
         self.bodies: list[Body] = []
@@ -62,6 +64,7 @@ class World:
         self._lock = threading.RLock()
         self._id = bullet.connect(bullet.DIRECT)
         self._owed, self._still = 0.0, 0
+        self.robot_parts: list[tuple[int, Surface]] = []
         self.lay(Scene(objects=()))
 
     def call(self, function: str, *arguments: object, **options: object) -> Any:
@@ -79,10 +82,19 @@ class World:
                 self.call("removeBody", body.handle)
             if not self.call("getNumBodies"):
                 self._build(Path(folder))
-            self.arm.park()
-            self.hand.park()
+            self.mirror(self.anatomy.chain.parked, 0.09)
             self.bodies = [self._add(*pair, Path(folder)) for pair in zip(scene.objects, parts, strict=True)]
             self._still, self.pinned, self._carried = 0, None, None
+
+    def mirror(self, joints: Array, gap: float) -> None:
+        """Put the robot into a pose at once: to lay the table, or to show a real one."""
+        with self._lock:
+            self.arm.place(joints)
+            self.hand.place(gap)
+
+    def attach(self, surface: Surface) -> None:
+        """Fix something weightless to the flange."""
+        self.robot_parts = [*self.robot_parts, (self._links.index(self.anatomy.flange), surface)]
 
     def _build(self, folder: Path) -> None:
         self.call("setGravity", 0, 0, -9.81)
@@ -90,16 +102,25 @@ class World:
         for centre, size, _ in slabs(self.table):
             slab = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
             self.call("changeDynamics", self.call("createMultiBody", 0, slab, -1, centre), -1, lateralFriction=0.8)
-        (folder / "robot.urdf").write_text(urdf.describe())
-        flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER
-        self._robot = self.call("loadURDF", str(folder / "robot.urdf"), useFixedBase=True, flags=flags)
-        self.arm, self.hand = SimArm(self.call, self._robot), SimHand(self.call, self._robot)
+        anatomy, description = self.anatomy, self.anatomy.description
+        (folder / "robot.urdf").write_text(description.text, "utf-8")
+        flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER | bullet.URDF_IGNORE_VISUAL_SHAPES
+        file = description.file or folder / "robot.urdf"
+        with native.quiet():
+            self._robot = self.call("loadURDF", str(file), (0, 0, anatomy.height), useFixedBase=True, flags=flags)
+        self.arm = SimArm(self.call, self._robot, anatomy.chain)
+        self.hand = (
+            SimGripper(self.call, self._robot, anatomy) if description.file else SimBarrett(self.call, self._robot)
+        )
         joints = range(self.call("getNumJoints", self._robot))
-        links = ["base", *(self.call("getJointInfo", self._robot, joint)[12].decode() for joint in joints)]
-        self.robot_parts = [(links.index(link), look) for link, look in urdf_looks(urdf.describe())]
+        links = self._links = [
+            description.path_to(anatomy.flange)[0].parent,
+            *(self.call("getJointInfo", self._robot, joint)[12].decode() for joint in joints),
+        ]
+        self.robot_parts = [(links.index(s.link), Surface(hull(s.points), tuple(s.colour))) for s in description.solids]
         self.robot_parts += [(len(links), part) for part in FACE]  # each with the index of its pose
 
-    def _add(self, prop: Prop, parts: list[shapes.Mesh], folder: Path) -> Body:
+    def _add(self, prop: Prop, parts: list[Mesh], folder: Path) -> Body:
         lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.size[2]
         if prop.shape == "ball" and np.ptp(prop.size) < 1e-4:
             shape = self.call("createCollisionShape", bullet.GEOM_SPHERE, radius=prop.size[0] / 2)
@@ -139,6 +160,9 @@ class World:
         )
 
     def add(self, prop: Prop) -> None:
+        Scene(objects=(prop,)).check_on(self.table)
+        if len(self.bodies) >= MOST_OBJECTS or any(body.prop.id == prop.id for body in self.bodies):
+            raise Problem(f"cannot add {prop.id!r}: its id is taken, or the table is full")
         with self._lock, tempfile.TemporaryDirectory() as folder:
             self.bodies, self._still = [*self.bodies, self._add(prop, shapes.parts(prop), Path(folder))], 0
 
@@ -229,7 +253,7 @@ class World:
         with self._lock:
             states = self.call("getLinkStates", self._robot, range(self.call("getNumJoints", self._robot)), 0, 1)
             frames = [
-                ((0, 0, 0), (0, 0, 0, 1)),
+                ((0, 0, self.anatomy.height), (0, 0, 0, 1)),
                 *(s[4:6] for s in states),
                 self.head.pose(),
                 *map(self.pose, self.bodies),

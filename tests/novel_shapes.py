@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sim.shapes import CUBE, as_obj, hull, lathe
+from hardware.solids import CUBE, hull, lathe
+from sim.shapes import as_obj
 
 
 def _block(size, at):

@@ -65,4 +65,4 @@ class Player:
         return self._run(lambda: self.robot.board.inbox.append(Sound(audio, **flags)))
 
     def truth(self):
-        return {thing.id: thing for thing in self.robot.world.truth()}
+        return {thing.id: thing for thing in self.robot.sim.world.truth()}

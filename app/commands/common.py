@@ -22,13 +22,17 @@ class Options:
     seed: int
 
 
-def setup_of(context: typer.Context) -> "Setup":
+def setup_of(context: typer.Context, simulated: bool = False) -> "Setup":
+    """With `simulated`, the config's real robot gives way to its simulation."""
     from app.config import load_config
     from app.home import Home
     from app.options import Setup
 
     options: Options = context.obj
-    return Setup(load_config(options.config, options.assignments), Home(options.home), options.seed)
+    config = load_config(options.config, options.assignments)
+    if simulated and config.real:
+        config = load_config(options.config, [*options.assignments, "robot=sim"])
+    return Setup(config, Home(options.home), options.seed)
 
 
 def report(as_json: bool, value: Any, text: str) -> None:

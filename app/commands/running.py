@@ -22,7 +22,7 @@ def demo(
     """Play a short spoken dialogue with the simulated robot."""
     from app.demo import play_demo
 
-    play_demo(setup_of(context), out, as_json)
+    play_demo(setup_of(context, simulated=True), out, as_json)
 
 
 @cli.command()
@@ -39,12 +39,12 @@ def run(
     tour: Annotated[Path | None, typer.Option(metavar="FILE", help="Offer this tour to each visitor.")] = None,
 ) -> None:
     """Run the robot: talk or type to it."""
-    setup = setup_of(context)
+    setup = setup_of(context, simulated=dry_run)
     from app.documents import read_as
     from app.scenes import read_scene
     from learning.touring import Tour
 
-    table, exhibits = read_scene(scene, setup.config.table), read_as(Tour, tour) if tour else None
+    table, exhibits = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None
     if as_json:
         from app.scripted import run_scripted
 
@@ -77,7 +77,7 @@ def tree(
     from app.robot import open_robot
     from hardware.clock import SteppedClock
 
-    with open_robot(setup_of(context), SteppedClock()) as robot:
+    with open_robot(setup_of(context, simulated=True), SteppedClock()) as robot:
         print(as_text(robot.root), end="")
         svg.write_text(as_svg(robot.root), "utf-8")
     print(f"Wrote {svg}", file=sys.stderr)
@@ -96,7 +96,7 @@ def starter(
     from app.minds import hearing_for
     from app.starter import learn_starter
 
-    setup = setup_of(context)
+    setup = setup_of(context, simulated=True)
     config, rng = setup.config, np.random.default_rng(setup.seed)
     learned = learn_shipped(config, hearing_for(config), rng) if network else learn_starter(config, rng)
     out.write_text(learned.model_dump_json() + "\n")

@@ -28,13 +28,13 @@ def teach(
     if play:
         from app.playing_lesson import play_lesson
 
-        play_lesson(setup)
+        play_lesson(setup_of(context, simulated=True))
         return
     if not lesson:
         from app.live import run_live
         from app.scenes import read_scene
 
-        run_live(setup, read_scene(scene, setup.config.table), dry_run=False, greeting=_INVITATION)
+        run_live(setup, read_scene(scene, setup.config), dry_run=False, greeting=_INVITATION)
         return
     from app import lessons
     from app.minds import open_mind
@@ -61,7 +61,7 @@ def capture(
     from app.scenes import read_scene
 
     setup = setup_of(context)
-    capturing.capture(setup, read_scene(scene, setup.config.table), out, motion)
+    capturing.capture(setup, read_scene(scene, setup.config), out, motion)
     print(f"Wrote {out}", file=sys.stderr)
 
 
@@ -113,4 +113,4 @@ def study(
     """Rerun the three experiments of Sugiura et al. with simulated people."""
     from app.studies.sugiura import run_study
 
-    print(run_study(setup_of(context), out, people))
+    print(run_study(setup_of(context, simulated=True), out, people))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from py_trees.behaviour import Behaviour
 
-from hardware.guard import Latch
+from hardware.latch import Latch
 
 
 class Debugger:

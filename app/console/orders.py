@@ -9,13 +9,14 @@ from pydantic import Field, TypeAdapter, ValidationError
 from app.console.debugger import Debugger
 from app.documents import load_yaml
 from app.robot import Robot
+from hardware.checked import Checked
 from hardware.problems import Problem, explain
-from hardware.settings import Checked
+from hardware.settings import Channel
 from learning.memory import KINDS
 from perception.hearing import LONGEST_TEXT
 from sim.partner import Showing
 from sim.samples import USUAL_SIZES
-from sim.scene import Channel, Prop, Scene, Shape
+from sim.scene import Prop, Scene, Shape
 
 
 class Say(Checked):
@@ -24,7 +25,7 @@ class Say(Checked):
 
 
 class Press(Checked):
-    do: Literal["stop", "reset", "touch", "talk", "hush", "pause", "resume", "step", "save"]
+    do: Literal["stop", "reset", "enable", "touch", "talk", "hush", "pause", "resume", "step", "save"]
 
 
 class Break(Checked):
@@ -76,13 +77,13 @@ def read_order(text: str) -> Order:
 
 def saved_scene(robot: Robot) -> str:
     return yaml.safe_dump(
-        robot.world.scene().model_dump(mode="json", exclude_none=True), default_flow_style=None, sort_keys=False
+        robot.sim.world.scene().model_dump(mode="json", exclude_none=True), default_flow_style=None, sort_keys=False
     )
 
 
 def _edit(order: Add | Place | Load, robot: Robot) -> None:
-    world = robot.world
-    if robot.board.moving or (robot.parts.performer.held() and not isinstance(order, Load)):
+    world = robot.sim.world
+    if isinstance(order, Place) and (robot.board.moving or robot.parts.performer.held()):
         raise Problem("Wait until the arm has put its load down before you change the table.")
     if isinstance(order, Load):
         try:
@@ -118,7 +119,7 @@ def carry_out(order: Order, robot: Robot, debugger: Debugger) -> None:
         case Forget(kind=kind, name=name) if kind in KINDS:
             robot.forget(kind, name)
         case Demonstrate():
-            robot.partner.prepare(order)
+            robot.sim.partner.prepare(order)
             robot.type_in(f"watch me: this is {order.verb}")
         case Add() | Place() | Load():
             _edit(order, robot)
@@ -128,5 +129,5 @@ def carry_out(order: Order, robot: Robot, debugger: Debugger) -> None:
             getattr(debugger, order.do)()
         case Press(do="reset"):
             robot.parts.latch.request_reset()
-        case Press(do="touch"):
-            robot.touch()
+        case Press(do="touch" | "enable"):
+            getattr(robot, order.do)()

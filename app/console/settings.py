@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hardware.settings import Checked
+from hardware.checked import Checked
 
 
 class ConsoleSettings(Checked):

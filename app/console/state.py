@@ -4,12 +4,10 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from app.console import views
+from app.console.stage import RealStage, SimulatedStage
 from app.robot import Robot
 from learning.dialogue import Question
-from sim.rendering import Surface
 
 _SCANS_A_SECOND = 4
 State = dict[str, Any]
@@ -23,12 +21,6 @@ def changes(before: State, now: State) -> State:
     }
 
 
-def _solid(surface: Surface, pose: int | None) -> dict[str, Any]:
-    vertices, triangles = surface.mesh
-    mesh = {"vertices": np.round(vertices, 4).ravel().tolist(), "triangles": triangles.ravel().tolist()}
-    return {**mesh, "colour": np.round(surface.colour).tolist(), "pose": pose}
-
-
 class Observer:
     """It only reads, so any thread may use it and the tick does no work for it."""
 
@@ -36,9 +28,8 @@ class Observer:
         self._robot, self._lock = robot, threading.Lock()
         self.nodes = views.flattened(robot.root)
         self._cache: dict[str, tuple[object, Any]] = {}
-        world = robot.world
-        fixtures = [*(_solid(s, None) for s in world.furniture), *(_solid(s, pose) for pose, s in world.robot_parts)]
-        self._fixed = {"tree": views.tree(self.nodes), "fixtures": fixtures}
+        self._stage = RealStage(robot) if robot.real else SimulatedStage(robot)
+        self._fixed = {"tree": views.tree(self.nodes), "fixtures": self._stage.fixtures, "real": robot.real}
 
     def _derived(self, name: str, source: object, make: Callable[[], Any]) -> Any:
         """Made again only when its source is another."""
@@ -49,26 +40,19 @@ class Observer:
 
     def motion(self) -> State:
         """The parts that hold no speech and no picture."""
-        robot, (bodies, poses) = self._robot, self._robot.world.poses()
-        first, route = len(poses) - len(bodies), robot.board.route
-
+        robot, route, (things, poses) = self._robot, self._robot.board.route, self._stage.moment()
         question = exchange.decision if (exchange := robot.board.exchange) else None
         showing = question.showing if isinstance(question, Question) else None
-
-        def solids() -> list[dict[str, Any]]:
-            return [
-                {"id": b.prop.id, **_solid(Surface(b.mesh, b.prop.colour), first + i)} for i, b in enumerate(bodies)
-            ]
-
+        room = {} if robot.real else robot.sim.living_room.state
         return {
             **self._fixed,
             "status": "".join(node.status.value[0] for node in self.nodes),
             "notes": ["" if node.children else node.feedback_message for node in self.nodes],
             "tick": round(1000 * robot.tick_seconds, 1),
             "board": views.blackboard(robot.board),
-            "things": self._derived("things", bodies, solids),
-            "room": {"state": robot.living_room.state, "names": robot.parts.mind.commands.names, "showing": showing},
-            "poses": poses.round(4).tolist(),
+            "things": self._derived("things", things, lambda: self._stage.solids(things)),
+            "room": {"state": room, "names": robot.parts.mind.commands.names, "showing": showing},
+            "poses": poses,
             "route": self._derived("route", route, lambda: [list(point) for point in route]),
         }
 

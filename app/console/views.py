@@ -45,6 +45,7 @@ def blackboard(board: Board) -> dict[str, object]:
         "things in view": len(board.situation.things),
         "held": board.situation.held,
         "moved last": board.recent,
+        "motors on": board.parts.latch.enabled,
         "stop latch": board.parts.latch.reason,
     }
 
@@ -66,9 +67,7 @@ def picture(situation: Situation, language: Language) -> dict[str, Any] | None:
     canvas.save(jpeg, "JPEG", quality=85)
     describer, boxes = _describer(language, situation), []
     for thing in situation.things:
-        columns = thing.relief.columns
-        outline = np.vstack([columns, np.column_stack([columns[:, :2], np.full(len(columns), thing.relief.base)])])
-        pixels = frames[0].lens.project(outline)[0] + corners[0]
+        pixels = frames[0].lens.project(thing.relief.outline)[0] + corners[0]
         box = [*pixels.min(0).tolist(), *np.ptp(pixels, axis=0).tolist()]
         boxes.append({"name": describer.name(thing.id).removeprefix("the "), "box": box})
     return {"jpeg": base64.b64encode(jpeg.getvalue()).decode(), "size": size.tolist(), "things": boxes}

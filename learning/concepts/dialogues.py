@@ -1,13 +1,14 @@
 """Dialogues about concepts: reacting to one, and learning one from talk or from keywords."""
 
+from learning.commanding import free_hand
 from learning.concepts.attention import Ended
 from learning.concepts.concept import MOST_EXAMPLES, REACTIONS, Concept
-from learning.dialogue import NEVER_MIND, Act, Dialogue, Drive, Question, Refusal, Talk, Tell, agrees
+from learning.dialogue import NEVER_MIND, Dialogue, Drive, Question, Refusal, Talk, Tell, agrees
 from learning.english import listing, words_of
 from learning.mind import Mind
 from learning.obeying import obey
 from learning.replies import Reply, verdict
-from learning.situation import Action, Situation
+from learning.situation import Situation
 
 _SAID_AS = {
     "none": "nothing none stay no",
@@ -26,8 +27,7 @@ def react(concept: Concept, mind: Mind, situation: Situation) -> Dialogue:
         if (yield from agrees(f"Shall I {mind.commands.worded(order)}?")):
             yield from obey(order, mind, situation)
         return
-    put_down = situation.held and Act(Action("put-down", situation.held), "put down what I hold", "what I hold")
-    if not put_down or (yield put_down).ok:
+    if (yield from free_hand(mind, situation)).ok:
         yield Drive(concept.reaction)
 
 

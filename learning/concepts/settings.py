@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hardware.settings import Checked
+from hardware.checked import Checked
 
 
 class ConceptSettings(Checked):

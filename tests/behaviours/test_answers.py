@@ -23,7 +23,7 @@ def crowd(config):
 
 def test_with_nobody_there_a_bystanders_yes_moves_nothing_and_it_gives_up_quietly(start, crowd):
     person = start("red cup")
-    person.robot.room.people.clear()
+    person.robot.sim.room.people.clear()
     for _ in range(8):
         person.tell("lift the shiny cup")
         person.hear(crowd.sound("yes", distant=True))
@@ -75,7 +75,7 @@ def test_a_tour_offers_drives_presents_and_comes_back(start):
     person.robot.guide(TOUR)
     assert response(person.send(wait=1)).text == TOUR.exhibits[0].question
     events = person.send(say="yes")
-    assert person.robot.room.pose()[:2] == pytest.approx(TOUR.exhibits[0].place, abs=0.05)
+    assert person.robot.sim.room.pose()[:2] == pytest.approx(TOUR.exhibits[0].place, abs=0.05)
     assert " ".join(event.text for event in of(Said, events)) == TOUR.exhibits[0].talk
     assert not of(Presenting, person.send(say="no"))
     assert of(Said, person.send(say="yes"))[-1].text == TOUR.farewell
@@ -87,6 +87,6 @@ def test_it_stops_talking_when_the_visitor_leaves(start, cue, sentences):
     person = start()
     person.robot.guide(TOUR)
     person.send(wait=1)
-    person.script.each_tick = lambda: of(cue, person.events) and person.robot.room.people.clear()
+    person.script.each_tick = lambda: of(cue, person.events) and person.robot.sim.room.people.clear()
     events = person.send(say="yes")
     assert (len(of(Said, events)), of(Asked, events)) == (sentences, [])

@@ -148,7 +148,7 @@ def test_a_kill_in_mid_conversation_leaves_nothing(start, tmp_path):
 
 
 def watch_the_base(person):
-    room, seen = person.robot.room, []
+    room, seen = person.robot.sim.room, []
     person.script.each_tick = lambda: seen.append([*room.pose(), room.velocity[0]])
     return room, seen
 
@@ -171,7 +171,7 @@ def test_it_approaches_once_around_the_table_and_drives_back_to_work(start):
 
 def test_it_puts_its_load_down_before_it_leaves_and_waits_for_whoever_is_in_the_way(start):
     person = teach(start("red cup", dry_run=False), "leave", private=True)
-    room, gaps = person.robot.room, []
+    room, gaps = person.robot.sim.room, []
     person.tell("lift the cup")
 
     def step_in():
@@ -189,7 +189,7 @@ def test_it_puts_its_load_down_before_it_leaves_and_waits_for_whoever_is_in_the_
 
 def test_it_follows_a_person_who_walks_away(start):
     person = teach(start(), "follow")
-    room = person.robot.room
+    room = person.robot.sim.room
     person.script.each_tick = lambda: (
         person.robot.board.moving and room.people[0].at[0] == 1.3 and room.people[0].way.append(np.array([3.5, 1.0]))
     )

@@ -107,7 +107,7 @@ def test_what_lies_on_top_is_cleared_only_after_a_yes(start):
 
 def test_a_missed_grasp_is_tried_once_more(start):
     person = start(prop("red can", (0.6, 0)), dry_run=False)
-    world, moved = person.robot.world, []
+    world, moved = person.robot.sim.world, []
 
     def snatch():
         if person.robot.board.moving and not moved:
@@ -122,7 +122,7 @@ def test_a_missed_grasp_is_tried_once_more(start):
 
 def test_a_table_that_changes_during_planning_gets_a_new_plan(start):
     person = start(prop("red can", (0.6, 0)), dry_run=False)
-    world, moved = person.robot.world, []
+    world, moved = person.robot.sim.world, []
 
     def nudge():
         if not moved and any(

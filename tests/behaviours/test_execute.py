@@ -74,7 +74,7 @@ def test_a_blocked_thing_is_reported(start):
 
 def test_a_dropped_thing_is_reported(start):
     person = start("red cup", "green box", dry_run=False)
-    world = person.robot.world
+    world = person.robot.sim.world
 
     def knock_it_loose():
         if person.robot.parts.performer.held() and world.pose(world.bodies[0])[0][2] > 0.1:
@@ -94,11 +94,11 @@ def test_a_stop_holds_the_arm_until_a_reset_and_nothing_resumes(start, after, st
     events = person.tell("put the cup on the box", then={"after": after, **stop})
     assert of(Stopped, events)
     assert not of(Acted, events)
-    joints = person.robot.world.arm.joints()
+    joints = person.robot.sim.world.arm.joints()
     assert isinstance(response(person.tell("put the cup on the box")), Refused)
     person.tell("reset")
     person.send(wait=3)
-    assert person.robot.world.arm.joints() == pytest.approx(joints, abs=0.005)
+    assert person.robot.sim.world.arm.joints() == pytest.approx(joints, abs=0.005)
     assert response(person.tell("put the cup on the box")).ok
 
 
@@ -106,8 +106,8 @@ def test_an_exception_in_a_leaf_stops_the_arm(tmp_path, config):
     clock, motions = SteppedClock(), []
 
     def faulty():
-        if robot.world.arm.busy:
-            motions.append(robot.world.arm._motion)
+        if robot.sim.world.arm.busy:
+            motions.append(robot.sim.world.arm._motion)
             raise ZeroDivisionError
         return Status.RUNNING
 

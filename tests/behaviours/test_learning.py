@@ -85,7 +85,7 @@ def test_a_watched_verb_is_performed_by_the_arm_from_another_start(start):
     person = start(prop("red can", (0.55, -0.1)), dry_run=False)
     assert of(Learned, person.tell("watch me: this is zigzag"))[0].name == "zigzag"
     person.lay(prop("blue box", (0.65, 0.05)), prop("red cup", (0.5, -0.3)))
-    world, xs = person.robot.world, []
+    world, xs = person.robot.sim.world, []
     person.script.each_tick = lambda: xs.append(world.pose(world.bodies[0])[0][0] - 0.65)
     assert response(person.tell("zigzag the box")).ok
     assert person.truth()["blue box"].at[1] == pytest.approx(0.175, abs=0.03)
@@ -113,4 +113,4 @@ def test_the_head_turns_to_what_it_asks_about(start):
     person = start("red cup")
     person.tell("lift the shiny cup")
     person.send(wait=1)
-    assert person.robot.world.head.angles[0] == pytest.approx(np.arctan2(-0.22 - NECK[1], 0.5 - NECK[0]), abs=0.02)
+    assert person.robot.sim.world.head.angles[0] == pytest.approx(np.arctan2(-0.22 - NECK[1], 0.5 - NECK[0]), abs=0.02)

@@ -52,7 +52,7 @@ def test_japanese_is_learned_from_sound_and_new_combinations_are_understood(star
     assert obeyed(restarted, say_order(parse("SWITCH_ON(TELEVISION)"), "ja", rng), addressed=True)[0].slots == {
         "device": "TELEVISION"
     }
-    assert restarted.robot.living_room.state["TELEVISION"] == "on"
+    assert restarted.robot.sim.living_room.state["TELEVISION"] == "on"
     assert obeyed(restarted, speak("ここはくらすぎる", "ja", rng), addressed=True)[0].slots == {"device": "LIGHT"}
     assert not obeyed(restarted, speak("あしたはあめがふるでしょう", "ja", rng), addressed=True)
     assert of(Acted, restarted.hear(voice.synthesise("Pick up the red cup."), addressed=True))

@@ -31,6 +31,8 @@ function show(changed) {
   showMode(stopped ? `stopped: ${stopped}` : mode, stopped);
   byId("overhearing").hidden = !state.board.overhearing;
   byId("reset").hidden = !stopped;
+  byId("enable").hidden = state.board["motors on"] !== false;
+  byId("editing").hidden = Boolean(state.real);
   byId("pause").textContent = mode === "running" ? "Pause" : "Resume";
   byId("tick").textContent = `${state.tick.toFixed(1)} ms a tick`;
 }
@@ -46,7 +48,7 @@ socket.onclose = () => {
   for (const control of document.querySelectorAll(".live button, button.live")) control.disabled = true;
 };
 
-for (const order of ["stop", "reset", "step", "touch", "save"]) byId(order).onclick = () => send(order);
+for (const order of ["stop", "reset", "enable", "step", "touch", "save"]) byId(order).onclick = () => send(order);
 for (const text of ["yes", "no"]) byId(text).onclick = () => send("say", { text });
 document.onkeydown = (event) => { if (event.key === "Escape") send("stop"); };
 byId("pause").onclick = () => send(state.controls.mode === "running" ? "pause" : "resume");

@@ -97,7 +97,7 @@ export function startScene(dropped) {
   }
   new ResizeObserver(() => { renderer?.setSize(canvas.clientWidth, canvas.clientHeight, false); redraw(); }).observe(canvas);
   canvas.onpointerdown = (event) => {
-    const [hit] = rayAt(event).intersectObjects(groups.things.children);
+    const [hit] = rayAt(event).intersectObjects(groups.things.children.filter((solid) => solid.userData.id !== undefined));
     drag = { solid: hit?.object, grip: hit?.point, path: [hit?.object.position.toArray()] };
     selected = hit?.object.userData.id;
     byId("remove").disabled = !hit;

@@ -1,0 +1,59 @@
+"""What the 3-D view shows: the simulator's world, or a real robot's own idea of itself and its table."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from app.robot import Robot
+from hardware.performer import Fault
+from hardware.solids import hull
+from sim.rendering import Surface, furniture
+
+Solid = dict[str, Any]
+
+
+def _solid(surface: Surface, pose: int | None) -> Solid:
+    vertices, triangles = surface.mesh
+    mesh = {"vertices": np.round(vertices, 4).ravel().tolist(), "triangles": triangles.ravel().tolist()}
+    return {**mesh, "colour": np.round(surface.colour).tolist(), "pose": pose}
+
+
+class SimulatedStage:
+    def __init__(self, robot: Robot) -> None:
+        self._world = world = robot.sim.world
+        self.fixtures = [
+            *(_solid(s, None) for s in world.furniture),
+            *(_solid(s, pose) for pose, s in world.robot_parts),
+        ]
+
+    def moment(self) -> tuple[Any, list[list[float]]]:
+        """The things, as something that is replaced when they change, and the poses."""
+        bodies, poses = self._world.poses()
+        return (bodies, len(poses) - len(bodies)), poses.round(4).tolist()
+
+    def solids(self, things: Any) -> list[Solid]:
+        bodies, first = things
+        return [{"id": b.prop.id, **_solid(Surface(b.mesh, b.prop.colour), first + i)} for i, b in enumerate(bodies)]
+
+
+class RealStage:
+    """The fingers are drawn as the URDF has them, and each thing as the hull of what the camera saw."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._robot, self._anatomy = robot, robot.devices.anatomy
+        self._joints = self._anatomy.chain.parked
+        self.fixtures = [_solid(surface, None) for surface in furniture(robot.parts.table)]
+        self.fixtures += [_solid(Surface(hull(s.points), tuple(s.colour)), link) for link, s in self._anatomy.solids]
+
+    def moment(self) -> tuple[Any, list[list[float]]]:
+        if limb := self._robot.devices.limb:
+            with suppress(Fault):
+                self._joints = limb[0].joints()
+        frames = self._anatomy.links(self._joints[None])[0]
+        poses = np.column_stack([frames[:, :3, 3], Rotation.from_matrix(frames[:, :3, :3]).as_quat()])
+        return self._robot.board.situation.things, poses.round(4).tolist()
+
+    def solids(self, things: Any) -> list[Solid]:
+        return [_solid(Surface(hull(t.relief.outline), np.median(t.cloud.colours, axis=0).tolist()), None) for t in things]

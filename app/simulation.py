@@ -1,0 +1,49 @@
+"""The simulated side of a robot: its devices, and the world and people that they meet."""
+
+import numpy as np
+
+from app.config import Config
+from app.devices import Devices
+from behaviours.events import Event, Watching
+from learning.orders import Order
+from sim.cameras import SimCamera, SoloCamera
+from sim.living_room import LivingRoom
+from sim.partner import Partner
+from sim.room import Room
+from sim.world import World
+
+
+def world_of(config: Config) -> World:
+    return World(config.table, config.anatomy(), config.head.at)
+
+
+class Simulation:
+    def __init__(self, config: Config, seed: int, dry_run: bool = False) -> None:
+        self.world, self.living_room, self._physics = world_of(config), LivingRoom(), not dry_run
+        self.room = Room(config.table, np.random.default_rng([seed, 3]), config.person.at)
+        self.partner = Partner(self.world, np.random.default_rng([seed, 1]))
+        self.camera = (SoloCamera if dry_run else SimCamera)(self.world, config.sim, np.random.default_rng(seed))
+        self.devices = Devices(
+            anatomy=self.world.anatomy,
+            camera=self.camera,
+            limb=(self.world.arm, self.world.hand),
+            head=self.world.head,
+            base=self.room,
+            laser=self.room,
+            obey=self._obey,
+            listeners=[self._cue_partner],
+        )
+
+    def _obey(self, order: Order) -> str:
+        return self.living_room.obey(order.name, {slot: str(value).upper() for slot, value in order.slots}) or "OK."
+
+    def _cue_partner(self, event: Event) -> None:
+        if isinstance(event, Watching):
+            self.partner.perform(event.text, event.verb)
+
+    def advance(self, seconds: float) -> None:
+        self.room.advance(seconds)
+        self.world.advance(seconds, self._physics)
+
+    def close(self) -> None:
+        self.world.close()

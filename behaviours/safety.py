@@ -1,0 +1,90 @@
+"""The tree's side of safety: mirroring the stop latch, enabling the motors, and watching the arm's way."""
+
+from collections.abc import Generator
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from behaviours.board import Board
+from behaviours.events import Stopped
+from behaviours.leaves import Job, Leaf, Step, steps
+from hardware.handles import Handle, Routine
+from hardware.performer import Fault
+from perception.hearing import Utterance
+from perception.intrusion import Lookout
+
+_LOOK_EVERY = 0.2
+
+
+class Halted(Leaf):
+    """Mirrors the stop latch, which has already stopped the motors. By running, it drops all that was under way."""
+
+    def update(self) -> Status:
+        board, latch = self.board, self.parts.latch
+        if not latch.reason:
+            return Status.FAILURE
+        if self.status is not Status.RUNNING:
+            self.feedback_message = latch.reason
+            board.commands.clear()
+            board.emit(Stopped(latch.reason))
+        elif latch.release():
+            board.say("Ready.")
+            self.feedback_message = ""
+            return Status.FAILURE
+        elif board.enabling or any(isinstance(command, Utterance) for command in board.commands):
+            board.refuse("I am halted. Tell me to reset when it is safe.")
+        board.commands.clear()
+        board.enabling = False
+        while latch.faults:
+            board.say(f"I have halted, because {latch.faults.popleft()}.")
+        return Status.RUNNING
+
+
+class Wake(Job[None]):
+    """The motors stay enabled only if the hand has come through its first motion."""
+
+    def start(self) -> Handle[None]:
+        self._awake = False
+        self.parts.latch.enabled = self.board.moving = True
+        return self.parts.performer.wake()
+
+    def finish(self, result: None) -> None:
+        self._awake = True
+        self.board.say("My motors are on.")
+
+    def fail(self, reason: str) -> None:
+        self.board.refuse("My motors stay off.")
+
+    def release(self) -> None:
+        self.parts.latch.enabled, self.board.moving, self.board.enabling = self._awake, False, False
+
+
+def enable(board: Board) -> Behaviour:
+    wanted = Step("Told to enable?", board, lambda board: board.enabling and not board.exchange)
+    return steps("Enable", wanted, Wake("Wake the hand", board))
+
+
+class WatchTheWay(Job[None]):
+    """The arm does not move blind either: a camera that fails halts it too."""
+
+    def start(self) -> Handle[None]:
+        return Routine(self._watch())
+
+    def _watch(self) -> Generator[None, None, None]:
+        parts, before = self.parts, self.board.situation.frames[0]
+        lookout = parts.thinker.start(lambda: Lookout(before))
+
+        def look() -> None:
+            try:
+                if parts.latch.busy:
+                    depth, underway = parts.camera.glimpse(), parts.performer.underway()
+                    if underway and lookout.result().intruded(depth, underway):
+                        parts.latch.fail("something came into my arm's way")
+            except Fault as fault:
+                parts.latch.fail(fault.reason)
+
+        while True:
+            again, looking = parts.clock.now() + _LOOK_EVERY, parts.thinker.start(look)
+            while not looking.done() or parts.clock.now() < again:
+                yield
+            looking.result()

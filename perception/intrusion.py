@@ -1,0 +1,32 @@
+"""Notices something new in the way of a moving arm."""
+
+import numpy as np
+from scipy.ndimage import minimum_filter
+
+from hardware.arrays import Array
+from hardware.camera import GLIMPSE, Frame
+from hardware.performer import Underway
+from perception.segmentation import within
+
+_NEARER, _OWN_MARGIN, _PATH_MARGIN = 0.025, 0.03, 0.05
+_SMALLEST = 0.0004  # square metres: less than a fingertip and its first joint
+
+
+class Lookout:
+    """`before` is the picture that the plan was made from."""
+
+    def __init__(self, before: Frame) -> None:
+        self._lens = before.lens.coarse()
+        known = np.where(before.depth > 0, before.depth, np.inf)
+        self._nearest = minimum_filter(known, GLIMPSE + 1)[::GLIMPSE, ::GLIMPSE]  # so that no edge flickers
+
+    def intruded(self, depth: Array, underway: Underway) -> bool:
+        new = (depth > 0) & (depth < self._nearest - _NEARER)
+        points, areas = (
+            self._lens.rays[new] * depth[new, None] + self._lens.eye,
+            np.square(depth[new] / self._lens.focal),
+        )
+        strange = (points[:, 2] > _NEARER) & ~within(points, underway.own, _OWN_MARGIN)
+        if areas[strange].sum() < _SMALLEST:
+            return False
+        return bool(areas[strange][within(points[strange], underway.ahead, _PATH_MARGIN)].sum() >= _SMALLEST)
