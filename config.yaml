@@ -35,8 +35,8 @@ arms:
     parked: [0, -0.6, 0, -2.3, 0, 1.7, -0.7854]
     locked: [3]
     accelerations: [5, 2.5, 3.3, 4, 5, 6, 6]
-    # A parallel gripper: its greatest gap, flange to fingertips, a finger's thickness, and the palm's size.
-    fingers: {widest: 0.08, length: 0.112, thickness: 0.018, palm: [0.208, 0.064, 0.066]}
+    # A parallel gripper: its greatest gap, flange to fingertips, a finger's length and thickness, and the palm's size.
+    fingers: {widest: 0.08, tips: 0.112, length: 0.046, thickness: 0.018, palm: [0.208, 0.064, 0.092]}
 
 head:
   at: [-0.05, 0.45, 0.5]

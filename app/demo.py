@@ -18,8 +18,8 @@ from hardware.clock import SteppedClock
 from hardware.problems import Problem
 from hardware.sound_card import Loudspeaker
 from hardware.voice import Voice
+from sim.person import VOICE
 
-_PERSON = "en_US-john-medium"
 _LINES = ("{wake}, pick up the bottle.", "{wake}, put the cup on the box.", "The green one.")
 _FILMED_EVERY, _SPEED = 0.3, 2.5
 
@@ -62,7 +62,7 @@ def _play(speaker: Loudspeaker | None, text: str) -> None:
 
 def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    sound, clock, person = setup.config.sound, SteppedClock(), Voice(_PERSON)
+    sound, clock, person = setup.config.sound, SteppedClock(), Voice(VOICE)
     with ExitStack() as stack:
 
         def loudspeaker(voice: Voice) -> Loudspeaker | None:

@@ -11,10 +11,11 @@ from hardware.audio import Audio, Sound
 from hardware.clock import SteppedClock
 from hardware.voice import Voice
 from sim.living_room import own_words
+from sim.person import VOICE
 
 
 def play_lesson(setup: Setup) -> None:
-    clock, voice, events = SteppedClock(), Voice("en_US-john-medium"), list[Event]()
+    clock, voice, events = SteppedClock(), Voice(VOICE), list[Event]()
     with open_robot(setup, clock, dry_run=True) as robot:
         robot.board.listeners += [events.append, lambda event: print(plain(event), end="", flush=True)]
         script = Script(robot, clock)

@@ -7,6 +7,7 @@ from py_trees.behaviour import Behaviour
 from behaviours.board import MOST_WAITING, Board
 from behaviours.events import Forgot, Heard
 from behaviours.leaves import Job, Step, steps
+from hardware.audio import Sound
 from hardware.handles import Handle
 from learning.answers import could_answer
 from learning.dialogue import Question
@@ -33,6 +34,10 @@ class Transcribe(Job[list[Utterance]]):
 
         def transcribe() -> list[Utterance]:
             heard = parts.hearing.listen(inputs, HINT if asked in YES_OR_NO else parts.mind.hint(parts.wake_word))
+            running_on = any(isinstance(item, Sound) and not item.ends for item in inputs)
+            latest = parts.hearing.latest() if running_on and self.board.moving else None
+            if latest and says_stop(in_english(latest, parts.mind, parts.wake_word)):
+                parts.latch.trip("told to stop")
             return (
                 heard
                 if asked == "phrase"

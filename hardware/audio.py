@@ -38,6 +38,7 @@ class Sound:
     addressed: bool = False  # push-to-talk
     echo: bool = False  # the robot's own voice may be in it
     ends: bool = True
+    own: Audio | None = None  # what the robot is saying, at the speech rate
 
 
 def read_audio(path: Path) -> Audio:

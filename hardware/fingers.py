@@ -8,6 +8,7 @@ from pydantic import Field
 from hardware.arrays import Array
 from hardware.checked import Checked
 
+_CELL = 0.036
 Length = Annotated[float, Field(ge=0.002, le=0.5)]
 
 
@@ -28,23 +29,30 @@ class Fingers(Protocol):
 
 
 class ParallelFingers(Checked):
-    """`palm` is a box along x, y and z. Each finger is `thickness` square."""
+    """The tips are `tips` from the flange. Each finger is `length` long, from the face of the box `palm`."""
 
     widest: Length
+    tips: Length
     length: Length
     thickness: Length
     palm: tuple[Length, Length, Length]
 
     @property
     def room(self) -> float:
-        return self.length - self.palm[2] - 0.75 * self.thickness / 2
-
-    def depth_at(self, gap: float) -> float:
         return self.length - 0.75 * self.thickness / 2
 
+    def depth_at(self, gap: float) -> float:
+        return self.tips - 0.75 * self.thickness / 2
+
     def spheres(self, gap: float) -> Array:
-        span, width, depth = self.palm
-        radius, tip = 0.55 * max(width, depth), 0.6 * self.thickness
-        palm = [[x, 0, depth / 2, radius] for x in np.linspace(-1, 1, 7) * max(0.0, span / 2 - 0.7 * radius)]
-        heights = np.linspace(depth, self.depth_at(gap), 5)
-        return np.array(palm + [[side * (gap + self.thickness) / 2, 0, z, tip] for side in (-1, 1) for z in heights])
+        """A finger thickens towards the palm."""
+        counts = np.ceil(np.divide(self.palm, _CELL)).astype(int)
+        cell = self.palm / counts
+        centres = (np.indices(tuple(counts)).reshape(3, -1).T + 0.5) * cell - np.multiply(self.palm, [0.5, 0.5, 1])
+        centres[:, 2] += (face := self.tips - self.length)
+        fingers = [
+            [side * (gap / 2 + 0.85 * radius), 0, z, radius]
+            for side in (-1, 1)
+            for z, radius in np.linspace([face, 0.85 * self.thickness], [self.depth_at(gap), 0.6 * self.thickness], 5)
+        ]
+        return np.vstack([np.column_stack([centres, np.full(len(centres), 0.45 * np.linalg.norm(cell))]), fingers])

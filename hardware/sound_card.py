@@ -82,16 +82,21 @@ def play_through(name: str, audio: Audio, cancelled: Callable[[], bool] = lambda
         stream.pipe.stop_stream()
 
 
+def probe_speaker(name: str) -> None:
+    _Stream(name, "output").close()
+
+
 class Loudspeaker:
     def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
-        _Stream(name, "output").close()  # a wrong name fails now, not at the first word
+        probe_speaker(name)  # a wrong name fails now, not at the first word
         self._name, self._voice, self._echo_tail = name, voice, echo_tail
         self._worker = Worker("speaker")
         self._quiet_at = 0.0
+        self._saying: Audio | None = None
 
-    def audible(self) -> bool:
-        """Whether the robot's voice, or its echo, may be in the room now."""
-        return time.monotonic() < self._quiet_at
+    def audible(self) -> Audio | None:
+        """What the robot is saying, if that or its echo may be in the room now."""
+        return self._saying if time.monotonic() < self._quiet_at else None
 
     def say(self, text: str) -> Handle[None]:
         speech: Future[None] = Future()
@@ -101,7 +106,7 @@ class Loudspeaker:
     def _play(self, text: str, speech: Future[None]) -> None:
         try:
             audio = self._voice.synthesise(text)
-            self._quiet_at = float("inf")
+            self._saying, self._quiet_at = audio.at(SPEECH_RATE), float("inf")
             play_through(self._name, audio, speech.cancelled)
         except (OSError, Problem) as error:
             log.warning("the loudspeaker failed: %s", error)
@@ -145,8 +150,8 @@ class Microphone:
         self._last_block = time.monotonic()
         self.dropped += bool(overflowed) or len(self._blocks) == _BACKLOG
         samples = self._resampler.resample_chunk(np.frombuffer(data, np.int16).astype(np.float32) / 32768)
-        echo = bool(self._loudspeaker and self._loudspeaker.audible())
-        self._blocks.append(Sound(Audio(samples, SPEECH_RATE), self.pressed, echo, ends=False))
+        own = self._loudspeaker.audible() if self._loudspeaker else None
+        self._blocks.append(Sound(Audio(samples, SPEECH_RATE), self.pressed, bool(own), ends=False, own=own))
         return None, 0  # paContinue
 
     def _release(self) -> None:

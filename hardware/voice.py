@@ -7,7 +7,7 @@ import numpy as np
 
 from hardware.audio import Audio
 from hardware.handles import Handle, finished
-from hardware.models import fetch
+from hardware.models import fetch, loading
 from hardware.problems import Problem
 
 
@@ -36,7 +36,8 @@ class Voice:
     def __init__(self, name: str) -> None:
         from piper import PiperVoice, SynthesisConfig
 
-        self._piper = PiperVoice.load(*_files(name))
+        with loading(*(files := _files(name))):
+            self._piper = PiperVoice.load(*files)
         self._style = SynthesisConfig(noise_scale=0, noise_w_scale=0)  # the same text always sounds the same
 
     def synthesise(self, text: str) -> Audio:

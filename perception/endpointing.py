@@ -15,9 +15,24 @@ _STARTS, _CONTINUES = 0.5, 0.3  # voice probabilities
 _PRE_ROLL, _POST_ROLL, _FEWEST_VOICED = 12, 8, 2  # in windows of 32 ms; a quick "no" is voiced for only a few
 
 
+class VoiceDetector:
+    def __init__(self) -> None:
+        self._vad = SileroVAD(SPEECH_RATE)
+        self.reset = self._vad.reset
+
+    def voiced(self, window: Array, speaking: bool) -> bool:
+        return bool(self._vad.process(memoryview(window.data)) >= (_CONTINUES if speaking else _STARTS))
+
+    def hears(self, samples: Array, last: int) -> bool:
+        """Whether somebody speaks in the `last` samples. Those before them set the scene."""
+        self.reset()
+        voiced = [self.voiced(window, False) for window in samples[len(samples) % _WINDOW :].reshape(-1, _WINDOW)]
+        return sum(voiced[-last // _WINDOW :]) >= _FEWEST_VOICED
+
+
 class Endpointer:
     def __init__(self, settings: SpeechSettings) -> None:
-        self._vad = SileroVAD(SPEECH_RATE)
+        self._vad = VoiceDetector()
         self._pause, self._longest = (
             round(seconds * SPEECH_RATE / _WINDOW) for seconds in (settings.end_silence, settings.longest_utterance)
         )
@@ -47,7 +62,7 @@ class Endpointer:
             yield from self._restart()
 
     def _step(self, window: Array) -> Iterator[Sound]:
-        voiced = self._vad.process(memoryview(window.data)) >= (_CONTINUES if self._speech else _STARTS)
+        voiced = self._vad.voiced(window, self.speaking)
         if not (voiced or self._speech):
             self._before.append(window)
             return

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from hardware.audio import Audio, Sound
 from hardware.problems import Problem
-from perception.endpointing import Endpointer
 from perception.recogniser import Encoder, Encoding, Hypothesis, Recogniser
 from perception.settings import SpeechSettings
+from perception.stream import Stream
 
 LONGEST_TEXT = 2000
 
@@ -43,11 +43,11 @@ class Hearing:
         return self._load()
 
     @cached_property
-    def _endpointer(self) -> Endpointer:
-        return Endpointer(self._settings)
+    def _stream(self) -> Stream:
+        return Stream(self._settings)
 
     def prepare(self) -> None:
-        _ = self.recogniser, self._endpointer
+        _ = self.recogniser, self._stream
 
     def listen(self, inputs: Sequence[Sound | Utterance], hint: str) -> list[Utterance]:
         """Slow. The utterances that the inputs complete, in order."""
@@ -56,12 +56,17 @@ class Hearing:
             if isinstance(item, Utterance):
                 heard.append(item)
                 continue
-            heard += filter(None, (self._recognise(speech, hint) for speech in self._endpointer.feed(item)))
+            heard += filter(None, (self._recognise(speech, hint) for speech in self._stream.feed(item)))
         return heard
+
+    def latest(self) -> Utterance | None:
+        """Slow. The words of the last moments, though the person may not have finished."""
+        audio = self._stream.latest()
+        return self._recognise(Sound(audio), "") if audio else None
 
     def whole(self, audio: Audio, hint: str) -> Utterance | None:
         """A recording as one utterance, pauses and all. A long one has its parts joined."""
-        parts = list(self._endpointer.feed(Sound(audio)))
+        parts = list(self._stream.feed(Sound(audio)))
         if parts and audio.duration <= self._settings.longest_utterance:
             return self._recognise(Sound(audio), hint)
         texts = [heard.text for part in parts if (heard := self._recognise(part, hint))]

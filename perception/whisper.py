@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from hardware.arrays import Array
 from hardware.audio import SPEECH_RATE, Audio
-from hardware.models import built
+from hardware.models import built, loading
 from perception.recogniser import FRAME_SAMPLES, Hypothesis, ranked
 from perception.whisper_weights import convert
 
@@ -78,10 +78,10 @@ class Whisper:
     def __init__(self, model: str, wake_word: str) -> None:
         self.name, self._wake_word = model, wake_word
         folder = built(re.sub(r"\W+", "-", f"{model}-int8"), lambda draft: convert(model, draft))
-        self._model = ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
-        )
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with loading(folder):
+            threads = min(4, os.cpu_count() or 1)
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = [
             self._tokenizer.token_to_id(name) for name in ("<|startoftranscript|>", *task, "<|notimestamps|>")

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from hardware.arrays import Array
-from hardware.models import fetch
+from hardware.models import fetch, loading
 
 
 class _Filler:
@@ -46,11 +47,18 @@ class _Filler:
             self.linear(layer.ffn.linear_1, f"{name}.fc2")
 
 
+def _json(file: Path) -> Any:
+    return json.loads(file.read_bytes())
+
+
+def _read(model: str, name: str, load: Callable[[Path], Any]) -> Any:
+    with loading(file := fetch(model, name)):
+        return load(file)
+
+
 def convert(model: str, folder: Path, quantisation: str | None = "int8") -> None:
-    shape, decoding = (
-        json.loads(fetch(model, name).read_bytes()) for name in ("config.json", "generation_config.json")
-    )
-    fill = _Filler(load_file(fetch(model, "model.safetensors")))
+    shape, decoding = (_read(model, name, _json) for name in ("config.json", "generation_config.json"))
+    fill = _Filler(_read(model, "model.safetensors", load_file))
     print(f"Converting {model}", file=sys.stderr)
     spec = WhisperSpec(
         *(shape[f"{side}_{count}"] for side in ("encoder", "decoder") for count in ("layers", "attention_heads"))
@@ -61,7 +69,7 @@ def convert(model: str, folder: Path, quantisation: str | None = "int8") -> None
     fill.linear(spec.encoder.conv2, "encoder.conv2")
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = fill.weights["decoder.embed_tokens.weight"]
 
-    tokenizer = Tokenizer.from_file(str(shutil.copy(fetch(model, "tokenizer.json"), folder)))
+    tokenizer = _read(model, "tokenizer.json", lambda file: Tokenizer.from_file(str(shutil.copy(file, folder))))
     spec.register_vocabulary([tokenizer.id_to_token(i) or f"<|{i}|>" for i in range(shape["vocab_size"])])
     spec.config.suppress_ids = decoding["suppress_tokens"]
     spec.config.suppress_ids_begin = decoding["begin_suppress_tokens"]

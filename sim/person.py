@@ -11,6 +11,7 @@ from sim.gestures import SUPPORTS, VERBS, WITH_LANDMARK
 from sim.samples import COLOURS, SHAPES, SIZES, pick
 from sim.scene import Prop
 
+VOICE = "en_US-john-medium"
 _SAYINGS = {
     "place-on": ("put {0} on {1}", "place {0} on top of {1}", "set {0} down on {1}", "on {1}, put {0}"),
     "jump-over": ("jump {0} over {1}", "lift {0} over {1}"),

@@ -11,7 +11,7 @@ from sim.samples import USUAL_SIZES
 
 PAINTS = {"red": (205, 35, 35), "green": (40, 160, 60), "blue": (40, 80, 210), "yellow": (240, 220, 40)}
 SPOTS = ((0.5, -0.22), (0.7, 0.02), (0.52, 0.25), (0.74, -0.25), (0.75, 0.28))
-HEEDFUL = [sys.executable, "-c", "from app.cli import main; main()"]
+HEEDFUL = [sys.executable, "-m", "heedful"]
 
 
 def prop(name, at=None, scale=1.0, **more):

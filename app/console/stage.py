@@ -56,4 +56,6 @@ class RealStage:
         return self._robot.board.situation.things, poses.round(4).tolist()
 
     def solids(self, things: Any) -> list[Solid]:
-        return [_solid(Surface(hull(t.relief.outline), np.median(t.cloud.colours, axis=0).tolist()), None) for t in things]
+        return [
+            _solid(Surface(hull(t.relief.outline), np.median(t.cloud.colours, axis=0).tolist()), None) for t in things
+        ]

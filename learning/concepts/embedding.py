@@ -7,15 +7,17 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hardware.arrays import Array
-from hardware.models import fetch
+from hardware.models import fetch, loading
 
 
 class Embedder:
     def __init__(self, model: str) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(fetch(model, "onnx/model_quantized.onnx"), options)
-        self._tokenizer = Tokenizer.from_file(str(fetch(model, "tokenizer.json")))
+        with loading(weights := fetch(model, "onnx/model_quantized.onnx")):
+            self._session = onnxruntime.InferenceSession(weights, options)
+        with loading(words := fetch(model, "tokenizer.json")):
+            self._tokenizer = Tokenizer.from_file(str(words))
         self._tokenizer.enable_truncation(256)
         self._tokenizer.no_padding()
 

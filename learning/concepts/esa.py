@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from hardware.arrays import Array
-from hardware.models import built
+from hardware.models import built, loading
 from learning.concepts import indexing
 from learning.wordnet import WordNet
 
@@ -23,11 +23,11 @@ class Index:
         self.name = f"esa-1-{hashlib.sha256(repr(sources).encode()).hexdigest()[:12] if files else 'wordnet'}"
         categories = indexing.folder_categories(files) if files else indexing.wordnet_categories(wordnet)
         folder = built(self.name, lambda draft: indexing.build_index(categories, draft))
-        header = json.loads((folder / "terms.json").read_bytes())
+        with loading(folder):
+            header, self._rarity = json.loads((folder / "terms.json").read_bytes()), np.load(folder / "rarity.npy")
+            arrays = tuple(np.load(folder / f"{name}.npy", "r") for name in ("data", "indices", "indptr"))
         self.size: int = header["categories"]
         self._terms: dict[str, int] = header["terms"]
-        self._rarity = np.load(folder / "rarity.npy")
-        arrays = tuple(np.load(folder / f"{name}.npy", "r") for name in ("data", "indices", "indptr"))
         self._matrix = csr_array(arrays, shape=(len(self._terms), self.size))
 
     def rarity(self, term: str) -> float:

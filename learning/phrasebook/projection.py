@@ -14,7 +14,7 @@ from scipy.linalg import eigh
 
 from hardware.arrays import Array
 from hardware.audio import SPEECH_RATE, Audio
-from hardware.models import built
+from hardware.models import built, loading
 from hardware.voice import Voice
 from perception.recogniser import FRAME_SAMPLES, Encoder
 
@@ -62,7 +62,7 @@ def _learn(encoder: Encoder, folder: Path) -> None:
 class Projection:
     def __init__(self, encoder: Encoder) -> None:
         folder = built(re.sub(r"\W+", "-", f"phrases-1-{encoder.name}"), lambda draft: _learn(encoder, draft))
-        with np.load(folder / "projection.npz") as arrays:
+        with loading(folder), np.load(folder / "projection.npz") as arrays:
             self._mean, self._axes = arrays["mean"], arrays["axes"]
 
     def of(self, frames: Array) -> Array:

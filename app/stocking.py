@@ -1,0 +1,17 @@
+"""Loads each model that a config can need, which fetches or builds those that are missing."""
+
+from app.config import Config
+from app.minds import hearing_for, open_topics
+from hardware.voice import Voice
+from learning.phrasebook.projection import Projection
+from sim.person import VOICE
+
+
+def stock(config: Config) -> None:
+    hearing = hearing_for(config)
+    hearing.prepare()
+    if config.speech.recogniser == "whisper":
+        Projection(hearing.encoder())
+    Voice(config.sound.voice)
+    Voice(VOICE)
+    open_topics(config)
