@@ -4,6 +4,7 @@ PYTHON ?= $$(python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 PACKAGES := build-essential python3-dev python3-venv libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 portaudio19-dev wordnet-base
 TEST_PACKAGES := $(if $(shell command -v chromium chromium-browser google-chrome),,chromium) espeak-ng pulseaudio pulseaudio-utils libasound2-plugins
+TEST_PACKAGES += python3-rosmaster python3-rospy python3-actionlib python3-nav-msgs python3-sensor-msgs python3-trajectory-msgs
 
 .PHONY: demo test install benchmarks pins packages
 
@@ -16,8 +17,10 @@ test: install .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 -m "not realtime"
+	$(BIN)/pytest -m realtime
 
+benchmarks: PACKAGES += $(TEST_PACKAGES)
 benchmarks: install .venv/dev
 	$(BIN)/python -m benchmarks
 
@@ -35,7 +38,7 @@ $(BIN)/uv: | packages
 	touch $@
 
 .venv/dev: .venv/installed
-	$(BIN)/uv pip install --python .venv --constraint constraints.txt --editable '.[microphone,dev]'
+	$(BIN)/uv pip install --python .venv --constraint constraints.txt --editable '.[microphone,realsense,dev]'
 	touch $@
 
 # Writes the newest versions that pyproject.toml allows. Run `make test` before committing them.

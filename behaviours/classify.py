@@ -12,7 +12,7 @@ from learning.dialogue import Meaning
 from learning.meanings import meaning_of
 from learning.situation import Situation
 
-_NEED_SIGHT = ("table command", "correction", "question", "practice", "word lesson", "verb lesson")
+_NEED_SIGHT = ("table command", "correction", "parking", "question", "practice", "word lesson", "verb lesson")
 
 
 class LookFirst(Look):

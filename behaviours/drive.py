@@ -48,6 +48,8 @@ def _follow(board: Board, navigator: Navigator, person: Array) -> Generator[None
 
 
 class Roll(Job[None]):
+    moves = True
+
     def start(self) -> Handle[None]:
         self.board.moving = True
         return Routine(self._roll())

@@ -10,10 +10,10 @@ from behaviours.drive import Roll
 from behaviours.events import Commanded, Learned, Watching
 from behaviours.guide import MeetVisitor, PresentExhibit
 from behaviours.leaves import Job, Step, either, steps
-from behaviours.manipulate import manipulate
+from behaviours.manipulate import manipulate, park
 from behaviours.sense import start_look
 from hardware.handles import Handle, Routine, finished
-from learning.dialogue import Act, Drive, Meet, Obey, Outcome, Present, Refusal, Tell, Watch
+from learning.dialogue import Act, Drive, Meet, Obey, Outcome, Park, Present, Refusal, Tell, Watch
 from perception.watching import LOOK_EVERY, Follower, Tracks
 
 
@@ -72,6 +72,7 @@ def execute(board: Board) -> Behaviour:
 
     branches = (
         branch("Manipulate", Act, manipulate(board)),
+        branch("Park", Park, park(board)),
         branch("Watch", Watch, Follow("Follow the motion", board)),
         branch("Drive", Drive, Roll("Roll", board)),
         branch("Meet", Meet, MeetVisitor("Find the visitor", board)),

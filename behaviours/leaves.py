@@ -39,6 +39,7 @@ class Job(Leaf, Generic[T]):
 
     _handle: Handle[T] | None = None
     failure: Exception | None = None
+    moves = False  # if so, it leaves the last word about a stop to the Stopped branch
 
     @abstractmethod
     def start(self) -> Handle[T]: ...
@@ -57,7 +58,7 @@ class Job(Leaf, Generic[T]):
         self._handle = self.start()
 
     def update(self) -> Status:
-        if not (self._handle and self._handle.done()):
+        if not (self._handle and self._handle.done()) or (self.moves and self.parts.latch.reason):
             return Status.RUNNING
         try:
             self.finish(self._handle.result())

@@ -14,7 +14,7 @@ from behaviours.sense import Look
 from hardware.arrays import Array
 from hardware.handles import Handle
 from hardware.performer import Failure, Slipped
-from learning.dialogue import Act, Outcome
+from learning.dialogue import Act, Outcome, Park
 from learning.placing import achieved, task_for
 
 _MOST_PLANS = 3
@@ -26,19 +26,23 @@ def _act(board: Board) -> Act:
 
 
 def _worded(board: Board, reason: str) -> str:
-    return reason.replace("{it}", _act(board).it)
+    assert isinstance(board.current.decision, Act | Park)
+    return reason.replace("{it}", board.current.decision.it)
 
 
 class Plan(Job[tuple[object, Array]]):
     def start(self) -> Handle[tuple[object, Array]]:
-        parts, situation, action = self.parts, self.board.situation, _act(self.board).action
+        parts, situation, deed = self.parts, self.board.situation, self.board.current.decision
+        performer, verbs = parts.performer, parts.mind.language.verbs
 
         def plan() -> tuple[object, Array]:
-            if action.verb not in (verbs := parts.mind.language.verbs):
+            if not isinstance(deed, Act):
+                found = performer.plan_parking([thing.relief for thing in situation.things])
+            elif verb := verbs.get(deed.action.verb):
+                found = performer.plan(task_for(deed.action, verb.motion, situation, parts.table, performer.reach))
+            else:
                 raise Failure("I have just forgotten how to do that.")
-            task = task_for(action, verbs[action.verb].motion, situation, parts.table, parts.performer.reach)
-            found = parts.performer.plan(task)
-            return found, parts.performer.route(found)
+            return found, performer.route(found)
 
         return parts.thinker.start(plan)
 
@@ -51,16 +55,19 @@ class Plan(Job[tuple[object, Array]]):
         self.board.refuse(_worded(self.board, reason))
 
 
-class Move(Job[Array]):
-    def start(self) -> Handle[Array]:
+class Move(Job[Array | None]):
+    moves = True
+
+    def start(self) -> Handle[Array | None]:
         board = self.board
-        board.face(_act(board).action.thing)
+        if isinstance(act := board.current.decision, Act):
+            board.face(act.action.thing)
+            board.recent, self.feedback_message = act.action.thing, act.text
         board.say("OK.")
-        board.moving, board.recent = True, _act(board).action.thing
-        self.feedback_message = _act(board).text
+        board.moving = True
         return self.parts.performer.start(board.current.plan)
 
-    def finish(self, result: Array) -> None:
+    def finish(self, result: Array | None) -> None:
         self.board.current.end = result
 
     def fail(self, reason: str) -> None:
@@ -116,13 +123,20 @@ def _docked(board: Board) -> bool:
     return not board.parts.navigator or board.parts.navigator.docked
 
 
+def _carefully(board: Board) -> Behaviour:
+    return Parallel(
+        "Carefully", ParallelPolicy.SuccessOnOne(), [Move("Move", board), WatchTheWay("Watch the way", board)]
+    )
+
+
+def park(board: Board) -> Behaviour:
+    return steps("Clear the view", Look("Look for a way", board), Plan("Plan the way", board), _carefully(board))
+
+
 def manipulate(board: Board) -> Behaviour:
     unasked = Step("Looked just now?", board, lambda board: not board.current.stale)
     planning = steps(
         "Prepare", Plan("Plan", board), LookBeforeMoving("Look once more", board), Step("Changed?", board, _changed)
-    )
-    watched = Parallel(
-        "Carefully", ParallelPolicy.SuccessOnOne(), [Move("Move", board), WatchTheWay("Watch the way", board)]
     )
     return steps(
         "Carry it out",
@@ -130,6 +144,8 @@ def manipulate(board: Board) -> Behaviour:
         either("Fresh view", unasked, Look("Look again", board)),
         Inverter("Then", Loop("While the table changes", planning, again=Status.SUCCESS)),
         Step("Planned?", board, lambda board: board.current.plan is not None),
-        FailureIsSuccess("Whatever happens", steps("Perform", watched, LookAtResult("Look at the result", board))),
+        FailureIsSuccess(
+            "Whatever happens", steps("Perform", _carefully(board), LookAtResult("Look at the result", board))
+        ),
         Step("Did it work?", board, _check),
     )

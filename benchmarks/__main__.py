@@ -3,7 +3,19 @@ import os
 import sys
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
-NAMES = ("decision", "question", "nouns", "practice", "console", "concepts", "phrases", "answers", "clutter")
+NAMES = (
+    "decision",
+    "question",
+    "nouns",
+    "practice",
+    "console",
+    "concepts",
+    "phrases",
+    "answers",
+    "clutter",
+    "faults",
+    "stopping",
+)
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

@@ -12,7 +12,7 @@ from hardware.audio import Sound
 from learning.goals.evidence import HINT, observe
 from learning.touring import Tour
 from sim.crowds import Crowd
-from sim.room import USER, Walker
+from sim.room import Walker
 from tests.playing import Player
 
 _TOURS, _LEAVES = 200, 1 / 150  # a visitor's chance of walking off in each second
@@ -29,7 +29,7 @@ def _cost(person: Player, crowd: Crowd) -> None:
 
 
 def _tour(person: Player, crowd: Crowd, rng: np.random.Generator, audiences: list[bool]) -> None:
-    robot, room, visitor = person.robot, person.robot.sim.room, Walker(np.array(USER), follows=True)
+    robot, room, visitor = person.robot, person.robot.sim.room, Walker(np.array([1.3, 0]), follows=True)
     room.people = [visitor, *(Walker(rng.uniform([2.5, -2], [3.5, 2])) for _ in range(3))]
     seen = len(person.events)
 

@@ -31,7 +31,7 @@ with connect(sys.argv[1], proxy=None, max_size=None, max_queue=1) as connection:
 
 
 def _ticks(robot: Robot, clock: WallClock, console: Console | None) -> list[float]:
-    robot.lay(read_scene(None, robot.parts.table))
+    robot.lay(read_scene(None, load_config()))
     robot.type_in("put the cup on the green box")
     times, end = [], time.monotonic() + 4
     spin(robot, clock, console, lambda: times.append(robot.tick_seconds) or time.monotonic() < end)

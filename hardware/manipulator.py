@@ -14,9 +14,11 @@ from hardware.guard import Guard, Steps
 from hardware.handles import Handle, Routine
 from hardware.latch import Latch
 from hardware.performer import Failure, Slipped, Task, Underway
-from hardware.planning import Plan, Planner, Squeeze, Step, Sweep
+from hardware.planning import Cargo, Plan, Planner, Squeeze, Step
 from hardware.relief import Relief
+from hardware.sweeping import Sweep, Sweeper
 
+_LOOSE = 0.015
 _TRAIL = np.array([0.1, 0.2, 0.3, 0.4])  # seconds by which a picture may be older than the joints
 
 
@@ -24,7 +26,7 @@ class Manipulator:
     def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, workspace: Workspace) -> None:
         self._guard = Guard(arm, hand, latch, clock, workspace)
         self._latch, self._clock, self._workspace, self._anatomy = latch, clock, workspace, workspace.anatomy
-        self._gripped: Plan | None = None
+        self._gripped: Cargo | None = None
         self._running: tuple[Plan, Sequence[Step], float] | None = None  # the steps left, and when the first began
 
     @property
@@ -41,7 +43,13 @@ class Manipulator:
         holding = replace(gripped.grasp, flange=self._anatomy.chain.pose(joints)) if gripped else None
         return Planner(task, joints, self._guard.gap(), holding, self._workspace).plan()
 
-    def start(self, plan: Plan) -> Handle[Array]:
+    def plan_parking(self, obstacles: Sequence[Relief]) -> Plan:
+        """Fingers that were stopped while closing may have hold of something, so they open a little first."""
+        self._latch.check()
+        gap = min(self._guard.gap() + _LOOSE, self._anatomy.fingers.widest)
+        return Plan((gap, Sweeper(self._workspace, obstacles).parking(self._guard.joints(), gap)), obstacles)
+
+    def start(self, plan: Plan) -> Handle[Array | None]:
         return Routine(self._run(plan))
 
     def wake(self) -> Handle[None]:
@@ -51,20 +59,27 @@ class Manipulator:
     def route(self, plan: Plan) -> Array:
         joints = np.concatenate([step.trajectory.joints[::2] for step in plan.steps if isinstance(step, Sweep)])
         frames = self._anatomy.chain.flange(joints)
-        return frames[:, :3, 3] + frames[:, :3, 2] * self._anatomy.fingers.depth_at(plan.grasp.width)
+        return frames[:, :3, 3] + frames[:, :3, 2] * self._anatomy.fingers.depth_at(
+            plan.cargo.grasp.width if plan.cargo else 0.06
+        )
 
-    def _load_at(self, plan: Plan, joints: Sequence[Array] | Array) -> Array:
-        return carried(plan.load.pose, plan.grasp.flange, np.array([self._anatomy.chain.pose(each) for each in joints]))
+    def _load_at(self, cargo: Cargo, joints: Sequence[Array] | Array) -> Array:
+        return carried(
+            cargo.load.pose, cargo.grasp.flange, np.array([self._anatomy.chain.pose(each) for each in joints])
+        )
 
     def held(self) -> Relief | None:
-        plan = self._gripped
-        return plan.load.moved(self._load_at(plan, [self._guard.joints()])[0]) if plan else None
+        cargo = self._gripped
+        return cargo.load.moved(self._load_at(cargo, [self._guard.joints()])[0]) if cargo else None
 
     def stowed(self) -> bool:
         return bool(np.abs(self._guard.joints() - self._anatomy.chain.parked).max() < 0.05)
 
     def body(self) -> Array:
-        return self._anatomy.spheres(self._guard.joints()[None], self._guard.gap())[0]
+        """Until the hand has been woken, its fingers may be anywhere."""
+        joints = self._guard.joints()[None]
+        gaps = [self._guard.gap()] if self._latch.enabled else np.linspace(0, 1.2 * self._anatomy.fingers.widest, 8)
+        return np.concatenate([self._anatomy.spheres(joints, gap)[0] for gap in gaps])
 
     def underway(self) -> Underway | None:
         if not (running := self._running):
@@ -73,9 +88,11 @@ class Manipulator:
         trail = self._guard.joints()[None]
         if isinstance(steps[0], Sweep):
             trail = np.vstack([trail, steps[0].trajectory.at(now - began - _TRAIL)])
-        own = [spheres(trail, gap).reshape(-1, 4) for gap in (self._guard.gap(), plan.grasp.opening, 0.0)]
-        own.append(plan.load.spheres(np.array([plan.load.pose, plan.end, *self._load_at(plan, trail)])))
-        ahead = [plan.load.spheres(plan.carried)] if any(isinstance(s, Squeeze) for s in steps) else [np.empty((0, 4))]
+        gaps = {self._guard.gap(), 0.0, *(step.gap for step in plan.steps if isinstance(step, Sweep))}
+        own, ahead = [spheres(trail, gap).reshape(-1, 4) for gap in gaps], [np.empty((0, 4))]
+        if cargo := plan.cargo:
+            own.append(cargo.load.spheres(np.array([cargo.load.pose, cargo.end, *self._load_at(cargo, trail)])))
+            ahead += [cargo.load.spheres(cargo.carried)] * any(isinstance(step, Squeeze) for step in steps)
         for step in steps:
             if isinstance(step, Sweep):
                 times = np.arange(now - began if step is steps[0] else 0, step.trajectory.duration + 0.2, 0.2)
@@ -85,12 +102,12 @@ class Manipulator:
     def let_go(self) -> None:
         self._gripped = None
 
-    def _run(self, plan: Plan) -> Generator[None, None, Array]:
+    def _run(self, plan: Plan) -> Generator[None, None, Array | None]:
         try:
             yield from self._steps(plan, plan.steps)
         finally:
             self._running = None
-        return plan.end
+        return plan.cargo.end if plan.cargo else None
 
     def _steps(self, plan: Plan, steps: Sequence[Step]) -> Steps:
         for index, step in enumerate(steps):
@@ -100,12 +117,13 @@ class Manipulator:
             if isinstance(step, Sweep):
                 yield from self._guard.follow(step.trajectory, step.gap, plan.obstacles)
             elif isinstance(step, Squeeze):
+                assert plan.cargo
                 yield from self._guard.grip(0.0)
-                if self._guard.gap() < 0.4 * plan.grasp.width:
+                if self._guard.gap() < 0.4 * plan.cargo.grasp.width:
                     kind = Failure if self._gripped else Slipped
                     yield from self._steps(plan, step.retreat)
                     raise kind(step.failure)
-                self._gripped = plan
+                self._gripped = plan.cargo
             else:
                 self.let_go()
                 yield from self._guard.grip(step)

@@ -1,5 +1,6 @@
 """Carrying an object along a path: by the arm, or by a dry run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -58,8 +59,11 @@ class Performer(Protocol[PlanT]):
     def plan(self, task: Task) -> PlanT:
         """Slow, and moves nothing. Raises Failure."""
 
-    def start(self, plan: PlanT) -> Handle[Array]:
-        """The result is the pose that the load should now have. It raises Failure."""
+    def plan_parking(self, obstacles: Sequence[Relief]) -> PlanT:
+        """The same, for taking the empty hand out of the way."""
+
+    def start(self, plan: PlanT) -> Handle[Array | None]:
+        """The result is the pose that the load, if any, should now have. It raises Failure."""
 
     def wake(self) -> Handle[None]:
         """The first motion after the motors are enabled."""
@@ -90,6 +94,9 @@ class Armless:
 
     def plan(self, task: Task) -> Task:
         raise Failure("No arm is connected to me.")
+
+    def plan_parking(self, obstacles: Sequence[Relief]) -> Task:
+        raise Failure("I have no arm to park.")
 
     def start(self, plan: Task) -> Handle[Array]:
         return finished(plan.load.pose)

@@ -1,10 +1,9 @@
-"""Turns a task into arm and hand steps, checked against limits and collisions along their whole length."""
+"""Turns a task into arm and hand steps."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,20 +13,10 @@ from hardware.arrays import Array
 from hardware.grasping import Grasp, carried, grasps
 from hardware.performer import Failure, Task
 from hardware.relief import Relief
-from hardware.timing import timed
+from hardware.sweeping import Blocked, OutOfReach, Sweep, Sweeper, line, raised
 
 _LIFTS = (0.012, 0.04, 0.08, 0.14, 0.22)  # tried in turn until the load and the fingers clear everything
 _DROPS = (0.002, 0.01, 0.018, 0.026, 0.034, 0.042)  # how high a load may be let go, when the fingers do not fit lower
-_HEADROOM = 0.055
-_SPACING = np.array([0.01, 0.01, 0.01, 0.08])
-
-
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    """The arm moves, with the fingers at this gap."""
-
-    trajectory: Trajectory
-    gap: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,43 +31,30 @@ Step = Sweep | float | Squeeze  # a float is a gap to open to
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Cargo:
     """`carried` are the poses that the load passes through."""
 
-    steps: tuple[Step, ...]
     load: Relief
     grasp: Grasp
-    end: Array
     carried: Array
+    end: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    steps: tuple[Step, ...]
     obstacles: Sequence[Relief]
+    cargo: Cargo | None = None
 
 
-class _OutOfReach(Exception):
-    pass
-
-
-class _Blocked(Exception):
-    pass
-
-
-def _line(*poses: Array) -> Array:
-    """Straight lines through the poses, in steps short enough that nothing is missed between two."""
-    legs = [np.linspace(a, b, int(np.ceil(np.abs((b - a) / _SPACING).max())) + 1)[1:] for a, b in pairwise(poses)]
-    return np.concatenate([poses[0][None], *legs])
-
-
-def _raised(poses: Array, by: float) -> Array:
-    return poses + np.array([0, 0, by, 0])
-
-
-class Planner:
+class Planner(Sweeper):
     """Plans one task from the robot's present state. `holding` is the grasp that it already has on the load."""
 
     def __init__(
         self, task: Task, joints: Array, gap: float, holding: Grasp | None, workspace: collision.Workspace
     ) -> None:
-        self._task, self._joints, self._gap, self._holding, self._workspace = task, joints, gap, holding, workspace
-        self._chain, self._fingers = workspace.anatomy.chain, workspace.anatomy.fingers
+        super().__init__(workspace, task.obstacles)
+        self._task, self._joints, self._gap, self._holding = task, joints, gap, holding
         self._reached = False
         self._feasible, self._approach = cache(self._can_take), cache(self._way_to)
 
@@ -93,44 +69,19 @@ class Planner:
             for grasp in options if self._holding else filter(self._feasible, options):
                 try:
                     return self._attempt(grasp, path)
-                except _Blocked:
+                except Blocked:
                     blocked = True
-                except _OutOfReach:
+                except OutOfReach:
                     continue
         raise Failure("Something blocks the way for {it}." if blocked else "That would take {it} out of my reach.")
 
-    def _reach(self, poses: Array, start: Array) -> Array:
-        joints = self._chain.solve(poses, start)
-        if joints is None or np.abs(np.diff(joints, axis=0)).max(initial=0) > 0.3:
-            raise _OutOfReach
-        return joints
-
     def _can_take(self, grasp: Grasp) -> bool:
         try:
-            joints = self._reach(_line(grasp.flange, _raised(grasp.flange, 0.1)), self._chain.parked)
-        except _OutOfReach:
+            joints = self._reach(line(grasp.flange, raised(grasp.flange, 0.1)), self._chain.parked)
+        except OutOfReach:
             return False
         self._reached = True
         return self._workspace.free(joints, grasp.opening, self._task.obstacles)
-
-    def _checked(self, joints: Array, gap: float, *more: Relief) -> Sweep:
-        """Timing rounds the corners, so it is the timed path that gets checked."""
-        trajectory = timed(self._workspace.anatomy, joints, self._workspace.settings.hand_speed)
-        if not self._workspace.free(trajectory.joints, gap, (*self._task.obstacles, *more)):
-            raise _Blocked
-        return Sweep(trajectory, gap)
-
-    def _transit(self, start: Array, goal: Array, gap: float, load: Relief) -> Sweep:
-        """Up, across above everything, and down, with an empty hand. Where it cannot reach so high, it slopes."""
-        here = self._chain.pose(start)
-        level = max(thing.top for thing in (*self._task.obstacles, load)) + self._fingers.depth_at(0.06) + _HEADROOM
-        up, over = (_raised(pose, max(0.0, level - pose[2])) for pose in (here, goal))
-        try:
-            joints = self._reach(_line(here, up, over, goal), start)
-        except _OutOfReach:
-            lower = [_raised(pose, min(max(0.0, level - pose[2]), self._fingers.room + 0.02)) for pose in (here, goal)]
-            joints = self._reach(_line(here, lower[0], (up + over) / 2, lower[1], goal), start)
-        return self._checked(np.vstack([start, joints]), gap)
 
     def _way_to(self, grasp: Grasp) -> tuple[float, list[Sweep]]:
         """The gap to open to, and the way to the load. An arm that was left in another posture parks first."""
@@ -139,37 +90,34 @@ class Planner:
         low = self._chain.pose(joints)[2] < 2 * self._fingers.depth_at(0.06)
         opening = min(max(grasp.opening, self._gap * low), self._fingers.widest)
         if not self._chain.works_from(joints):
-            try:
-                way.append(self._checked(np.linspace(joints, self._chain.parked, 100), opening, self._task.load))
-            except _Blocked:
-                raise Failure("I cannot get to my parked pose safely. Jog my arm near to it.") from None
+            way.append(self.parking(joints, opening, self._task.load))
             joints = self._chain.parked
         return opening, [*way, self._transit(joints, grasp.flange, opening, self._task.load)]
 
     def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:
         """The lowest pose over the path's end at which the fingers can open, and how wide."""
-        ends = np.array([_raised(end, drop - 0.001) for drop in _DROPS])
+        ends = np.array([raised(end, drop - 0.001) for drop in _DROPS])
         solved = self._reach(carried(grasp.flange, self._task.load.pose, ends), self._chain.parked)
         for drop, joints in zip(_DROPS, solved, strict=True):
             for gap in (grasp.opening, grasp.release):
                 if all(self._workspace.free(joints[None], width, self._task.obstacles) for width in (gap, grasp.width)):
-                    return _raised(end, drop), gap
-        raise _Blocked
+                    return raised(end, drop), gap
+        raise Blocked
 
     def _carry(self, grasp: Grasp, path: Array, end: Array, start: Array) -> tuple[Sweep, Array]:
         task, clearance = self._task, self._workspace.settings.clearance
         # It may stand close by other things at either end, but must keep its distance on the way.
         apart = np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
         for lift in _LIFTS:
-            middle = _raised(path, lift)
-            if apart and collision.load_hits(task.load, _raised(_line(*middle), -0.008), task.obstacles, clearance):
+            middle = raised(path, lift)
+            if apart and collision.load_hits(task.load, raised(line(*middle), -0.008), task.obstacles, clearance):
                 continue
-            poses = _line(path[0], *middle, *([] if task.ends_held else [end]))
+            poses = line(path[0], *middle, *([] if task.ends_held else [end]))
             if not self._workspace.trespasses(task.load.spheres(poses)):
                 joints = self._reach(carried(grasp.flange, task.load.pose, poses), start)
-                with suppress(_Blocked):
+                with suppress(Blocked):
                     return self._checked(np.vstack([start, joints]), grasp.width), poses
-        raise _Blocked
+        raise Blocked
 
     def _attempt(self, grasp: Grasp, path: Array) -> Plan:
         task, steps, joints = self._task, list[Step](), self._joints
@@ -184,4 +132,4 @@ class Planner:
         parked = self._chain.pose(self._chain.parked)
         leave = (release, self._transit(carry.trajectory.joints[-1], parked, release, task.load.moved(path[-1])))
         steps += [carry, Squeeze("I dropped {it}.", leave), *(() if task.ends_held else leave)]
-        return Plan(tuple(steps), task.load, grasp, path[-1], poses, task.obstacles)
+        return Plan(tuple(steps), task.obstacles, Cargo(task.load, grasp, poses, path[-1]))

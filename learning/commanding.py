@@ -8,7 +8,7 @@ import numpy as np
 from learning.answers import absorb, described
 from learning.deciding import SLOTS, Negotiation, decide
 from learning.describing import Describer
-from learning.dialogue import NEVER_MIND, Act, Dialogue, Outcome, Question, Refusal, Talk, Tell, agrees
+from learning.dialogue import NEVER_MIND, Act, Dialogue, Outcome, Park, Question, Refusal, Talk, Tell, agrees
 from learning.english import listing
 from learning.experience import RIVALS, Episode
 from learning.grammar import Reading
@@ -93,6 +93,15 @@ def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:
     if mind.confirms == "always" and not (yield from agrees("Shall I first put down what I hold?", situation.held)):
         return (yield NEVER_MIND)
     return (yield Act(Action("put-down", situation.held), "put down what I hold", "what I hold"))
+
+
+def park(mind: Mind, situation: Situation) -> Dialogue:
+    if situation.held:
+        yield from free_hand(mind, situation)  # which ends parked
+    elif mind.confirms != "always" or (yield from agrees("Shall I park my arm?")):
+        yield Park()
+    else:
+        yield NEVER_MIND
 
 
 def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:

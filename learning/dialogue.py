@@ -101,6 +101,11 @@ class Obey:
 
 
 @dataclass(frozen=True)
+class Park:
+    it = "my arm"
+
+
+@dataclass(frozen=True)
 class Meet:
     """Wait for somebody to stand near, and turn to them."""
 
@@ -110,7 +115,7 @@ class Present:
     talk: str
 
 
-Decision = Question | Refusal | Act | Tell | Watch | Drive | Obey | Meet | Present
+Decision = Question | Refusal | Act | Tell | Watch | Drive | Obey | Park | Meet | Present
 
 
 @dataclass(frozen=True)

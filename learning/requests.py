@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from learning.answers import description
-from learning.commanding import objection
+from learning.commanding import objection, park
 from learning.concepts.dialogues import from_keywords, label
 from learning.dialogue import Dialogue, Meaning, Refusal
 from learning.language import Language
 from learning.phrasebook.dialogues import feedback, lesson
 from learning.practising import practise
-from learning.replies import is_objection, is_praise, plainly
+from learning.replies import Reply, is_objection, is_praise, plainly, split_reply
 from learning.showing import Naming, show_verb, show_word
 from learning.telling import inventory, whereabouts
 from perception.hearing import Utterance
@@ -33,6 +33,7 @@ _CONCEPT = re.compile(
     r"(?: (?:with|from) (?:the )?(?:key ?)?words (.+))?"
 )
 _OWN_WORDS = re.compile(r"learn my (?:own )?(?:words|phrases|(?:word for )?(yes|no|stop|wake)(?: word)?)")
+_PARK = re.compile(r"park( (the|your) arm)?|(get|move|take) (the |your )?(arm |hand )?out of the way")
 _INVENTORY = re.compile(r"(tell me )?what (do you see|can you see|you see|is there|is on the table)( on the table)?")
 _WHERE = re.compile(r"(?:where (?:is|are)|do you see|can you see) (.+)")
 _ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
@@ -69,8 +70,10 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         )
     if is_praise(text):
         return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
-    if text in ("yes", "yeah"):
+    if split_reply(utterance.text) == (Reply.YES, ""):
         return Meaning("stray answer", 1.0, _no_question)
+    if _PARK.fullmatch(text):
+        return Meaning("parking", 1.0, park)
     if _INVENTORY.fullmatch(text):
         return Meaning("question", 1.0, inventory)
     if (asked := _WHERE.fullmatch(text)) and (phrase := description(asked[1], language)):

@@ -1,4 +1,7 @@
+import os
 from contextlib import ExitStack
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 import numpy as np
 import pytest
@@ -29,6 +32,11 @@ def config():
 @pytest.fixture(scope="session")
 def language(config):
     return Language(Knowledge.starter(), WordNet(config.dialogue.wordnet))
+
+
+@pytest.fixture(scope="session")
+def pa10(config):
+    return config.anatomy()
 
 
 @pytest.fixture

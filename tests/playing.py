@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+import threading
+from contextlib import ExitStack
 
 from app.inputs import Line
 from app.scripted import Script
 from behaviours.events import Acted, Asked, Refused
 from hardware.audio import Sound
 from sim.samples import USUAL_SIZES
+from tests.pulse import until
 
 PAINTS = {"red": (205, 35, 35), "green": (40, 160, 60), "blue": (40, 80, 210), "yellow": (240, 220, 40)}
 SPOTS = ((0.5, -0.22), (0.7, 0.02), (0.52, 0.25), (0.74, -0.25), (0.75, 0.28))
@@ -38,6 +41,24 @@ def response(events):
 def heedful(home, *arguments, **options):
     command = [*HEEDFUL, "--home", str(home), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+class Live(ExitStack):
+    """The command in real time, typed to through a pipe."""
+
+    def __init__(self, home, *arguments, **options):
+        super().__init__()
+        command, self.lines = [*HEEDFUL, "--home", home, *arguments], []
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options)
+        self.callback(self.process.wait)
+        self.callback(self.process.kill)
+        threading.Thread(target=lambda: self.lines.extend(self.process.stdout), daemon=True).start()
+
+    def type(self, text):
+        print(text, file=self.process.stdin, flush=True)
+
+    def shows(self, text):
+        until(lambda: any(text in line for line in self.lines), note=self.lines)
 
 
 class Player:

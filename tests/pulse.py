@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import soundfile
 
 
-def until(condition, seconds=60):
+def until(condition, seconds=60, note=""):
     deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, f"waited in vain {note}"
         time.sleep(0.05)
 
 

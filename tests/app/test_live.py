@@ -1,38 +1,23 @@
 """`heedful run` in real time, through real PyAudio."""
 
 import signal
-import subprocess
-import threading
 import time
 
 import pytest
 
-from tests.playing import HEEDFUL, heedful
-from tests.pulse import room, until
+from tests.playing import Live, heedful
+from tests.pulse import room
+
+pytestmark = pytest.mark.realtime
 
 
 @pytest.fixture
 def live(tmp_path):
-    with room(tmp_path) as air:
-        command = [*HEEDFUL, "--home", tmp_path / "home", "run"]
-        process = subprocess.Popen(
-            command, env=air.environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-        lines = []
-        threading.Thread(target=lambda: lines.extend(process.stdout), daemon=True).start()
-
-        def shows(text):
-            until(lambda: any(text in line for line in lines))
-
-        process.stdin.write("pick up the bottle\n")
-        process.stdin.flush()
-        try:
-            shows("I see no bottle")
-            time.sleep(3)
-            yield air, process, lines, shows
-        finally:
-            process.kill()
-            process.wait()
+    with room(tmp_path) as air, Live(tmp_path / "home", "run", env=air.environment) as live:
+        live.type("pick up the bottle")
+        live.shows("I see no bottle")
+        time.sleep(2)
+        yield air, live.process, live.lines, live.shows
 
 
 def test_a_spoken_dialogue_in_which_the_robot_hears_its_own_voice(live, voice):

@@ -5,7 +5,6 @@ import pytest
 
 from behaviours.events import Acted, Asked, Learned, Refused, Said, Watching
 from learning.experience import Episode
-from sim.head import NECK
 from tests.novel_shapes import novel
 from tests.playing import of, prop, response
 
@@ -113,4 +112,4 @@ def test_the_head_turns_to_what_it_asks_about(start):
     person = start("red cup")
     person.tell("lift the shiny cup")
     person.send(wait=1)
-    assert person.robot.sim.world.head.angles[0] == pytest.approx(np.arctan2(-0.22 - NECK[1], 0.5 - NECK[0]), abs=0.02)
+    assert person.robot.sim.world.head.angles[0] == pytest.approx(np.arctan2(-0.22 - 0.45, 0.5 + 0.05), abs=0.02)

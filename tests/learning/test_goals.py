@@ -62,7 +62,7 @@ def test_the_snr_of_a_burst_in_noise_is_found(decibels, seed):
 
 
 def test_legs_are_told_from_furniture_at_the_same_distance(config):
-    room = Room(config.table, np.random.default_rng(0))
+    room = Room(config.table, np.random.default_rng(0), config.person.at)
     legs = front_features(room.scan())
     room.people, room.boxes = [], [*room.boxes, (1.25, -0.5, 1.6, 0.5)]
     assert (legs[3] > 0.15, front_features(room.scan())[3]) == (True, 0)

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.simulation import world_of
 from hardware.relief import Relief
 from perception.appearance import describe, lab
 from perception.segmentation import CannotSee
 from perception.tracking import Tracker
 from sim.cameras import SimCamera
 from sim.scene import Scene
-from sim.world import World
 from tests.playing import scene
 
 NOBODY = np.empty((0, 4))
@@ -21,7 +21,7 @@ ARM = np.array([[0.4, 0, 0.5, 0.2]])
 
 @pytest.fixture
 def table(config):
-    with closing(World(config.table)) as world:
+    with closing(world_of(config)) as world:
         camera, tracker = SimCamera(world, config.sim, np.random.default_rng(0)), Tracker(config.table)
         yield world, lambda: tracker.update(camera.capture(), ARM), camera, tracker
 

@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from app.simulation import world_of
+from hardware import solids
 from hardware.problems import Problem
 from sim import shapes
 from sim.samples import SHAPES
 from sim.scene import Prop, Scene
-from sim.world import World
 from tests.playing import prop, scene
 
 
 @pytest.fixture
 def world(config):
-    with closing(World(config.table)) as world:
+    with closing(world_of(config)) as world:
         yield world
 
 
@@ -28,7 +29,7 @@ def test_each_shape_fills_its_size_and_stands_still(world, shape):
 
 
 def test_a_mesh_file_is_a_thing(world, tmp_path):
-    (tmp_path / "wedge.obj").write_text(shapes.as_obj([shapes.hull(shapes.CUBE[:-1])]))
+    (tmp_path / "wedge.obj").write_text(shapes.as_obj([solids.hull(solids.CUBE[:-1])]))
     world.lay(Scene(**scene({**prop("red box"), "shape": None, "mesh": "wedge.obj"})).beside(tmp_path))
     assert len(world.bodies[0].mesh[0]) == 7
 
