@@ -95,7 +95,6 @@ def _thing_in(folder: Path, at: tuple[float, float] | None, mind: Mind) -> Thing
         things = Tracker(mind.table).update([read_frame(folder)], np.empty((0, 4)))
     except CannotSee:
         raise Problem(f"{folder}: shows no table; use a frame from `heedful capture`") from None
-    things = tuple(t for t in things if t.cloud.points[:, 2].min() < 0.15)  # and not the parked hand
     near = [thing for thing in things if at is None or np.linalg.norm(thing.centre[:2] - at) < 0.06]
     if len(near) != 1:
         places = ", ".join(str(thing.centre[:2].round(2).tolist()) for thing in things) or "none"

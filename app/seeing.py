@@ -15,11 +15,9 @@ from learning.language import Language
 from learning.lexicon import Applicability
 from learning.situation import Situation
 from perception.seeing import levelled, read_cloud
-from perception.segmentation import TALLEST, CannotSee, Cloud
+from perception.segmentation import HANGING, TALLEST, CannotSee, Cloud
 from perception.separating import label
 from perception.things import measured
-
-_HANGING = 0.35  # metres: what begins higher is the hand, or a lamp
 
 
 def see(
@@ -37,7 +35,7 @@ def see(
     for value, window in enumerate(find_objects(labels), 1):
         if window and (inside := labels == value).sum() >= 4:
             points = cloud[inside]
-            if points[:, 2].min() > _HANGING:
+            if points[:, 2].min() > HANGING:
                 labels[inside] = 0
                 continue
             thing = measured(Cloud(points, frame.colour[inside]))

@@ -20,7 +20,7 @@ from perception.things import colour_gap
 
 FEWEST_POSES = 8
 _ALIKE, _FEWEST_PIXELS, _ROUND = 30.0, 60, 0.003
-_WORST_RESIDUAL, _WORST_GAIN, _MOST_TILT, _SEARCHED = 0.005, 4.0, np.radians(1), 0.3
+_WORST_RESIDUAL, _WORST_DOUBT, _MOST_TILT, _SEARCHED = 0.005, 0.002, np.radians(1), 0.3
 Row = tuple[float, float, float, float]
 
 
@@ -73,8 +73,10 @@ def camera_pose(balls: Array, flanges: Array) -> tuple[Array, float]:
     if residual > _WORST_RESIDUAL:
         remedy = "check that the ball cannot slip, that the arm stood still, and the arm's lengths in the config"
         raise Problem(f"the poses disagree by {1000 * residual:.1f} mm; {remedy}")
-    if np.linalg.svd(fit.jac)[1][-1] < 1 / _WORST_GAIN:
-        raise Problem("the poses are too alike; tilt the hand by 20 degrees or more, to several sides")
+    if max(residual, 0.0005) / np.sqrt(3) > _WORST_DOUBT * np.linalg.svd(fit.jac)[1][-1]:
+        raise Problem(
+            "the poses leave it in doubt; take more, and tilt the hand by 20 degrees or more to several sides"
+        )
     pose = np.eye(4)
     pose[:3, :3], pose[:3, 3] = Rotation.from_rotvec(fit.x[:3]).as_matrix(), fit.x[3:6]
     return pose, residual

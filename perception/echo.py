@@ -10,7 +10,10 @@ from hardware.audio import SPEECH_RATE
 _HOP = 128
 _WINDOW = np.sqrt(np.hanning(4 * _HOP + 1)[:-1] / 2).astype(np.float32)
 _LATEST, _MOST_TAPS, _FRAMES_A_TAP = int(0.6 * SPEECH_RATE), 24, 8
-_LEFT_OVER, _FADING = 0.05, 0.85  # the share of the echo's power that a fit leaves, and how the room lets it die away
+_LEFT_OVER, _FADING = (
+    0.03,
+    0.85,
+)  # the share of the echo's power that a long fit leaves, and how the room lets it die away
 
 
 def _spectra(samples: Array) -> Array:
@@ -43,5 +46,6 @@ def without(played: Array, heard: Array) -> Array:
     rest, lingering = mixed - echo, np.square(np.abs(echo))
     for frame in range(1, lingering.shape[1]):
         np.maximum(lingering[:, frame], _FADING * lingering[:, frame - 1], out=lingering[:, frame])
-    gain = (1 - _LEFT_OVER * lingering / (np.square(np.abs(rest)) + 1e-12)).clip(0)
+    power, error = np.square(np.abs(rest)) + 1e-12, lingering * (_LEFT_OVER + _FADING ** (2 * taps))
+    gain = (1 - error / power).clip(0) * (power.sum(0) > error.sum(0) / 3)
     return _samples((rest * gain).T, len(heard)).astype(np.float32)

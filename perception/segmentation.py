@@ -14,6 +14,7 @@ from perception.separating import label
 
 FEWEST_POINTS = 25
 _ABOVE, TALLEST = 0.0045, 0.65
+HANGING = 0.35  # where the robot's body is not known, what begins higher is its hand, or a lamp
 _TABLE_BAND, _MOST_TILT = 0.02, np.radians(5)
 _VOXEL, _LINK = 0.004, 0.012
 _BODY_MARGIN = 0.008

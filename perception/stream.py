@@ -36,7 +36,10 @@ class Stream:
     def _pass(self, sound: Sound) -> Iterator[Sound]:
         if not sound.ends:
             self._recent = np.concatenate([self._recent, sound.audio.samples])[-_RECENT:]
-        return self.endpointer.feed(sound)
+        for utterance in self.endpointer.feed(sound):
+            if utterance.echo == sound.echo:  # it has ended by itself, and is not cut in two by the robot's voice
+                self._recent = self._recent[:0]
+            yield utterance
 
     def _cleaned(self, length: int) -> Array:
         """The last samples of what is held."""

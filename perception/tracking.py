@@ -13,7 +13,7 @@ from hardware.camera import Frame
 from hardware.relief import Relief
 from hardware.settings import Table
 from perception.appearance import COLOUR, lab
-from perception.segmentation import FEWEST_POINTS, Cloud, above_table, clusters, within
+from perception.segmentation import FEWEST_POINTS, HANGING, Cloud, above_table, clusters, within
 from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, joined, measured, stacked, with_lid
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
@@ -62,6 +62,8 @@ class Tracker:
 
         kept, fresh = {thing.id: thing for thing in standing}, list[Cloud]()
         for cluster in (cluster for cloud in clouds for cluster in clusters(cloud)):
+            if not len(body) and cluster.points[:, 2].min() > HANGING:
+                continue
             hosts, rest = _explained(cluster, standing)
             if len(hosts) == 1 and _is_more_of(hosts[0], rest, missing):
                 if len(cluster) > 1.08 * len(hosts[0].cloud):

@@ -18,6 +18,7 @@ from hardware.voice import Voice
 from learning.knowledge import Knowledge
 from learning.language import Language
 from learning.wordnet import WordNet
+from perception.hearing import Hearing
 from tests.playing import Player
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -61,7 +62,8 @@ def start(tmp_path, hearing):
 
         def start(*things, dry_run=True, settings=(), home="home", **devices):
             setup, clock = Setup(load_config(None, settings), Home(tmp_path / home), 0), SteppedClock()
-            player = Player(stack.enter_context(open_robot(setup, clock, dry_run, hearing, **devices)), clock)
+            ears = Hearing(setup.config.speech, lambda: hearing.recogniser)
+            player = Player(stack.enter_context(open_robot(setup, clock, dry_run, ears, **devices)), clock)
             player.lay(*things)
             return player
 
