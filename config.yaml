@@ -100,6 +100,8 @@ speech:
 
 dialogue:
   confirm: confidence   # or always, or never. A real arm always confirms until real answers bear the confidence out
+  terms: all            # or speech, which ignores the other four terms of the score, as a baseline for studies
+  laser: true           # whether the laser helps to judge a spoken yes or no
   # What each outcome is worth; a refusal is worth 0. The robot takes the choice with the best expected worth.
   # With these it acts above a confidence of 0.963, asks above 0.125, and refuses below that.
   utilities:
@@ -115,6 +117,7 @@ dialogue:
 
 learning:
   frozen: false   # true is the execution phase: nothing is learned, and lessons are refused
+  keep_sound: true   # false keeps conversations as text alone, and learns no phrases. A study also needs --consent
   criterion: variance   # how "let's practise" picks its commands: variance, log-loss (the paper's) or random
   exercises: 10   # how many commands the robot gives in one practice
 

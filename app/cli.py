@@ -12,11 +12,11 @@ from typing import Annotated
 import platformdirs
 import typer
 
-from app.commands import listening, remembering, running, setting_up, teaching
+from app.commands import listening, remembering, running, setting_up, studying, teaching
 from app.commands.common import Options
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (running, teaching, listening, remembering, setting_up):
+for group in (running, teaching, listening, remembering, studying, setting_up):
     cli.add_typer(group.cli)
 _SYSTEM_PACKAGES = "libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 libportaudio2 wordnet-base"
 

@@ -1,4 +1,4 @@
-"""The settings: config.yaml's defaults, under the user's file, under --set."""
+"""The settings: config.yaml's defaults, under the user's file, under a study's condition, under --set."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -90,8 +90,8 @@ def _assignment(text: str) -> dict[str, Any]:
     return nested
 
 
-def load_config(file: Path | None = None, assignments: Sequence[str] = ()) -> Config:
-    layers = [(str(file), read_document(file))] if file else []
+def load_config(file: Path | None = None, assignments: Sequence[str] = (), condition: Path | None = None) -> Config:
+    layers = [(str(path), read_document(path)) for path in (file, condition) if path]
     layers += [("--set", _assignment(text)) for text in assignments]
     values = yaml.load(DEFAULTS.read_bytes(), yaml.CSafeLoader)
     for _, changes in layers:

@@ -76,12 +76,12 @@ def read_text(path: Path) -> str:
         raise Problem(f"{path}: not text that can be read; save it as UTF-8") from None
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     """For its owner alone. A full disk or a kill leaves the old file as it was."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        with open(draft, "w", encoding="utf-8", newline="", opener=private) as file:
-            file.write(text)
+        with open(draft, "wb", opener=private) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

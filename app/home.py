@@ -3,7 +3,8 @@
 import json
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,13 +23,30 @@ def private(path: str, flags: int) -> int:
 
 
 class Home:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, calibration: Path | None = None) -> None:
         self.folder, self.journal, self.memory = folder, folder / "journal.jsonl", folder / "memory.sqlite"
-        self.calibration = folder / "calibration.json"
+        self.calibration, self.participants = calibration or folder / "calibration.json", folder / "participants"
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise Problem(f"--home {folder}: {error.strerror}; name a folder that you can write to") from None
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """For one running robot at a time. Teaching and forgetting from another process need no claim."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.folder / "robot.lock", timeout=0, mode=0o600)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise Problem(
+                f"a robot is already running in {self.folder}; end it first, or name another --home"
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
 
     def erase_journal(self) -> None:
         for file in self.folder.glob("journal*.jsonl"):

@@ -5,18 +5,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from hardware.checked import Checked
+from app.studies.controls import Controls
 from hardware.problems import Problem, explain
 from perception.hearing import LONGEST_TEXT
 from sim.partner import Showing
 from sim.scene import Prop, Scene
 
 LONGEST_LINE = 1_000_000
-_KINDS = ("scene", "hear", "say", "wait", "touch", "stop", "reset", "enable", "add")
+_KINDS = ("scene", "hear", "say", "wait", "touch", "stop", "reset", "enable", "add", *Controls.model_fields)
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 
 
-class Input(Checked):
+class Input(Controls):
     scene: Scene | None = None
     hear: Path | None = None
     say: Annotated[str, Field(max_length=LONGEST_TEXT)] | None = None

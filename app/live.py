@@ -7,15 +7,14 @@ import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import TypeVar
 
 from app.console.live import Console
-from app.console.recording import Recorder
 from app.console.settings import ConsoleSettings
 from app.minds import hearing_for
 from app.options import Setup
 from app.robot import TICK, Robot, open_robot
+from app.running import Occasion, prepare
 from app.terminal import Screen
 from app.transcript import plain
 from behaviours.events import Notice
@@ -24,9 +23,7 @@ from hardware.problems import Problem
 from hardware.sound_card import Loudspeaker, Microphone
 from hardware.voice import Voice
 from learning.replies import says_stop
-from learning.touring import Tour
 from perception.hearing import Utterance
-from sim.scene import Scene
 
 T = TypeVar("T")
 
@@ -79,14 +76,7 @@ def announce(address: str, settings: ConsoleSettings) -> str:
     return f"Console: {address}"
 
 
-def run_live(
-    setup: Setup,
-    scene: Scene | None,
-    dry_run: bool,
-    record: Path | None = None,
-    tour: Tour | None = None,
-    greeting: str = "",
-) -> None:
+def run_live(setup: Setup, occasion: Occasion, greeting: str = "") -> None:
     sound, hearing, notes = setup.config.sound, hearing_for(setup.config), list[str]()
     with ExitStack() as stack:
         speaker = optional(sound.speaker, lambda name: Loudspeaker(name, Voice(sound.voice), sound.echo_tail), notes)
@@ -98,14 +88,11 @@ def run_live(
         if microphone:
             stack.enter_context(closing(microphone))
         clock, console = WallClock(), None
-        robot = stack.enter_context(open_robot(setup, clock, dry_run, hearing, speaker, microphone))
-        robot.lay(scene)
-        robot.guide(tour)
+        robot = stack.enter_context(open_robot(setup, clock, occasion.dry_run, hearing, speaker, microphone))
+        sitting = prepare(robot, setup, occasion, stack)
         robot.parts.thinker.start(lambda: robot.parts.mind.book)  # so that the first phrase does not wait for it
-        if record:
-            stack.enter_context(closing(Recorder(robot, record)))
         if setup.config.console.enabled:
-            console = stack.enter_context(closing(Console(robot, setup.config.console.port)))
+            console = stack.enter_context(closing(Console(robot, setup.config.console.port, sitting)))
             notes.append(announce(console.server.address, setup.config.console))
         stack.callback(robot.parts.latch.trip, "the program is ending")  # before anything slow is closed
         if sys.stdin.isatty() and sys.stdout.isatty():

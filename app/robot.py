@@ -129,6 +129,18 @@ class Robot:
         self.parts.attender.settle()
         self.parts.thinker.settle()
 
+    @contextmanager
+    def lockstep(self) -> Iterator[None]:
+        """Work that the block starts runs after it, and is waited for. So no race decides in which tick it ends."""
+        parts = self.parts
+        with parts.listener.held(), parts.attender.held(), parts.thinker.held():
+            yield
+        self.settle()
+
+    def drop_dialogue(self) -> None:
+        self.board.commands.clear()
+        next(node for node in self.root.iterate() if node.name == "Converse").stop(Status.INVALID)
+
     def lay(self, scene: Scene | None) -> None:
         """A new table, if one is given. It ends any dialogue or motion, but does not release a stop."""
         if not scene:
@@ -136,8 +148,7 @@ class Robot:
         world = self.sim.world
         self.settle()
         world.lay(scene)
-        self.board.commands.clear()
-        next(node for node in self.root.iterate() if node.name == "Converse").stop(Status.INVALID)
+        self.drop_dialogue()
         self.parts.performer.let_go()
         self.parts.tracker.clear()
         self.board.recent, self.board.called_until = None, -1.0

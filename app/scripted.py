@@ -3,22 +3,20 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, nullcontext
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, BinaryIO
 
-from app.console.recording import Recorder
 from app.inputs import LONGEST_LINE, Input, Interruption, read_line
 from app.options import Setup
 from app.robot import TICK, Robot, open_robot
+from app.running import Occasion, prepare
+from app.studies.sitting import Sitting
 from behaviours.events import Error, Event
 from hardware.audio import Sound, read_audio
 from hardware.clock import SteppedClock, WallClock
 from hardware.problems import Problem
-from learning.touring import Tour
 from perception.hearing import Utterance
-from sim.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Script:
     ) -> None:
         self.robot, self._clock, self.each_tick = robot, clock, each_tick
         self._until, self.step = 0.0, TICK
+        self.sitting: Sitting | None = None
 
     def give(self, line: Input) -> None:
         board, latch = self.robot.board, self.robot.parts.latch
@@ -54,8 +53,10 @@ class Script:
             self.robot.enable()
         elif line.add:
             self.robot.sim.world.add(line.add)
-        else:
+        elif line.touch:
             self.robot.touch()
+        else:
+            line.work(self.sitting)
 
     def run(self, then: Interruption | None = None) -> None:
         """Tick until the robot needs the person again."""
@@ -64,9 +65,8 @@ class Script:
             idle = robot.board.waiting and self._clock.now() + 1 < self._until
             step = 10 * TICK if idle else self.step
             self._clock.advance(step)
-            robot.tick(step)
-            if isinstance(self._clock, SteppedClock):
-                robot.settle()
+            with robot.lockstep() if isinstance(self._clock, SteppedClock) else nullcontext():
+                robot.tick(step)
             self.each_tick()
             if then and due is None and robot.parts.performer.sweeping:
                 due = self._clock.now() + then.after
@@ -109,10 +109,9 @@ def _serve(script: Script) -> None:
         script.report()
 
 
-def run_scripted(setup: Setup, scene: Scene | None, dry_run: bool, record: Path | None, tour: Tour | None) -> None:
+def run_scripted(setup: Setup, occasion: Occasion) -> None:
     clock = WallClock() if setup.config.real else SteppedClock()
-    with open_robot(setup, clock, dry_run) as robot:
-        robot.lay(scene)
-        robot.guide(tour)
-        with closing(Recorder(robot, record)) if record else nullcontext():
-            _serve(Script(robot, clock))
+    with ExitStack() as stack:
+        script = Script(stack.enter_context(open_robot(setup, clock, occasion.dry_run)), clock)
+        script.sitting = prepare(script.robot, setup, occasion, stack)
+        _serve(script)

@@ -12,7 +12,6 @@ from hardware.problems import Problem
 from hardware.settings import Table
 from learning.describing import Describer
 from learning.language import Language
-from learning.lexicon import Applicability
 from learning.situation import Situation
 from perception.seeing import levelled, read_cloud
 from perception.segmentation import HANGING, TALLEST, CannotSee, Cloud
@@ -40,9 +39,7 @@ def see(
                 continue
             thing = measured(Cloud(points, frame.colour[inside]))
             alone = Situation((thing,), np.zeros(3))
-            name = Describer(language, alone, Applicability(language.knowledge.lexicon, alone.features)).looks_like(
-                thing.id
-            )
+            name = Describer.of(language, alone).looks_like(thing.id)
             heights = np.quantile(points[:, 2], [0.02, 0.98])
             size = np.round([*thing.relief.rectangle[2], np.ptp(heights)], 3).tolist()
             centre = np.append(thing.centre[:2], heights.mean()).round(3).tolist()

@@ -10,9 +10,12 @@ from behaviours.events import (
     Heard,
     Kept,
     Notice,
+    Overridden,
     Refused,
     Said,
     Stopped,
+    TrialEnded,
+    TrialStarted,
     Watching,
 )
 
@@ -32,6 +35,12 @@ def line_of(event: Event) -> tuple[str, str] | None:
             who = ""
         case Concept(name, _, private=False):
             who, text = "", f"The talk is about {name}"
+        case TrialStarted(name, _, note):
+            who, text = "", f"Started {name}. {note}"
+        case TrialEnded(name, mark):
+            who, text = "", f"Ended {name} as {mark}"
+        case Overridden(how):
+            who, text = "", f"The experimenter overrides: {how}"
         case Kept(what, why):
             who, text = "", f"Kept {what}: {why}"
         case Commanded(name, slots):

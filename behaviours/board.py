@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from behaviours.events import Event, Listener, Refused, Said
 from hardware.arrays import Array
 from hardware.audio import Sound
-from hardware.base import Laser
+from hardware.base import Laser, Scan
 from hardware.camera import Camera
 from hardware.clock import Clock
 from hardware.handles import Worker
@@ -24,11 +24,11 @@ from hardware.settings import Table
 from hardware.voice import Speaker
 from learning.concepts.attention import Attention
 from learning.concepts.settings import ConceptSettings
-from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Weighing
+from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Question, Weighing
 from learning.language import Language
 from learning.mind import Mind
 from learning.orders import Order
-from learning.situation import Situation
+from learning.situation import Action, Situation
 from learning.touring import Tour
 from perception.hearing import Hearing, Utterance
 from perception.tracking import Tracker
@@ -74,11 +74,27 @@ class Parts:
 
 
 @dataclass
+class Turn:
+    question: Question
+    answer: Utterance
+    scan: Scan | None = None
+
+
+@dataclass
 class Exchange:
     """One command, from the words to the outcome."""
 
     command: Utterance | Meaning
     events: list[Event]
+    began: float
+    kind: str = ""  # of its meaning
+    probability: float = 1.0
+    first: tuple[Weighing, Situation, Language] | None = None  # the ranking before any answer
+    turns: list[Turn] = field(default_factory=list)
+    moved: tuple[float, Action] | None = None  # when the commanded motion began
+    override: str = ""
+    passed: bool = False  # by the privacy filter
+    withdrawn: bool = False  # the person had not finished
     dialogue: Dialogue | None = None
     outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
     decision: Decision | None = None
@@ -120,6 +136,7 @@ class Board:
     asking: bool = False
     moving: bool = False
     enabling: bool = False  # the operator's wish
+    glancing: bool = False
     glance: bool = False  # a wish for a look at the table when there is nothing else to do
     route: tuple[tuple[float, ...], ...] = ()
     weighed: tuple[Weighing, Situation, Language] | None = None  # the last ranking of candidates
@@ -132,8 +149,15 @@ class Board:
     @property
     def waiting(self) -> bool:
         """Whether nothing more will happen until the person does something."""
-        queued = self.inbox or self.commands or self.answers or self.overheard or self.speech
-        busy = self.transcribing or self.attending or (self.enabling and not self.exchange)
+        queued = (
+            (self.glance and not self.exchange and not self.parts.latch.reason)
+            or self.inbox
+            or self.commands
+            or self.answers
+            or self.overheard
+            or self.speech
+        )
+        busy = self.transcribing or self.attending or self.glancing or (self.enabling and not self.exchange)
         return not (queued or busy) and (self.asking or not self.exchange)
 
     def emit(self, event: Event) -> None:

@@ -36,7 +36,8 @@ class Interpret(Job[Meaning]):
         if (blind := self.board.current.blind) and result.kind in _NEED_SIGHT:
             raise Failure(blind)
         self.board.current.dialogue = result.begin(self.parts.mind, self.board.situation)
-        self.feedback_message = result.kind
+        self.feedback_message = self.board.current.kind = result.kind
+        self.board.current.probability = result.probability
 
 
 def classify(board: Board) -> Behaviour:

@@ -4,7 +4,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 from py_trees.decorators import Inverter
 
-from behaviours.board import Board
+from behaviours.board import Board, Turn
 from behaviours.events import Asked, SeenAction
 from behaviours.leaves import Job, Leaf, Loop, Step, either, steps
 from hardware.handles import Handle
@@ -40,6 +40,8 @@ class Weigh(Job[Decision | None]):
         self.board.current.decision, self.board.current.outcome = result, Outcome(self.board.situation)
         if isinstance(result, Act | Question | Refusal) and result.why.ranking:
             self.board.weighed = result.why, self.board.situation, self.parts.mind.language
+            self.board.current.first = self.board.current.first or self.board.weighed
+            self.board.current.override = result.why.override or self.board.current.override
             self.feedback_message = f"confidence {result.why.confidence:.3f}"
 
 
@@ -68,7 +70,10 @@ class AwaitAnswer(Leaf):
             self._since = now
         if not board.answers and now < self._since + self.parts.mind.dialogue.patience:
             return Status.RUNNING
-        board.current.outcome = Outcome(board.situation, board.answers.popleft() if board.answers else None)
+        answer, question = board.answers.popleft() if board.answers else None, board.current.decision
+        if answer and isinstance(question, Question):
+            board.current.turns.append(Turn(question, answer))
+        board.current.outcome = Outcome(board.situation, answer)
         return Status.SUCCESS
 
     def terminate(self, new_status: Status) -> None:
@@ -89,19 +94,20 @@ class Judge(Job[Ruling]):
     """Every spoken yes or no goes through the network. It fails if the question should be asked once more."""
 
     def start(self) -> Handle[Ruling]:
-        question, outcome, parts = self.board.current.decision, self.board.current.outcome, self.parts
-        answer = outcome.answer if outcome else None
-        assert isinstance(question, Question) and answer
-        return parts.thinker.start(
-            lambda: rule(question, answer, parts.laser.scan() if parts.laser else None, parts.mind)
-        )
+        turn, parts = self.board.current.turns[-1], self.parts
+
+        def judge() -> Ruling:
+            turn.scan = parts.laser.scan() if parts.laser else None
+            return rule(turn.question, turn.answer, turn.scan, parts.mind)
+
+        return parts.thinker.start(judge)
 
     def finish(self, result: Ruling) -> None:
         exchange, judgement = self.board.current, result.judgement
         self.board.posterior = tuple(judgement.goals.round(3).tolist())
         self.feedback_message = f"yes {judgement.goals[Goal.YES]:.2f}, somebody there {judgement.present:.2f}"
         exchange.outcome = Outcome(self.board.situation, result.answer)
-        exchange.deserted = not result.answer and judgement.present < 0.5 and self.parts.laser is not None
+        exchange.deserted = result.deserted
         exchange.unclear = 0 if result.answer or exchange.deserted else exchange.unclear + 1
         if exchange.unclear == 1:
             raise Failure("unclear")

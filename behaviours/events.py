@@ -118,6 +118,24 @@ class Forgot(Event):
 
 
 @dataclass(frozen=True)
+class TrialStarted(Event):
+    name: str
+    left: int
+    note: str
+
+
+@dataclass(frozen=True)
+class TrialEnded(Event):
+    name: str
+    mark: str
+
+
+@dataclass(frozen=True)
+class Overridden(Event):
+    how: str
+
+
+@dataclass(frozen=True)
 class Notice(Event):
     text: str
 

@@ -63,6 +63,8 @@ class Move(Job[Array | None]):
         if isinstance(act := board.current.decision, Act):
             board.face(act.action.thing)
             board.recent, self.feedback_message = act.action.thing, act.text
+            if act.why.ranking and not board.current.moved:
+                board.current.moved = self.parts.clock.now(), act.action
         board.say("OK.")
         board.moving = True
         return self.parts.performer.start(board.current.plan)

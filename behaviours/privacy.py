@@ -15,4 +15,5 @@ class KeepExchange(Job[None]):
             for keeper in self.board.keepers:
                 keeper(events)
 
+        self.board.current.passed = True
         return self.parts.thinker.start(keep)

@@ -57,8 +57,11 @@ class Look(Job[Situation]):
 
 class Glance(Look):
     def start(self) -> Handle[Situation]:
-        self.board.glance = False
+        self.board.glance, self.board.glancing = False, True
         return super().start()
+
+    def release(self) -> None:
+        self.board.glancing = False
 
     def fail(self, reason: str) -> None:
         self.feedback_message = reason

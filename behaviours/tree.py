@@ -43,7 +43,9 @@ def _begin(board: Board) -> bool:
     if board.commands:
         command = board.commands.popleft()
         now = round(board.parts.clock.now(), 3)
-        board.exchange = Exchange(command, [Heard(command.text, time=now)] if isinstance(command, Utterance) else [])
+        board.exchange = Exchange(
+            command, [Heard(command.text, time=now)] if isinstance(command, Utterance) else [], now
+        )
     return board.exchange is not None
 
 

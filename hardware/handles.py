@@ -1,8 +1,9 @@
 """Slow work, as something to poll or cancel."""
 
-from collections.abc import Callable, Generator
+import threading
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future, InvalidStateError, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Generic, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -61,11 +62,25 @@ class Worker:
 
     def __init__(self, name: str) -> None:
         self._pool = ThreadPoolExecutor(1, thread_name_prefix=name)
-        self._used = False
+        self._used, self._free = False, threading.Event()
+        self._free.set()
 
     def start(self, job: Callable[[], T]) -> Handle[T]:
+        def run() -> T:
+            self._free.wait()
+            return job()
+
         self._used = True
-        return self._pool.submit(job)
+        return self._pool.submit(run)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No job begins until the block has ended."""
+        self._free.clear()
+        try:
+            yield
+        finally:
+            self._free.set()
 
     def wait_for(self, job: Callable[[], T]) -> T:
         """For another thread that needs something which only this one may touch. Never call this in a tick."""

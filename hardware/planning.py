@@ -16,7 +16,7 @@ from hardware.relief import Relief
 from hardware.sweeping import Blocked, OutOfReach, Sweep, Sweeper, line, raised
 
 _LIFTS = (0.012, 0.04, 0.08, 0.14, 0.22)  # tried in turn until the load and the fingers clear everything
-_DROPS = (0.002, 0.01, 0.018, 0.026, 0.034, 0.042)  # how high a load may be let go, when the fingers do not fit lower
+_DROPS = (0.002, 0.01, 0.018, 0.026, 0.034, 0.042, 0.05)  # how high a load may be let go, if the fingers fit no lower
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from learning.answers import absorb, described
-from learning.deciding import SLOTS, Negotiation, decide
+from learning.deciding import SLOTS, Negotiation, decide, overridden
 from learning.describing import Describer
 from learning.dialogue import NEVER_MIND, Act, Dialogue, Outcome, Park, Question, Refusal, Talk, Tell, agrees
 from learning.english import listing
@@ -66,7 +66,7 @@ def _perform(act: Act) -> Talk[Outcome]:
 
 def _cleared(act: Act, scorer: Scorer) -> Talk[Outcome]:
     """Whatever lies on the thing is first set on the table, after asking."""
-    situation, describer = scorer.situation, Describer(scorer.language, scorer.situation, scorer.looks)
+    situation, describer = scorer.situation, Describer.by(scorer)
     pile = [] if situation.held else situation.pile_on(act.action.thing)
     names = [describer.name(identity) for identity in pile]
     if pile and not (yield from agrees(f"Shall I first take {listing(names, 'and')} off {act.it}?", pile[0])):
@@ -112,11 +112,18 @@ def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
         yield from _step(parses, mind, replace(outcome.situation, recent=None), careful=True)
 
 
+def _decision(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | Refusal:
+    decision, override, mind.override = decide(talk, scorer, mind.dialogue, mind.confirms), mind.override, None
+    return overridden(override, decision.why, scorer) if override else decision
+
+
 def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool = False) -> Talk[Outcome]:
     scorer, talk = Scorer(mind.language, situation), Negotiation(parses, careful=careful)
-    while isinstance(decision := decide(talk, scorer, mind.dialogue, mind.confirms), Question):
+    while isinstance(decision := _decision(talk, scorer, mind), Question):
         talk.questions.append(decision)
-        absorb(talk, (yield decision).answer, mind.language)
+        answer = (yield decision).answer
+        if not mind.override:
+            absorb(talk, answer, mind.language)
     outcome = (yield from _cleared(decision, scorer)) if isinstance(decision, Act) else (yield decision)
     mind.last_parses = [] if outcome.ok is None else talk.parses
     yield from _learn(talk, decision, outcome, scorer, mind)
@@ -125,6 +132,9 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
 
 def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer: Scorer, mind: Mind) -> Dialogue:
     meant = decision.action if isinstance(decision, Act) else None
+    if decision.why.override:  # which says nothing of what the person meant
+        mind.latest = ()
+        return
     if mind.learning.frozen or not (meant or talk.declined) or not any(candidate.action for candidate in talk.first):
         return
     # A motion is stored as right. `objection` takes that back.

@@ -30,6 +30,24 @@ class Negotiation:
     first: list[Candidate] = field(default_factory=list)  # the ranking before any answer
 
 
+@dataclass(frozen=True)
+class Override:
+    """An experimenter's decision in place of the robot's: act, ask or refuse."""
+
+    how: str
+    action: Action | None
+
+
+def overridden(override: Override, why: Weighing, scorer: Scorer) -> Act | Question | Refusal:
+    describer, why, best = Describer.by(scorer), replace(why, override=override.how), margin(why.ranking)[0]
+    action = override.action if override.how == "act" else best and best.action
+    if override.how == "refuse" or not action or not {action.thing, action.landmark} <= {*scorer.situation.ids, None}:
+        return Refusal("I am not sure what you mean, so I will not move.", why)
+    if override.how == "ask":
+        return Question("confirm", f"Shall I {describer.sentence(action)}?", action, about=action.thing, why=why)
+    return Act(action, describer.sentence(action), describer.name(action.thing), why=why)
+
+
 def _filler(action: Action, role: Slot) -> int | None:
     return action.thing if role == "object" else action.landmark
 
@@ -77,7 +95,7 @@ def _choose(
     settings: DialogueSettings,
     confirms: Confirms,
 ) -> Act | Question | Refusal:
-    describer = Describer(scorer.language, scorer.situation, scorer.looks)
+    describer = Describer.by(scorer)
     # A "no" may have been about any part of the guess, so whatever comes next is checked too.
     sure = why.confidence >= settings.utilities.act_above and not (talk.declined or talk.careful)
     if action := talk.agreed or (guess if confirms == "never" or (sure and confirms == "confidence") else None):

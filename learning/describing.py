@@ -12,6 +12,7 @@ import numpy as np
 from learning.language import Language
 from learning.lexicon import Applicability, Kind
 from learning.situation import Action, Situation
+from learning.understanding import Scorer
 from perception.appearance import CORE
 
 CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
@@ -32,6 +33,15 @@ _SIDES = {(0, -1): "to your left of", (0, 1): "to your right of", (1, 0): "on yo
 class Describer:
     def __init__(self, language: Language, situation: Situation, looks: Applicability) -> None:
         self._language, self._situation, self._looks = language, situation, looks
+
+    @classmethod
+    def of(cls, language: Language, situation: Situation) -> "Describer":
+        return cls(language, situation, Applicability(language.knowledge.lexicon, situation.features))
+
+    @classmethod
+    def by(cls, scorer: Scorer) -> "Describer":
+        """It shares what the scorer has worked out."""
+        return cls(scorer.language, scorer.situation, scorer.looks)
 
     def _likeliest(self, index: int, kind: Kind) -> tuple[str, ...]:
         everything = np.ones(self._looks.count)

@@ -28,6 +28,7 @@ class Weighing:
     ranking: tuple[Candidate, ...] = ()
     margin: float = 0.0
     confidence: float = 1.0
+    override: str = ""
 
 
 _PLAIN = Weighing()

@@ -1,5 +1,6 @@
 """All that the robot knows about commands at the table."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 import numpy as np
@@ -41,8 +42,14 @@ class Weights(Stored):
     def vector(self) -> Array:
         return np.array([getattr(self, term) for term in TERMS])
 
+    def applied(self, terms: Sequence[float]) -> Array:
+        """The five terms, which add up to the score. Recency is a part of the context."""
+        weighted = self.vector * terms
+        return np.append(weighted[:-2], weighted[-2:].sum())
+
 
 TERMS = tuple(Weights.model_fields)
+FIVE_TERMS = TERMS[:-1]
 
 
 class Knowledge(Stored):

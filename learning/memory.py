@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -102,6 +102,13 @@ class Memory:
             self._db.executemany("DELETE FROM items WHERE kind = ? AND name = ?", erase)
             self._db.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", rows)
         self.changes += 1
+
+    def copy_lessons(self, path: Path) -> None:
+        """Into a new file, which appears whole or not at all. Conversations stay behind."""
+        (draft := path.with_suffix(".part")).unlink(missing_ok=True)
+        with closing(Memory(draft)) as copy:
+            copy.change(item for kind in KINDS if kind != "conversation" for item in self.items(kind))
+        draft.replace(path)
 
     def named(self, kind: str, name: str | None) -> list[tuple[str, str]]:
         """The items that a name stands for, or all of a kind. A word takes its synonyms with it, and the

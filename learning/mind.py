@@ -11,9 +11,10 @@ from hardware.audio import Audio
 from hardware.problems import Problem
 from learning.concepts.attention import Ended
 from learning.concepts.concept import Concept
+from learning.deciding import Override
 from learning.experience import Episode, borne_out, tuned
 from learning.goals.network import GoalNetwork
-from learning.knowledge import Knowledge, Verb
+from learning.knowledge import TERMS, Knowledge, Verb, Weights
 from learning.language import Language
 from learning.memory import Memory
 from learning.orders import Order
@@ -47,6 +48,7 @@ class Mind:
         self.concepts: tuple[Concept, ...] = ()
         self.last_talk: Ended | None = None
         self.last_parses: list[Parse] = []  # of the last motion, in case the person corrects it
+        self.override: Override | None = None  # any thread may set it
         self.last_kept: str | None = None
         self.offers_declined, self.encoder_name, self._shipped = 0, settings.speech.whisper_model, GoalNetwork.shipped()
         self.phrasebook = Phrasebook(encoder, self.commands)
@@ -86,6 +88,8 @@ class Mind:
         if self.learning.frozen:
             raise Problem("Learning is switched off. Set learning.frozen to false to teach me.")
         put, episodes = list(put), self.known(Episode)
+        if not self.learning.keep_sound and any(isinstance(lesson, Example) for lesson in put):
+            raise Problem("I may not keep the sound of your voice, and a phrase cannot be learned without it.")
         erase = [*erase, *(episodes[name] for name in sorted(episodes)[:-MOST_EPISODES])]
         self.memory.change([lesson.item() for lesson in put], [(lesson.kind, lesson.name) for lesson in erase])
         for lesson in erase:
@@ -122,4 +126,5 @@ class Mind:
         episodes = [episode for episode in self.known(Episode).values() if episode.real or not self.real]
         if list(map(id, episodes)) != list(map(id, self._episodes)):
             self._episodes, self._experience = episodes, tuned(self.starter, episodes)
-        self.language = Language(self.starter.model_copy(update={**changes, **self._experience}), self._wordnet)
+        deaf = {"weights": Weights(**dict.fromkeys(TERMS[1:], 0))} if self.dialogue.terms == "speech" else {}
+        self.language = Language(self.starter.model_copy(update={**changes, **self._experience, **deaf}), self._wordnet)

@@ -24,7 +24,7 @@ def practise(mind: Mind, situation: Situation) -> Dialogue:
             break
         so_far = samples(mind.language.knowledge.weights, [e for e in mind.known(Episode).values() if e.active])
         exercise = choose(options, mind.learning.criterion, mind.starter.confidence, *so_far, mind.rng)
-        text = worded(exercise, Describer(mind.language, scorer.situation, scorer.looks))
+        text = worded(exercise, Describer.by(scorer))
         outcome = yield Watch(f"Please {text}.")
         try:
             mover, shown = demonstration_in(outcome.tracks or {})

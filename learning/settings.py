@@ -52,6 +52,8 @@ class MistakenAnswer(Checked):
 
 class DialogueSettings(Checked):
     confirm: Confirms
+    terms: Literal["all", "speech"]
+    laser: bool
     utilities: Utilities
     mistaken_answer: MistakenAnswer
     most_questions: Annotated[int, Field(ge=1, le=20)]
@@ -61,6 +63,7 @@ class DialogueSettings(Checked):
 
 class LearningSettings(Checked):
     frozen: bool
+    keep_sound: bool
     criterion: Literal["variance", "log-loss", "random"]
     exercises: Annotated[int, Field(ge=1, le=200)]
 

@@ -68,7 +68,7 @@ def _shown(naming: Naming, scorer: Scorer) -> Talk[int | None]:
     situation, phrase = scorer.situation, naming.subject
     if not phrase and (pointed := situation.held or situation.put_down):
         return pointed
-    describer = Describer(scorer.language, situation, scorer.looks)
+    describer = Describer.by(scorer)
     for attempt in range(_TRIES):
         fits = scorer.fits(phrase or Phrase())
         if fits.max(initial=0) > max(0.05, _CLEAR_SHARE * fits.sum()):
@@ -95,7 +95,7 @@ def show_word(naming: Naming, mind: Mind, situation: Situation) -> Dialogue:
         return
     # "The duck is cute" and "this is great" may be mere remarks.
     if not naming.noun and naming.word not in mind.language.names and not mind.language.is_colour(naming.word):
-        name = Describer(mind.language, situation, scorer.looks).name(identity)
+        name = Describer.by(scorer).name(identity)
         if not (yield from agrees(f"Shall I learn that {name} is {naming.word}?", identity)):
             yield NEVER_MIND
             return

@@ -14,7 +14,7 @@ _NEXT_TO, _MIDDLE = 0.05, 0.1
 
 
 def inventory(mind: Mind, situation: Situation) -> Dialogue:
-    describer = Describer(mind.language, situation, Scorer(mind.language, situation).looks)
+    describer = Describer.of(mind.language, situation)
     names = [describer.looks_like(identity) for identity in situation.ids]
     counted = [
         f"{n} of the {name}" if (n := names.count(name)) > 1 else f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
@@ -43,7 +43,7 @@ def _where(index: int, situation: Situation, describer: Describer) -> str:
 def whereabouts(phrase: Phrase, mind: Mind, situation: Situation) -> Dialogue:
     scorer = Scorer(mind.language, situation)
     describer, found = (
-        Describer(mind.language, situation, scorer.looks),
+        Describer.by(scorer),
         np.flatnonzero(scorer.fits(phrase) > 0.3).tolist(),
     )
     answers = [f"The {describer.looks_like(situation.ids[i])} is {_where(i, situation, describer)}." for i in found[:4]]

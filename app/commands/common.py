@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from app.options import Setup
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a line.")]
+Condition = Annotated[
+    str, typer.Option(metavar="FILE", help="Settings over the config's, or a shipped condition's name.")
+]
 SceneFile = Annotated[Path | None, typer.Option("--scene", metavar="FILE", help="What stands on the simulated table.")]
 
 
@@ -22,16 +25,16 @@ class Options:
     seed: int
 
 
-def setup_of(context: typer.Context, simulated: bool = False) -> "Setup":
+def setup_of(context: typer.Context, simulated: bool = False, condition: Path | None = None) -> "Setup":
     """With `simulated`, the config's real robot gives way to its simulation."""
     from app.config import load_config
     from app.home import Home
     from app.options import Setup
 
     options: Options = context.obj
-    config = load_config(options.config, options.assignments)
+    config = load_config(options.config, options.assignments, condition)
     if simulated and config.real:
-        config = load_config(options.config, [*options.assignments, "robot=sim"])
+        config = load_config(options.config, [*options.assignments, "robot=sim"], condition)
     return Setup(config, Home(options.home), options.seed)
 
 

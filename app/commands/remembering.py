@@ -66,10 +66,12 @@ def forget(
     ] = False,
     network: Annotated[bool, typer.Option("--network", help="The retrained judge of answers.")] = False,
     journal: Annotated[bool, typer.Option("--journal", help="The record of what was said to the robot.")] = False,
+    participant: Annotated[str | None, _named("A participant's homes, logs, recordings and reports.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase something for good."""
     from app.home import Home
+    from app.studies.participants import Participant
     from hardware.problems import Problem
 
     named = {"word": word, "verb": verb, "concept": concept, "conversation": conversation}
@@ -80,7 +82,7 @@ def forget(
         for kind, chosen in {"episode": episodes, "conversation": conversations, "network": network}.items()
         if chosen
     ]
-    if not targets and not journal:
+    if not (targets or journal or participant):
         raise Problem("say what to forget, such as --word stapler; `heedful forget --help` lists the choices")
     with _open(context) as store:
         for kind, name in targets:
@@ -90,9 +92,15 @@ def forget(
         if not yes:
             typer.confirm("This cannot be undone. Go on?", abort=True, err=True)
         erased = sum(store.forget(kind, name) for kind, name in targets)
+    home = Home(context.obj.home)
     if journal:
-        Home(context.obj.home).erase_journal()
-    print(f"Erased {erased} items{' and the journal' if journal else ''}")
+        home.erase_journal()
+    if participant:
+        with home.claimed():
+            elsewhere = Participant(home, participant).erase()
+        print(f"Erased {participant}", *(f"and {file}" for file in elsewhere), sep="\n")
+    if targets or journal:
+        print(f"Erased {erased} items{' and the journal' if journal else ''}")
 
 
 @cli.command()

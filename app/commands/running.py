@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.commands.common import Json, SceneFile, setup_of
+from app.commands.common import Condition, Json, SceneFile, setup_of
 
 cli = typer.Typer()
 
@@ -37,22 +37,39 @@ def run(
     ] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the run to a file, for replay.")] = None,
     tour: Annotated[Path | None, typer.Option(metavar="FILE", help="Offer this tour to each visitor.")] = None,
+    participant: Annotated[str | None, typer.Option(metavar="NAME", help="Run a study, in a copy of the home.")] = None,
+    condition: Condition = "confidence",
+    trials: Annotated[Path | None, typer.Option(metavar="FILE", help="The study's list of trials.")] = None,
+    consent: Annotated[
+        bool | None,
+        typer.Option(help="Record that the participant lets their speech be kept as sound, or no longer does."),
+    ] = None,
 ) -> None:
     """Run the robot: talk or type to it."""
-    setup = setup_of(context, simulated=dry_run)
+    from app.studies.participants import condition_file
+    from hardware.problems import Problem
+
+    if not participant and (trials or consent is not None):
+        raise Problem("--trials and --consent belong to a study; name its --participant too")
+    file = condition_file(condition) if participant or condition != "confidence" else None
+    setup = setup_of(context, simulated=dry_run, condition=file)
     from app.documents import read_as
+    from app.running import Occasion, seated
     from app.scenes import read_scene
     from learning.touring import Tour
 
-    table, exhibits = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None
-    if as_json:
-        from app.scripted import run_scripted
+    table, exhibits, seat = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None, None
+    with setup.home.claimed():
+        if participant and file:
+            setup, seat = seated(setup, participant, file.stem, trials, consent)
+        if as_json:
+            from app.scripted import run_scripted
 
-        run_scripted(setup, table, dry_run, record, exhibits)
-    else:
-        from app.live import run_live
+            run_scripted(setup, Occasion(table, dry_run, record, exhibits, seat))
+        else:
+            from app.live import run_live
 
-        run_live(setup, table, dry_run, record, exhibits)
+            run_live(setup, Occasion(table, dry_run, record, exhibits, seat))
 
 
 @cli.command()

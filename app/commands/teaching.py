@@ -32,9 +32,11 @@ def teach(
         return
     if not lesson:
         from app.live import run_live
+        from app.running import Occasion
         from app.scenes import read_scene
 
-        run_live(setup, read_scene(scene, setup.config), dry_run=False, greeting=_INVITATION)
+        with setup.home.claimed():
+            run_live(setup, Occasion(read_scene(scene, setup.config)), _INVITATION)
         return
     from app import lessons
     from app.minds import open_mind
@@ -100,17 +102,3 @@ def watch(context: typer.Context, tracks: list[Path], as_json: Json = False) -> 
         seen = recogniser.recognise(shown)
         value = {"file": str(file), "verb": seen.verb, "object": mover, "landmark": seen.landmark}
         report(as_json, value, f"{file}: {seen.verb} {mover}{f', landmark {seen.landmark}' if seen.landmark else ''}")
-
-
-@cli.command()
-def study(
-    context: typer.Context,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For the tables and figures.")] = Path("heedful-study"),
-    people: Annotated[
-        int, typer.Option(min=2, max=1000, help="How many simulated people, each with their own seed.")
-    ] = 30,
-) -> None:
-    """Rerun the three experiments of Sugiura et al. with simulated people."""
-    from app.studies.sugiura import run_study
-
-    print(run_study(setup_of(context, simulated=True), out, people))

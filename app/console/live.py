@@ -20,6 +20,7 @@ from app.console.orders import Order, Press, carry_out, read_order, saved_scene
 from app.console.server import Server
 from app.console.state import Observer, State, changes
 from app.robot import Robot
+from app.studies.sitting import Sitting
 from app.transcript import line_of
 from behaviours.events import Error, Event, Notice
 from hardware.audio import SPEECH_RATE, Audio, Sound
@@ -34,8 +35,8 @@ def shown_line(event: Event) -> dict[str, Any] | None:
 
 
 class Console:
-    def __init__(self, robot: Robot, port: int) -> None:
-        self._robot, self._observer = robot, Observer(robot)
+    def __init__(self, robot: Robot, port: int, sitting: Sitting | None = None) -> None:
+        self._robot, self._observer, self._sitting = robot, Observer(robot), sitting
         self.debugger = Debugger(self._observer.nodes, robot.parts.latch)
         self._orders: Queue[Order] = Queue(200)
         self._lines: deque[tuple[int, dict[str, Any]]] = deque(maxlen=300)
@@ -50,7 +51,7 @@ class Console:
         """Carries out what browsers have asked for, and says whether the tree may tick."""
         while not self._orders.empty():
             try:
-                carry_out(self._orders.get(), self._robot, self.debugger)
+                carry_out(self._orders.get(), self._robot, self.debugger, self._sitting)
             except Problem as problem:
                 self._robot.board.emit(Error(str(problem)))
         return self.debugger.admits_tick()
@@ -66,7 +67,8 @@ class Console:
             "breakpoints": sorted(debugger.breakpoints),
             "microphone": bool(self._robot.parts.microphone),
         }
-        return {**observer.motion(), **observer.sight(), **observer.memory(), "controls": controls}
+        study = observer.derived("study", sitting.state, sitting.view) if (sitting := self._sitting) else None
+        return {"study": study, **observer.motion(), **observer.sight(), **observer.memory(), "controls": controls}
 
     def _receive(self, message: str | bytes, connection: ServerConnection) -> None:
         if isinstance(message, bytes):  # the browser's microphone

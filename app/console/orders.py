@@ -9,6 +9,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 from app.console.debugger import Debugger
 from app.documents import load_yaml
 from app.robot import Robot
+from app.studies.controls import Controls
+from app.studies.sitting import Sitting
 from hardware.checked import Checked
 from hardware.problems import Problem, explain
 from hardware.settings import Channel
@@ -64,7 +66,11 @@ class Load(Checked):
     text: str
 
 
-Order = Say | Press | Break | Forget | Add | Place | Demonstrate | Load
+class Study(Controls):
+    do: Literal["study"]
+
+
+Order = Study | Say | Press | Break | Forget | Add | Place | Demonstrate | Load
 _ORDERS: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])
 
 
@@ -109,9 +115,11 @@ def _edit(order: Add | Place | Load, robot: Robot) -> None:
     robot.board.glance = True
 
 
-def carry_out(order: Order, robot: Robot, debugger: Debugger) -> None:
+def carry_out(order: Order, robot: Robot, debugger: Debugger, sitting: Sitting | None) -> None:
     """Raises Problem."""
     match order:
+        case Study():
+            order.work(sitting)
         case Say():
             robot.type_in(order.text)
         case Break():

@@ -23,6 +23,7 @@ from hardware.problems import Problem
 
 log = logging.getLogger(__name__)
 _HEADER = {"heedful recording": 1}
+BEGINNING = json.dumps(_HEADER, separators=(",", ":"))
 _LARGEST, _MOST_HELD = 300_000_000, 2000
 
 

@@ -31,7 +31,7 @@ class Observer:
         self._stage = RealStage(robot) if robot.real else SimulatedStage(robot)
         self._fixed = {"tree": views.tree(self.nodes), "fixtures": self._stage.fixtures, "real": robot.real}
 
-    def _derived(self, name: str, source: object, make: Callable[[], Any]) -> Any:
+    def derived(self, name: str, source: object, make: Callable[[], Any]) -> Any:
         """Made again only when its source is another."""
         with self._lock:
             if name not in self._cache or self._cache[name][0] != source:
@@ -50,10 +50,10 @@ class Observer:
             "notes": ["" if node.children else node.feedback_message for node in self.nodes],
             "tick": round(1000 * robot.tick_seconds, 1),
             "board": views.blackboard(robot.board),
-            "things": self._derived("things", things, lambda: self._stage.solids(things)),
+            "things": self.derived("things", things, lambda: self._stage.solids(things)),
             "room": {"state": room, "names": robot.parts.mind.commands.names, "showing": showing},
             "poses": poses,
-            "route": self._derived("route", route, lambda: [list(point) for point in route]),
+            "route": self.derived("route", route, lambda: [list(point) for point in route]),
         }
 
     def sight(self) -> State:
@@ -63,16 +63,16 @@ class Observer:
         laser = self._robot.parts.laser
         moment = int(self._robot.parts.clock.now() * _SCANS_A_SECOND)
         return {
-            "scan": self._derived("scan", moment, lambda: views.echoes(laser.scan()) if laser else None),
+            "scan": self.derived("scan", moment, lambda: views.echoes(laser.scan()) if laser else None),
             "posterior": board.posterior,
-            "picture": self._derived("picture", (situation, language), lambda: views.picture(situation, language)),
-            "why": self._derived("why", weighed, lambda: weighed and views.reasons(*weighed, threshold)),
+            "picture": self.derived("picture", (situation, language), lambda: views.picture(situation, language)),
+            "why": self.derived("why", weighed, lambda: weighed and views.reasons(*weighed, threshold)),
         }
 
     def memory(self) -> State:
         parts = self._robot.parts
         return {
-            "memory": self._derived(
+            "memory": self.derived(
                 "memory",
                 (parts.mind.language, parts.mind.memory.changes),
                 lambda: parts.thinker.wait_for(parts.mind.memory.summaries),

@@ -13,9 +13,8 @@ from behaviours.board import Board
 from hardware.base import Scan
 from learning.describing import Describer
 from learning.dialogue import Weighing
-from learning.knowledge import TERMS
+from learning.knowledge import FIVE_TERMS
 from learning.language import Language
-from learning.lexicon import Applicability
 from learning.situation import Situation
 
 _SHOWN = 5
@@ -50,10 +49,6 @@ def blackboard(board: Board) -> dict[str, object]:
     }
 
 
-def _describer(language: Language, situation: Situation) -> Describer:
-    return Describer(language, situation, Applicability(language.knowledge.lexicon, situation.features))
-
-
 def picture(situation: Situation, language: Language) -> dict[str, Any] | None:
     """The camera's picture with a named box around each thing. A dry run's small pictures are pasted together."""
     if not (frames := situation.frames):
@@ -65,7 +60,7 @@ def picture(situation: Situation, language: Language) -> dict[str, Any] | None:
     for frame, corner in zip(frames, corners, strict=True):
         canvas.paste(Image.fromarray(frame.colour), tuple(corner.tolist()))
     canvas.save(jpeg, "JPEG", quality=85)
-    describer, boxes = _describer(language, situation), []
+    describer, boxes = Describer.of(language, situation), []
     for thing in situation.things:
         pixels = frames[0].lens.project(thing.relief.outline)[0] + corners[0]
         box = [*pixels.min(0).tolist(), *np.ptp(pixels, axis=0).tolist()]
@@ -75,14 +70,13 @@ def picture(situation: Situation, language: Language) -> dict[str, Any] | None:
 
 def reasons(why: Weighing, situation: Situation, language: Language, threshold: float) -> dict[str, Any]:
     """Each term is shown with its weight applied, so that a row adds up to its score."""
-    describer, weights, rows = _describer(language, situation), language.knowledge.weights.vector, []
+    describer, weights, rows = Describer.of(language, situation), language.knowledge.weights, []
     for candidate in why.ranking[:_SHOWN]:
-        *terms, recency = np.multiply(candidate.terms, weights).tolist()
-        terms[-1] += recency
+        terms = weights.applied(candidate.terms)
         text = describer.sentence(candidate.action) if candidate.action else "none of these"
         rows.append({"text": text, "terms": np.round(terms, 2).tolist(), "score": round(candidate.score, 2)})
     margin = round(why.margin, 2) if np.isfinite(why.margin) else None
-    return {"terms": TERMS[:-1], "rows": rows, "margin": margin, "confidence": why.confidence, "threshold": threshold}
+    return {"terms": FIVE_TERMS, "rows": rows, "margin": margin, "confidence": why.confidence, "threshold": threshold}
 
 
 def echoes(scan: Scan | None) -> list[list[float]] | None:

@@ -1,25 +1,24 @@
 """The three experiments of Sugiura's section 7, for one simulated person."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
 from app.config import Config
 from app.minds import hearing_for
-from app.studies.rates import Result
+from app.options import Setup
+from app.studies.judging import converse, truthful
+from app.studies.records import Result, Run
 from app.studio import Studio, action_of
 from hardware.arrays import Array
 from learning.active import Criterion, choose, exercises, worded
-from learning.commanding import command, objection
 from learning.confidence import Confidence
 from learning.describing import Describer
-from learning.dialogue import Act, Outcome, Question, Refusal
-from learning.knowledge import TERMS, Weights
-from learning.language import Language
 from learning.memory import Memory
 from learning.mind import Mind
 from learning.situation import Situation
@@ -52,7 +51,7 @@ class Findings:
     likelihood: dict[Criterion, Array]
     failed: Array
     best: Array
-    results: list[Result]
+    rows: list[tuple[Result, Run]]
 
 
 def _typed(text: str) -> Utterance:
@@ -89,7 +88,7 @@ class Session:
             options = exercises(scorer, self._rng)
             for criterion, so_far in found.items() if options else ():
                 exercise = choose(options, criterion, Confidence.prior(), so_far[:, 0], so_far[:, 1], self._rng)
-                did = self._person.understand(worded(exercise, Describer(language, situation, scorer.looks)), props)
+                did = self._person.understand(worded(exercise, Describer.by(scorer)), props)
                 right = did is not None and action_of(did, props) == exercise.action
                 found[criterion] = np.vstack([so_far, [exercise.margin, right]])
         return found
@@ -120,51 +119,38 @@ class Session:
             np.array([_likelihood(everything, t) for _, t in splits]),
         )
 
-    def _answer(self, question: Question, trial: Trial) -> str:
-        meant = trial.intent.thing if question.role == "object" else trial.intent.landmark
-        if question.kind == "which":
-            return self._person.name(meant) if meant else "never mind"
-        return "yes" if question.guess == action_of(trial.intent, trial.props) else "no"
+    def _converse(self, trial: Trial) -> dict[str, Any]:
+        meant = action_of(trial.intent, trial.props)
+        answer = partial(truthful, meant=meant, name=lambda identity: self._person.name(trial.props[identity - 1]))
+        return {
+            **converse(_typed(trial.text), self._mind, trial.situation, meant, answer).columns(meant),
+            "words": trial.text,
+        }
 
-    def _converse(self, trial: Trial, condition: str) -> Result:
-        dialogue, meant = command(_typed(trial.text), self._mind, trial.situation), action_of(trial.intent, trial.props)
-        decision, questions = next(dialogue), 0
-        assert isinstance(decision, Act | Question | Refusal)
-        guess, confidence = margin(decision.why.ranking)[0], decision.why.confidence
-        while isinstance(decision, Question):
-            decision = dialogue.send(Outcome(trial.situation, _typed(self._answer(decision, trial))))
-            questions += 1
-        outcome = "refused" if not isinstance(decision, Act) else "right" if decision.action == meant else "wrong"
-        with closing(dialogue), suppress(StopIteration):
-            dialogue.send(Outcome(trial.situation, ok=isinstance(decision, Act) or None))
-        if outcome == "wrong":
-            list(objection(self._mind))
-        return Result(condition, outcome, questions, confidence, guess is not None and guess.action == meant)
-
-    def execute(self) -> list[Result]:
+    def execute(self, participant: str, seed: int) -> list[tuple[Result, Run]]:
         """Experiment (iii): passive learning on some commands, then the same new ones under each condition."""
-        mind, trials, results = self._mind, list(self._trials(TRIALS)), []
+        mind, trials, rows, usual = self._mind, list(self._trials(TRIALS)), [], self._config.dialogue
         for trial in self._trials(TRIALS):
-            self._converse(trial, "training")
+            self._converse(trial)
         mind.learning, mind.latest = mind.learning.model_copy(update={"frozen": True}), ()
-        learned, usual = mind.language, self._config.dialogue
-        deaf = learned.knowledge.model_copy(update={"weights": Weights(**dict.fromkeys(TERMS[1:], 0))})
-        thresholds = {"speech only": 0, "never ask": 0, "threshold 0.7": 0.7, "default": None, "threshold 0.999": 0.999}
-        for condition, threshold in thresholds.items():
-            mind.language = Language(deaf, learned.wordnet) if condition == "speech only" else learned
-            utilities = usual.utilities if threshold is None else usual.utilities.acting_above(threshold)
-            mind.dialogue = usual.model_copy(update={"utilities": utilities})
-            results += [self._converse(trial, condition) for trial in trials]
-        return results
+        conditions: dict[str, dict[str, object]] = {
+            "speech only": {"confirm": "never", "terms": "speech"},
+            "never ask": {"confirm": "never"},
+            "threshold 0.7": {"utilities": usual.utilities.acting_above(0.7)},
+            "default": {},
+            "threshold 0.999": {"utilities": usual.utilities.acting_above(0.999)},
+        }
+        for condition, changes in conditions.items():
+            mind.dialogue = usual.model_copy(update=changes)
+            mind.reload()
+            run = Run.of(self._config.model_copy(update={"dialogue": mind.dialogue}), seed)
+            rows += [(Result(participant=participant, condition=condition, **self._converse(t)), run) for t in trials]
+        return rows
 
 
-def run_person(config: Config, studio: Studio, rng: np.random.Generator, memory: Path) -> Findings:
+def run_person(setup: Setup, studio: Studio, index: int, memory: Path) -> Findings:
+    config = setup.config.model_copy(update={"learning": setup.config.learning.model_copy(update={"frozen": False})})
     with closing(Memory(memory)) as store:
-        learning = config.learning.model_copy(update={"frozen": False})
-        session = Session(
-            config,
-            studio,
-            Mind(store, config.model_copy(update={"learning": learning}), rng, hearing_for(config).encoder),
-        )
-        practice = session.practise()
-        return Findings(practice, *session.converge(practice), session.execute())
+        mind = Mind(store, config, np.random.default_rng([setup.seed, index]), hearing_for(config).encoder)
+        practice = (session := Session(config, studio, mind)).practise()
+        return Findings(practice, *session.converge(practice), session.execute(f"S{index + 1:02}", setup.seed))

@@ -1,5 +1,6 @@
 """The figures of a study. Bands and bars are 95% intervals."""
 
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import sem, t
 
-from app.studies.rates import Result, calibration, interval
+from app.studies.rates import calibration, flags, interval
+from app.studies.records import Result
 from hardware.arrays import Array
 
 
@@ -24,9 +26,10 @@ def _axes(x_label: str, y_label: str) -> Axes:
     return axes
 
 
-def _save(axes: Axes, path: Path) -> None:
+def _png(axes: Axes) -> bytes:
     assert isinstance(axes.figure, Figure)
-    axes.figure.savefig(path, dpi=130)
+    axes.figure.savefig(png := io.BytesIO(), dpi=130)
+    return png.getvalue()
 
 
 def bands(path: Path, x: Array, curves: Mapping[Any, Array], x_label: str, y_label: str) -> None:
@@ -36,22 +39,37 @@ def bands(path: Path, x: Array, curves: Mapping[Any, Array], x_label: str, y_lab
         axes.plot(x, mean, label=name)
         axes.fill_between(x, mean - error, mean + error, alpha=0.2)
     axes.legend()
-    _save(axes, path)
+    path.write_bytes(_png(axes))
 
 
 def bars(path: Path, groups: Mapping[Any, Array], x_label: str, y_label: str) -> None:
     axes = _axes(x_label, y_label)
     means, errors = np.array([mean_and_error(values) for values in groups.values()]).T
     axes.bar(list(groups), means, yerr=errors, capsize=5)
-    _save(axes, path)
+    path.write_bytes(_png(axes))
 
 
-def calibration_plot(path: Path, results: Sequence[Result]) -> None:
+def _errors(hits: Array, counts: Array) -> Array:
+    limits = [interval(int(hit), int(count)) if count else (0, 0) for hit, count in zip(hits, counts, strict=True)]
+    return np.abs(np.reshape(limits, (-1, 2)).T - hits / np.maximum(counts, 1))
+
+
+def rates(groups: Mapping[tuple[str, ...], Sequence[Result]]) -> bytes:
+    axes, places, each = _axes("", "% of episodes"), np.arange(len(groups)), [flags(group) for group in groups.values()]
+    for shift, name in enumerate(flags([]), -1):
+        hits, counts = np.array([(sum(group[name]), len(group[name])) for group in each]).T
+        heights = 100 * hits / np.maximum(counts, 1)
+        axes.bar(places + 0.27 * shift, heights, 0.27, yerr=100 * _errors(hits, counts), capsize=3, label=name)
+    axes.set_xticks(places, [name for (name,) in groups], rotation=15)
+    axes.legend()
+    return _png(axes)
+
+
+def calibration_plot(results: Sequence[Result]) -> bytes:
     axes, (confidence, hits, counts) = (
         _axes("confidence", "share of first guesses that were right"),
         calibration(results).T,
     )
-    limits = np.array([interval(int(hit), int(count)) for hit, count in zip(hits, counts, strict=True)])
     axes.plot([0, 1], [0, 1], color="grey", linestyle="--")
-    axes.errorbar(confidence, hits / counts, np.abs(limits.T - hits / counts), fmt="o", capsize=4)
-    _save(axes, path)
+    axes.errorbar(confidence, hits / counts, _errors(hits, counts), fmt="o", capsize=4)
+    return _png(axes)

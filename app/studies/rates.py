@@ -2,25 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import binomtest
 
+from app.studies.records import Result
 from hardware.arrays import Array
 
 Table = list[list[str]]
 
 
-@dataclass(frozen=True)
-class Result:
-    """One episode. `outcome` is right, wrong or refused. The last two fields are about the robot's first guess."""
-
-    condition: str
-    outcome: str
-    questions: int
-    confidence: float
-    guessed: bool
+def counted(result: Result) -> bool:
+    return result.outcome != "void" and not result.override
 
 
 def interval(hits: int, count: int) -> tuple[float, float]:
@@ -38,40 +31,43 @@ def rate(flags: Sequence[bool]) -> str:
 
 def calibration(results: Sequence[Result]) -> Array:
     """For each tenth of the confidence scale that was used: the mean confidence, the right guesses, and all guesses."""
-    confidence, guessed = np.array([(result.confidence, result.guessed) for result in results]).T
+    confidence, guessed = np.reshape([(r.confidence, r.guessed) for r in results if r.guessed is not None], (-1, 2)).T
     tenth = (confidence * 10).astype(int).clip(0, 9)
-    return np.array(
-        [(confidence[tenth == k].mean(), guessed[tenth == k].sum(), (tenth == k).sum()) for k in np.unique(tenth)]
-    )
+    bins = [(confidence[tenth == k].mean(), guessed[tenth == k].sum(), (tenth == k).sum()) for k in np.unique(tenth)]
+    return np.reshape(bins, (-1, 3))
 
 
-def calibration_error(results: Sequence[Result]) -> float:
-    confidence, hits, counts = calibration(results).T
-    return float(np.abs(confidence * counts - hits).sum() / counts.sum())
-
-
-def by_condition(results: Sequence[Result]) -> dict[str, list[Result]]:
+def grouped(results: Sequence[Result], *keys: str) -> dict[tuple[str, ...], list[Result]]:
     groups = defaultdict(list)
     for result in results:
-        groups[result.condition].append(result)
+        groups[tuple(getattr(result, key) for key in keys)].append(result)
     return groups
 
 
-def rates_table(results: Sequence[Result]) -> Table:
-    rows = [
-        ["condition", "episodes", "wrong motions", "refusals", "asked", "questions when asking", "calibration error"]
-    ]
-    for condition, group in by_condition(results).items():
-        asked = [result.questions for result in group if result.questions]
-        wrong = [result.outcome == "wrong" for result in group if result.outcome != "refused"]
-        rates = map(rate, (wrong, [result.outcome == "refused" for result in group], [r.questions > 0 for r in group]))
+def flags(results: Sequence[Result]) -> dict[str, list[bool]]:
+    """For each rate, whether each episode that it is a share of counts towards it."""
+    return {
+        "wrong motions": [result.outcome == "wrong" for result in results if result.outcome in ("right", "wrong")],
+        "refusals": [result.outcome == "refused" for result in results],
+        "asked": [result.questions > 0 for result in results],
+    }
+
+
+def rates_table(results: Sequence[Result], *keys: str) -> Table:
+    rows = [[*keys, "episodes", *flags([]), "questions when asking", "calibration error"]]
+    for names, group in grouped(results, *keys).items():
+        asked, (confidence, hits, counts) = (
+            [result.questions for result in group if result.questions],
+            calibration(group).T,
+        )
+        error = f"{np.abs(confidence * counts - hits).sum() / counts.sum():.3f}" if len(counts) else "-"
         rows.append(
             [
-                condition,
+                *names,
                 str(len(group)),
-                *rates,
+                *map(rate, flags(group).values()),
                 f"{np.mean(asked):.2f}" if asked else "-",
-                f"{calibration_error(group):.3f}",
+                error,
             ]
         )
     return rows

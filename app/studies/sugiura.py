@@ -10,7 +10,8 @@ from rich.progress import track
 from app.options import Setup
 from app.studies import figures
 from app.studies.experiments import CRITERIA, EXERCISES, TRAINING, Findings, run_person
-from app.studies.rates import by_condition, markdown, rates_table
+from app.studies.rates import markdown
+from app.studies.report import write_report
 from app.studio import Studio
 from hardware.arrays import Array
 from learning.active import Criterion
@@ -48,19 +49,17 @@ def run_study(setup: Setup, out: Path, count: int) -> str:
     studio = Studio(setup.config, np.random.default_rng(setup.seed))
     with tempfile.TemporaryDirectory() as folder:
         people = [
-            run_person(
-                setup.config, studio, np.random.default_rng([setup.seed, index]), Path(folder) / f"{index}.sqlite"
-            )
+            run_person(setup, studio, index, Path(folder) / f"{index}.sqlite")
             for index in track(range(count), "Simulated people", console=Console(stderr=True))
         ]
-    results = [result for person in people for result in person.results]
+    rows = [row for person in people for row in person.rows]
     _draw(people, out)
-    figures.calibration_plot(out / "calibration.png", by_condition(results)["default"])
+    (out / "calibration.png").write_bytes(figures.calibration_plot([r for r, _ in rows if r.condition == "default"]))
     passive = [["criterion", "wrong motions until convergence"]]
     for name in CRITERIA:
         mean, error = figures.mean_and_error(_failures(people, name, _CONVERGED))
         passive.append([name, f"{mean:.2f} ({mean - error:.2f} to {mean + error:.2f})"])
     title = f"{count} simulated people, seed {setup.seed}, with 95% intervals.\n"
-    text = "\n".join([title, markdown(rates_table(results)), markdown(passive)])
+    text = "\n".join([title, write_report(rows, out), markdown(passive)])
     (out / "tables.md").write_text(text, "utf-8")
     return text

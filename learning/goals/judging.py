@@ -19,6 +19,7 @@ class Ruling:
 
     answer: Utterance | None
     judgement: Judgement
+    deserted: bool = False  # nobody seems to be there
 
 
 def judge(evidence: Evidence, mind: Mind) -> Judgement:
@@ -36,6 +37,7 @@ def decided(judgement: Judgement, stakes: str, mind: Mind) -> Goal:
 
 
 def rule(question: Question, answer: Utterance, scan: Scan | None, mind: Mind) -> Ruling:
+    scan = scan if mind.dialogue.laser else None
     judgement, (reply, rest) = judge(observe(answer, scan), mind), split_reply(answer.text)
     if goal := decided(judgement, question.stakes, mind):
         return Ruling(Utterance.typed(goal.name.lower(), addressed=True), judgement)
@@ -48,4 +50,6 @@ def rule(question: Question, answer: Utterance, scan: Scan | None, mind: Mind) -
         and (answer.called or judgement.present > 0.5 or not scan)
         and question.stakes != "privacy"
     )
-    return Ruling(replace(answer, hypotheses=hypotheses) if passed else None, judgement)
+    if passed:
+        return Ruling(replace(answer, hypotheses=hypotheses), judgement)
+    return Ruling(None, judgement, judgement.present < 0.5 and scan is not None)

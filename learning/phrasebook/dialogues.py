@@ -34,7 +34,7 @@ def own_command(
 
 def reinforce(mind: Mind, wrong: bool) -> bool:
     last, mind.last_phrase = mind.last_phrase, None
-    if not last or mind.learning.frozen:
+    if not last or mind.learning.frozen or not mind.learning.keep_sound:
         return False
     with suppress(Silent):
         mind.learn([mind.phrasebook.example(mind.new_name(), *last, wrong)])

@@ -192,3 +192,20 @@ def test_a_recording_holds_no_overheard_words_and_a_bad_one_is_named(tmp_path):
     text = (tmp_path / "run").read_text()
     assert ("rotate the cup" in text, "zorvex" in text) == (True, False)
     assert "journal.jsonl: not a recording" in heedful(tmp_path, "replay", tmp_path / "journal.jsonl").stderr
+
+
+def test_an_experimenter_runs_a_trial(browser, tmp_path):
+    with console(browser, tmp_path, "run", "--dry-run", "--participant", "P03") as page:
+        page.click("#next")
+        expect(page.locator("#trial")).to_contain_text("Now: trial 1")
+        page.select_option("#intended-object", label="the cup")
+        page.select_option("#intended-landmark", label="the blue box")
+        page.click("#intend")
+        tell(page, "put the cup on the box")
+        says(page, "Which box")
+        page.click("[data-override=act]")
+        says(page, "Done and checked: put the cup on the blue box")
+        page.click("[data-mark=done]")
+        says(page, "Ended trial 1")
+    (episode,) = json.loads(next(tmp_path.rglob("000001.json")).read_text())["episodes"]
+    assert (episode["outcome"], episode["override"], episode["questions"]) == ("right", "act", 1)

@@ -44,14 +44,14 @@ class Cell:
             self.time += seconds
             self.sim.advance(seconds)
 
-    def _seconds(self, duration):
+    def seconds(self, duration):
         whole, part = ("secs", "nsecs") if self.version == 1 else ("sec", "nanosec")
         return duration.get(whole, 0) + duration.get(part, 0) / 1e9
 
     def _follow(self, action, trajectory):
         """It refuses what ros2_controllers refuses."""
         points, names = trajectory["points"], list(trajectory["joint_names"])
-        times = np.array([0, *(self._seconds(point["time_from_start"]) for point in points)])
+        times = np.array([0, *(self.seconds(point["time_from_start"]) for point in points)])
         if not points or (np.diff(times) <= 0).any() or any(points[-1]["velocities"]):
             return None
         if action == HEAD:

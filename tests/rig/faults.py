@@ -11,6 +11,7 @@ from behaviours.events import Acted, Asked, Said, Stopped
 from tests.playing import of, prop
 from tests.rig.cell import COLOUR, DEPTH
 
+_NOTICING = 0.55  # seconds: a path with less than this left may end before a stale joint or a late cancel tells
 FATAL = ("SIGTERM", "exception in a leaf")
 KINDS = ("link lost", "stale joints", "aborted goal", "rejected goal", "late cancel", "blocked cancel", "hand error")
 KINDS += ("camera unplugged", "microphone unplugged", *FATAL)
@@ -24,9 +25,8 @@ class Microphone:
 
 
 def order(person, text):
-    """A real robot confirms first."""
-    assert of(Asked, person.tell(text)), person.events[-3:]
-    return person.tell("yes")
+    """A real robot confirms first, until it has been right often enough."""
+    return person.tell("yes") if of(Asked, events := person.tell(text)) else events
 
 
 class Trials(ExitStack):
@@ -95,13 +95,14 @@ class Trials(ExitStack):
         self.lab.lay(prop("red can", tuple(rng.uniform([0.5, -0.1], [0.6, 0.1]).tolist())))
         self.person.robot.parts.performer.let_go()
         self.person.send(wait=0.2)
-        first, share = len(cell.goals), rng.uniform(0.02, 0.8)
+        first, share = len(cell.goals), rng.random()
         sweep = 1 if kind in ("rejected goal", "hand error") else int(rng.integers(1, 3))
 
         def each_tick():
             if not goals and len(cell.goals) - first >= sweep and (running := cell.running()):
                 self._began = self._began or cell.time
-                if cell.time >= self._began + share * len(running[0].message["trajectory"]["points"]) * 0.04:
+                duration = cell.seconds(running[0].message["trajectory"]["points"][-1]["time_from_start"])
+                if cell.time >= self._began + share * (duration - _NOTICING):
                     goals.extend(running)
                     self._inject(kind)
 

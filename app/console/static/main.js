@@ -5,6 +5,7 @@ import { startReplay } from "./replay.js";
 import { showLaser } from "./laser.js";
 import { showRoom } from "./room.js";
 import { selected, showScene, startScene } from "./scene.js";
+import { showStudy, startStudy } from "./study.js";
 import { record } from "./talking.js";
 import { buildTree, showTree } from "./tree.js";
 
@@ -24,6 +25,7 @@ function show(changed) {
   if (changed.memory) showMemory(changed.memory, send);
   if ("picture" in changed) showPicture(changed.picture);
   if ("why" in changed) showWhy(changed.why);
+  if (changed.study) showStudy(changed.study);
   if (changed.room) showRoom(changed.room);
   if ("scan" in changed || "posterior" in changed) showLaser(state);
   showScene(changed);
@@ -81,6 +83,7 @@ byId("file").onchange = async ({ target }) => {
   send("load", { name: target.files[0].name, text: await target.files[0].text() });
   target.value = "";
 };
+startStudy(send);
 showPicture(null);
 showWhy(null);
 startScene((object, path) => {

@@ -1,0 +1,2 @@
+# Every motion is confirmed first.
+dialogue: {confirm: always}

@@ -1,0 +1,2 @@
+# The same, judged by sound alone.
+dialogue: {confirm: always, laser: false}

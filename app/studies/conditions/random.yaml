@@ -1,0 +1,2 @@
+# The same practice with random commands.
+learning: {criterion: random, exercises: 30}

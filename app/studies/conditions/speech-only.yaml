@@ -1,0 +1,2 @@
+# Sugiura et al.'s baseline that scores the words alone.
+dialogue: {confirm: never, terms: speech}

@@ -1,0 +1,35 @@
+"""The experimenter's controls as data, for the console and for `run --json` alike."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from app.studies.records import Mark
+from app.studies.sitting import How, Sitting
+from hardware.checked import Checked
+from hardware.problems import Problem
+
+
+class Intended(Checked):
+    verb: Annotated[str, Field(max_length=100)]
+    object: int | str
+    landmark: int | str | None = None
+
+
+class Controls(Checked):
+    trial: Literal["next"] | None = None
+    intend: Intended | None = None
+    override: How | None = None
+    mark: Mark | None = None
+
+    def work(self, sitting: Sitting | None) -> None:
+        if not sitting:
+            raise Problem("There is no study; start the run with --participant.")
+        if self.trial:
+            sitting.start()
+        elif self.intend:
+            sitting.intend(self.intend.verb, self.intend.object, self.intend.landmark)
+        elif self.override:
+            sitting.override(self.override)
+        elif self.mark:
+            sitting.mark(self.mark)

@@ -1,0 +1,95 @@
+"""An episode's row, from what the robot weighed and did; and dialogues with a person who knows what they meant."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from app.studies.records import Verdict
+from learning.commanding import command, objection
+from learning.describing import Describer
+from learning.dialogue import Act, Outcome, Question, Refusal, Weighing
+from learning.knowledge import FIVE_TERMS
+from learning.language import Language
+from learning.mind import Mind
+from learning.situation import Action, Situation
+from learning.understanding import margin
+from perception.hearing import Utterance
+
+
+def same(action: Action | None, meant: Action) -> bool:
+    """An intent that names no side allows any."""
+    return action is not None and (action if meant.side else replace(action, side=None)) == meant
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    why: Weighing
+    situation: Situation
+    language: Language
+    questions: int
+    action: Action | None
+
+    def verdict(self, meant: Action | None) -> Verdict:
+        return (
+            "refused"
+            if not self.action
+            else "unknown"
+            if not meant
+            else "right"
+            if same(self.action, meant)
+            else "wrong"
+        )
+
+    def columns(self, meant: Action | None) -> dict[str, Any]:
+        (best, lead), describer = margin(self.why.ranking), Describer.of(self.language, self.situation)
+        actions = {"intent": meant, "guess": best and best.action, "action": self.action}
+        seen = {*self.situation.ids, None}
+        words = {key: describer.sentence(a) for key, a in actions.items() if a and {a.thing, a.landmark} <= seen}
+        terms = self.language.knowledge.weights.applied(best.terms).round(4).tolist() if best else []
+        return {
+            **words,
+            **dict(zip(FIVE_TERMS, terms, strict=False)),
+            "margin": round(lead, 4) if np.isfinite(lead) else None,
+            "confidence": round(self.why.confidence, 6),
+            "guessed": meant and same(best.action if best else None, meant),
+            "questions": self.questions,
+            "outcome": self.verdict(meant),
+        }
+
+
+def truthful(question: Question, meant: Action | None, name: Callable[[int], str]) -> Utterance:
+    identity = None if not meant else meant.thing if question.role == "object" else meant.landmark
+    if question.kind == "which" and identity is not None:
+        return Utterance.typed(name(identity), addressed=True)
+    if question.kind == "confirm" and meant:
+        return Utterance.typed("yes" if not question.guess or same(question.guess, meant) else "no", addressed=True)
+    return Utterance.typed("never mind", addressed=True)
+
+
+def converse(
+    heard: Utterance,
+    mind: Mind,
+    situation: Situation,
+    meant: Action | None,
+    answer: Callable[[Question], Utterance | None],
+) -> Episode:
+    """With no tree and no motion. The mind learns as it would, and a wrong motion is objected to."""
+    dialogue, language = command(heard, mind, situation), mind.language
+    decision, questions = next(dialogue), 0
+    why = decision.why if isinstance(decision, Act | Question | Refusal) else Weighing()
+    while isinstance(decision, Question) or (
+        isinstance(decision, Act) and not decision.why.ranking
+    ):  # or it clears a pile
+        questions += isinstance(decision, Question)
+        decision = dialogue.send(
+            Outcome(situation, answer(decision) if isinstance(decision, Question) else None, ok=True)
+        )
+    episode = Episode(why, situation, language, questions, decision.action if isinstance(decision, Act) else None)
+    with closing(dialogue), suppress(StopIteration):
+        dialogue.send(Outcome(situation, ok=isinstance(decision, Act) or None))
+    if episode.verdict(meant) == "wrong":
+        list(objection(mind))
+    return episode

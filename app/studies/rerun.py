@@ -1,0 +1,80 @@
+"""`heedful rerun`: kept episodes under another condition, or with what the baseline home and the config know now."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from app.documents import read_bytes
+from app.home import Home
+from app.minds import hearing_for, open_mind
+from app.options import Setup
+from app.studies.judging import converse, truthful
+from app.studies.material import Material, Materials, Speech, materials_of
+from app.studies.participants import Participant
+from app.studies.records import Result, Run, read_records
+from hardware.problems import explain
+from learning.describing import Describer
+from learning.dialogue import Question
+from learning.goals.evidence import HINT
+from learning.goals.judging import YES_OR_NO, rule
+from learning.memory import Memory
+from learning.mind import Mind
+from perception.hearing import Hearing, Utterance
+
+_LARGEST = 200_000_000
+
+
+class _Replay:
+    def __init__(self, setup: Setup, hearing: Hearing, mind: Mind, folder: Path) -> None:
+        self._mind, self._wake_word = mind, setup.config.speech.wake_word
+        self._heard = partial(Speech.heard, folder=folder, hearing=hearing, mind=mind, wake_word=self._wake_word)
+
+    def _answer(self, material: Material, left: list[Speech], question: Question) -> Utterance | None:
+        """What the person did answer, where the question is the same; and otherwise what they would have."""
+        mind = self._mind
+        while speech := next((s for s in left if (s.kind, s.guess) == (question.kind, question.guess)), None):
+            del left[: next(index for index, each in enumerate(left) if each is speech) + 1]
+            heard = self._heard(speech, hint=HINT if question.kind in YES_OR_NO else mind.hint(self._wake_word))
+            if not (heard.spoken and question.kind in YES_OR_NO):
+                return heard
+            if (ruling := rule(question, heard, speech.laser(), mind)).answer or ruling.deserted:
+                return ruling.answer
+        return truthful(question, material.meant, Describer.of(mind.language, material.situation()).name)
+
+    def run(self, material: Material) -> dict[str, object]:
+        heard = self._heard(material.command, hint=self._mind.hint(self._wake_word))
+        answer = partial(self._answer, material, list(material.answers))
+        episode = converse(heard, self._mind, material.situation(), material.meant, answer)
+        return {**episode.columns(material.meant), "words": heard.text}
+
+
+def _materials(trial: Path) -> tuple[Material, ...]:
+    try:
+        return Materials.model_validate_json(read_bytes(materials_of(trial), _LARGEST)).episodes
+    except ValidationError as error:
+        raise explain(error, str(materials_of(trial))) from None
+
+
+def rerun(setup: Setup, condition: str) -> Iterator[tuple[Result, Run]]:
+    """Each sitting starts from a new copy of the baseline, and learns as it goes. An episode in which nobody knows what
+    was meant cannot be answered or judged, and is left out."""
+    hearing, run = hearing_for(setup.config), Run.of(setup.config, setup.seed)
+    for participant in Participant.everyone(setup.home):
+        for folder in participant.homes():
+            with tempfile.TemporaryDirectory(prefix=".", dir=participant.folder) as scratch:
+                with closing(Memory(setup.home.memory)) as baseline:
+                    baseline.copy_lessons((home := Home(Path(scratch))).memory)
+                with open_mind(replace(setup, home=home), hearing) as mind:
+                    replay = _Replay(setup, hearing, mind, folder / "trials")
+                    for file, record in read_records(folder):
+                        for material in _materials(file) if record.mark != "void" else ():
+                            old = record.episodes[material.episode]
+                            names = {"participant": old.participant, "condition": f"{old.condition} as {condition}"}
+                            if material.meant:
+                                columns = {**names, **replay.run(material), "trial": old.trial, "was": old.outcome}
+                                yield Result.model_validate(columns), run

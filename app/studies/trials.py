@@ -1,0 +1,80 @@
+"""Trial lists, and their order for each participant."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import ConfigDict, Field
+
+from app.documents import read_as
+from app.studies.participants import NAME
+from hardware.checked import Checked
+from hardware.problems import Problem
+from sim.scene import Scene
+
+T = TypeVar("T")
+Name = Annotated[str, Field(pattern=NAME)]
+
+
+class Intent(Checked):
+    """Things go by their ids in the trial's scene."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    verb: Annotated[str, Field(max_length=100)]
+    object: str
+    landmark: str | None = None
+
+
+class _Entry(Checked):
+    name: Name | None = None
+    scene: Path
+    intent: Intent | None = None
+    note: Annotated[str, Field(max_length=2000)] = ""
+
+
+class _List(Checked):
+    conditions: list[Name] = []
+    trials: Annotated[list[_Entry], Field(min_length=1, max_length=1000)]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`note` is for the experimenter. With no scene, the table stays as it is."""
+
+    name: str
+    scene: Scene | None = None
+    intent: Intent | None = None
+    note: str = ""
+
+
+def counterbalanced(items: Sequence[T], number: int) -> list[T]:
+    """A row of Williams' square: over n participants, or 2n if n is odd, each item comes in each place and after
+    each other item equally often."""
+    count = len(items)
+    row = [items[(number + (step + 1) // 2 * (1 if step % 2 else -1)) % count] for step in range(count)]
+    return row[::-1] if count % 2 and number // count % 2 else row
+
+
+def read_trials(path: Path, participant: str) -> tuple[list[Trial], list[str]]:
+    """The trials and the conditions, each in this participant's order."""
+    listed, trials = read_as(_List, path), []
+    if not (number := re.search(r"\d+$", participant)):
+        raise Problem(
+            f"--participant {participant}: end it with a number, as in P07, which sets the order of the trials"
+        )
+    for index, entry in enumerate(listed.trials, 1):
+        scene = read_as(Scene, file := path.parent / entry.scene).beside(file.parent)
+        ids, intent = [prop.id for prop in scene.objects], entry.intent
+        if intent and not {intent.object, intent.landmark} <= {*ids, None}:
+            raise Problem(f"{path}: trial {index} intends something that its scene lacks; it has {', '.join(ids)}")
+        trials.append(Trial(entry.name or f"trial {index}", scene, intent, entry.note))
+    name, count = Counter(trial.name for trial in trials).most_common(1)[0]
+    if count > 1:
+        raise Problem(f"{path}: {count} trials are called {name!r}; give each its own name")
+    return counterbalanced(trials, int(number[0]) - 1), counterbalanced(
+        listed.conditions, int(number[0]) - 1
+    ) if listed.conditions else []
