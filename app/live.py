@@ -1,5 +1,6 @@
 """`heedful run`: the robot in real time, with its microphone, its voice and the keyboard."""
 
+import gc
 import os
 import sys
 import threading
@@ -11,19 +12,18 @@ from typing import TypeVar
 
 from app.console.live import Console
 from app.console.settings import ConsoleSettings
-from app.minds import hearing_for
 from app.options import Setup
+from app.preloading import Preloaded
 from app.robot import TICK, Robot, open_robot
 from app.running import Occasion, prepare
-from app.terminal import Screen
 from app.transcript import plain
+from behaviours.board import OK
 from behaviours.events import Notice
 from hardware.clock import WallClock
 from hardware.problems import Problem
 from hardware.sound_card import Loudspeaker, Microphone
-from hardware.voice import Voice
 from learning.replies import says_stop
-from perception.hearing import Utterance
+from perception.hearing import Hearing, Utterance
 
 T = TypeVar("T")
 
@@ -60,7 +60,8 @@ def _read_lines(robot: Robot) -> None:
 def spin(robot: Robot, clock: WallClock, console: Console | None, running: Callable[[], bool]) -> None:
     last = time.monotonic()
     while running():
-        time.sleep(max(0.0, last + TICK - time.monotonic()))
+        robot.news.wait(max(0.0, last + TICK - time.monotonic()))
+        robot.news.clear()
         before, last = last, time.monotonic()
         if not console or console.before_tick():
             robot.tick(min(last - before, 1.0))
@@ -76,12 +77,13 @@ def announce(address: str, settings: ConsoleSettings) -> str:
     return f"Console: {address}"
 
 
-def run_live(setup: Setup, occasion: Occasion, greeting: str = "") -> None:
-    sound, hearing, notes = setup.config.sound, hearing_for(setup.config), list[str]()
+def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str = "") -> None:
+    sound, notes = setup.config.sound, list[str]()
+    hearing = Hearing(setup.config.speech, early.recogniser)
     with ExitStack() as stack:
-        speaker = optional(sound.speaker, lambda name: Loudspeaker(name, Voice(sound.voice), sound.echo_tail), notes)
+        speaker = optional(sound.speaker, lambda name: Loudspeaker(name, early.voice(), sound.echo_tail), notes)
         if speaker:
-            stack.enter_context(closing(speaker))
+            stack.enter_context(closing(speaker)).rehearse(OK)
         if sound.microphone:
             hearing.prepare()  # before the microphone opens, or its queue would overflow
         microphone = optional(sound.microphone, lambda name: Microphone(name, speaker), notes)
@@ -89,6 +91,8 @@ def run_live(setup: Setup, occasion: Occasion, greeting: str = "") -> None:
             stack.enter_context(closing(microphone))
         clock, console = WallClock(), None
         robot = stack.enter_context(open_robot(setup, clock, occasion.dry_run, hearing, speaker, microphone))
+        if microphone:
+            microphone.on_sound = robot.news.set
         sitting = prepare(robot, setup, occasion, stack)
         robot.parts.thinker.start(lambda: robot.parts.mind.book)  # so that the first phrase does not wait for it
         if setup.config.console.enabled:
@@ -96,6 +100,8 @@ def run_live(setup: Setup, occasion: Occasion, greeting: str = "") -> None:
             notes.append(announce(console.server.address, setup.config.console))
         stack.callback(robot.parts.latch.trip, "the program is ending")  # before anything slow is closed
         if sys.stdin.isatty() and sys.stdout.isatty():
+            from app.terminal import Screen
+
             screen = Screen(robot, microphone, robot.type_in)
             keyboard = threading.Thread(target=screen.run, daemon=True)
             stack.callback(keyboard.join, 2)
@@ -109,5 +115,8 @@ def run_live(setup: Setup, occasion: Occasion, greeting: str = "") -> None:
             robot.board.emit(Notice(note))
         if greeting:
             robot.board.say(greeting)
+        robot.board.glance = True  # so that the first command finds the camera warm
+        gc.freeze()  # a collection that went through all the libraries would hold up a tick
+        gc.enable()
         keyboard.start()
         spin(robot, clock, console, keyboard.is_alive)

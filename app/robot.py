@@ -1,6 +1,7 @@
 """Wires the parts into a robot, and ticks its tree."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -43,7 +44,8 @@ TICK = 0.02
 
 
 class Robot:
-    def __init__(self, parts: Parts, devices: Devices, simulation: Simulation | None) -> None:
+    def __init__(self, parts: Parts, devices: Devices, simulation: Simulation | None, news: threading.Event) -> None:
+        self.news = news  # set by whatever is worth a tick ahead of its time
         self.parts, self.devices, self._simulation, overhear = parts, devices, simulation, parts.concepts.overhear
         self.board = Board(parts, Situation((), parts.table.centre), listeners=list(devices.listeners))
         self.board.overhearing = not parts.microphone if overhear == "auto" else overhear
@@ -95,6 +97,7 @@ class Robot:
             self.enable()
         elif text.strip():
             self.board.inbox.append(utterance)
+            self.news.set()
 
     def forget(self, kind: str, name: str | None) -> None:
         def erase() -> None:
@@ -176,7 +179,7 @@ def open_robot(
     microphone: Ear | None = None,
 ) -> Iterator[Robot]:
     """However the block ends, the motors are stopped first and the tree second."""
-    config, latch, simulation = setup.config, Latch(), None
+    config, latch, simulation, news = setup.config, Latch(), None, threading.Event()
     with ExitStack() as stack:
         if config.real:
             config, devices = _connected(setup, clock, latch, stack)
@@ -192,7 +195,7 @@ def open_robot(
         hearing = hearing or hearing_for(config)
         mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
         listener, thinker, attender = (
-            stack.enter_context(closing(Worker(name))) for name in ("listener", "thinker", "attender")
+            stack.enter_context(closing(Worker(name, news.set))) for name in ("listener", "thinker", "attender")
         )
         base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
         parts = Parts(
@@ -220,7 +223,7 @@ def open_robot(
             face=np.array([*config.person.at, config.head.at[2]]),
             wake_word=config.speech.wake_word,
         )
-        robot = Robot(parts, devices, simulation)
+        robot = Robot(parts, devices, simulation, news)
         robot.board.keepers.append(setup.home.write_down)
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")

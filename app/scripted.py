@@ -58,16 +58,19 @@ class Script:
         else:
             line.work(self.sitting)
 
+    def tick(self) -> None:
+        robot = self.robot
+        step = 10 * TICK if robot.board.waiting and self._clock.now() + 1 < self._until else self.step
+        self._clock.advance(step)
+        with robot.lockstep() if isinstance(self._clock, SteppedClock) else nullcontext():
+            robot.tick(step)
+        self.each_tick()
+
     def run(self, then: Interruption | None = None) -> None:
         """Tick until the robot needs the person again."""
         robot, due, calm = self.robot, None, 0
         while calm < 2:  # a stop takes one tick to show, and another to be released
-            idle = robot.board.waiting and self._clock.now() + 1 < self._until
-            step = 10 * TICK if idle else self.step
-            self._clock.advance(step)
-            with robot.lockstep() if isinstance(self._clock, SteppedClock) else nullcontext():
-                robot.tick(step)
-            self.each_tick()
+            self.tick()
             if then and due is None and robot.parts.performer.sweeping:
                 due = self._clock.now() + then.after
             if then and due is not None and self._clock.now() >= due:

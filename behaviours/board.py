@@ -15,7 +15,7 @@ from hardware.audio import Sound
 from hardware.base import Laser, Scan
 from hardware.camera import Camera
 from hardware.clock import Clock
-from hardware.handles import Worker
+from hardware.handles import Handle, Worker
 from hardware.head import Head
 from hardware.latch import Latch
 from hardware.navigation import Navigator
@@ -33,7 +33,7 @@ from learning.touring import Tour
 from perception.hearing import Hearing, Utterance
 from perception.tracking import Tracker
 
-MOST_WAITING = 20
+MOST_WAITING, OK = 20, "OK."
 
 
 class Ear(Protocol):
@@ -73,6 +73,16 @@ class Parts:
     wake_word: str
 
 
+@dataclass(frozen=True)
+class Early:
+    """A reply that has begun before the person is known to have finished."""
+
+    text: str
+    sound: Handle[None]
+    spurt: int
+    began: float
+
+
 @dataclass
 class Turn:
     question: Question
@@ -94,7 +104,7 @@ class Exchange:
     moved: tuple[float, Action] | None = None  # when the commanded motion began
     override: str = ""
     passed: bool = False  # by the privacy filter
-    withdrawn: bool = False  # the person had not finished
+    replied: float | None = None  # when the first sound began
     dialogue: Dialogue | None = None
     outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
     decision: Decision | None = None
@@ -130,6 +140,9 @@ class Board:
     tour: Tour | None = None
     tour_after: float = 0.0
     posterior: tuple[float, ...] | None = None  # of the last spoken answer
+    draft: Utterance | None = None  # of a command that may not be over
+    early: Early | None = None
+    corrected: bool = False  # the motion under way is not wanted
     hushed: bool = False  # a wish to break off what is being said
     attending: bool = False
     transcribing: bool = False
@@ -145,6 +158,10 @@ class Board:
     def current(self) -> Exchange:
         assert self.exchange, "only the Converse subtree may ask for this"
         return self.exchange
+
+    @property
+    def free(self) -> bool:
+        return not (self.exchange or self.commands or self.speech or self.early or self.parts.latch.reason)
 
     @property
     def waiting(self) -> bool:

@@ -9,10 +9,10 @@ from behaviours.sense import Look
 from hardware.handles import Handle
 from hardware.performer import Failure
 from learning.dialogue import Meaning
-from learning.meanings import meaning_of
+from learning.meanings import TABLE_COMMAND, meaning_of
 from learning.situation import Situation
 
-_NEED_SIGHT = ("table command", "correction", "parking", "question", "practice", "word lesson", "verb lesson")
+_NEED_SIGHT = (TABLE_COMMAND, "correction", "parking", "question", "practice", "word lesson", "verb lesson")
 
 
 class LookFirst(Look):

@@ -9,7 +9,7 @@ from behaviours.events import Forgot, Heard
 from behaviours.leaves import Job, Step, steps
 from hardware.audio import Sound
 from hardware.handles import Handle
-from learning.answers import could_answer
+from learning.answers import could_answer, description
 from learning.dialogue import Question
 from learning.english import words_of
 from learning.goals.evidence import HINT
@@ -27,24 +27,38 @@ def _open_kind(board: Board) -> str | None:
 
 
 class Transcribe(Job[list[Utterance]]):
+    _prepared = _uncalled = False  # of the utterance that is open
+
     def start(self) -> Handle[list[Utterance]]:
         inbox, parts = self.board.inbox, self.parts
         inputs, asked = [inbox.popleft() for _ in range(len(inbox))], _open_kind(self.board)
         self.board.transcribing = True
 
         def transcribe() -> list[Utterance]:
-            heard = parts.hearing.listen(inputs, HINT if asked in YES_OR_NO else parts.mind.hint(parts.wake_word))
-            running_on = any(isinstance(item, Sound) and not item.ends for item in inputs)
-            latest = parts.hearing.latest() if running_on and self.board.moving else None
-            if latest and says_stop(in_english(latest, parts.mind, parts.wake_word)):
-                parts.latch.trip("told to stop")
-            return (
-                heard
-                if asked == "phrase"
-                else [in_english(utterance, parts.mind, parts.wake_word) for utterance in heard]
-            )
+            hint = HINT if asked in YES_OR_NO else parts.mind.hint(parts.wake_word)
+            heard = parts.hearing.listen(inputs, hint, unbroken=self.board.moving)
+            if any(isinstance(item, Sound) and not item.ends for item in inputs):
+                self._meanwhile(hint)
+            return heard if asked == "phrase" else [in_english(each, parts.mind, parts.wake_word) for each in heard]
 
         return parts.listener.start(transcribe)
+
+    def _meanwhile(self, hint: str) -> None:
+        """What cannot wait for the end of the utterance: a stop, and getting ready to reply."""
+        board, parts, hearing = self.board, self.parts, self.parts.hearing
+        self._uncalled &= hearing.speaking
+        self._prepared &= hearing.speaking
+        if board.moving:
+            if (latest := hearing.latest()) and says_stop(in_english(latest, parts.mind, parts.wake_word)):
+                parts.latch.trip("told to stop")
+        elif hearing.speaking and board.free and not self._uncalled:
+            if not self._prepared:
+                self._prepared = board.glance = True
+                parts.speaker.prepare()
+            if draft := hearing.draft(hint):
+                draft = without_call(draft, parts.mind.language.tagger, parts.wake_word)
+                called = draft.called or draft.addressed or parts.clock.now() < board.called_until
+                board.draft, self._uncalled = draft if called else None, not called and len(draft.text.split()) > 3
 
     def finish(self, result: list[Utterance]) -> None:
         for utterance in result:
@@ -57,6 +71,13 @@ class Transcribe(Job[list[Utterance]]):
 def _could_answer(board: Board, heard: Utterance) -> bool:
     question = board.current.decision
     return isinstance(question, Question) and could_answer(heard, question.most_words, board.parts.mind.language)
+
+
+def _corrects(board: Board, heard: Utterance) -> bool:
+    """Such as "no, the bowl", while the arm is carrying out a command."""
+    reply, rest = split_reply(heard.text)
+    underway = board.exchange and board.exchange.moved and board.moving
+    return bool(underway and reply is Reply.NO and description(rest, board.parts.mind.language))
 
 
 def _switch(board: Board, switch: str) -> None:
@@ -96,7 +117,14 @@ def route(board: Board, heard: Utterance) -> None:
         return
     # Speech that ended before the question did cannot be its answer.
     answering = board.asking and not (heard.spoken and board.speech)
-    if not (called or heard.addressed or now < board.called_until or (answering and _could_answer(board, heard))):
+    correcting = _corrects(board, utterance)
+    if not (
+        correcting
+        or called
+        or heard.addressed
+        or now < board.called_until
+        or (answering and _could_answer(board, heard))
+    ):
         if board.overhearing:
             board.overheard.append(replace(heard, encoding=None))
         return
@@ -111,6 +139,9 @@ def route(board: Board, heard: Utterance) -> None:
         if not parts.latch.reason:
             board.say("I am not halted.")
         parts.latch.request_reset()
+    elif correcting:
+        board.commands.appendleft(utterance)
+        board.corrected = True
     elif answering:
         board.answers.append(utterance)
     elif len(board.commands) < MOST_WAITING:

@@ -5,7 +5,7 @@ from py_trees.common import ParallelPolicy, Status
 from py_trees.composites import Parallel
 from py_trees.decorators import FailureIsSuccess, Inverter
 
-from behaviours.board import Board
+from behaviours.board import OK, Board, Parts
 from behaviours.drive import Dock
 from behaviours.events import Acted, SeenAction
 from behaviours.leaves import Job, Loop, Step, either, steps
@@ -16,6 +16,7 @@ from hardware.handles import Handle
 from hardware.performer import Failure, Slipped
 from learning.dialogue import Act, Outcome, Park
 from learning.placing import achieved, task_for
+from learning.situation import Situation
 
 _MOST_PLANS = 3
 
@@ -30,21 +31,19 @@ def _worded(board: Board, reason: str) -> str:
     return reason.replace("{it}", board.current.decision.it)
 
 
+def plan_for(deed: object, situation: Situation, parts: Parts) -> object:
+    """Slow. Raises Failure."""
+    if not isinstance(deed, Act):
+        return parts.performer.plan_parking([thing.relief for thing in situation.things])
+    if not (verb := parts.mind.language.verbs.get(deed.action.verb)):
+        raise Failure("I have just forgotten how to do that.")
+    return parts.performer.plan(task_for(deed.action, verb.motion, situation, parts.table, parts.performer.reach))
+
+
 class Plan(Job[tuple[object, Array]]):
     def start(self) -> Handle[tuple[object, Array]]:
         parts, situation, deed = self.parts, self.board.situation, self.board.current.decision
-        performer, verbs = parts.performer, parts.mind.language.verbs
-
-        def plan() -> tuple[object, Array]:
-            if not isinstance(deed, Act):
-                found = performer.plan_parking([thing.relief for thing in situation.things])
-            elif verb := verbs.get(deed.action.verb):
-                found = performer.plan(task_for(deed.action, verb.motion, situation, parts.table, performer.reach))
-            else:
-                raise Failure("I have just forgotten how to do that.")
-            return found, performer.route(found)
-
-        return parts.thinker.start(plan)
+        return parts.thinker.start(lambda: (plan := plan_for(deed, situation, parts), parts.performer.route(plan)))
 
     def finish(self, result: tuple[object, Array]) -> None:
         self.board.current.plan, self.board.current.before = result[0], self.board.situation
@@ -65,7 +64,7 @@ class Move(Job[Array | None]):
             board.recent, self.feedback_message = act.action.thing, act.text
             if act.why.ranking and not board.current.moved:
                 board.current.moved = self.parts.clock.now(), act.action
-        board.say("OK.")
+        board.say(OK)
         board.moving = True
         return self.parts.performer.start(board.current.plan)
 

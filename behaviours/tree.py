@@ -6,6 +6,7 @@ from py_trees.common import ParallelPolicy, Status
 from py_trees.composites import Parallel, Selector, Sequence
 from py_trees.decorators import FailureIsSuccess
 
+from behaviours.anticipate import anticipate
 from behaviours.attend import attend
 from behaviours.board import Board, Exchange
 from behaviours.classify import classify
@@ -43,10 +44,17 @@ def _begin(board: Board) -> bool:
     if board.commands:
         command = board.commands.popleft()
         now = round(board.parts.clock.now(), 3)
+        heard = command if isinstance(command, Utterance) else None
         board.exchange = Exchange(
-            command, [Heard(command.text, time=now)] if isinstance(command, Utterance) else [], now
+            command, [Heard(heard.text, time=now)] if heard else [], now - (heard.waited if heard else 0)
         )
     return board.exchange is not None
+
+
+def _corrected(board: Board) -> bool:
+    """By succeeding it cuts the exchange short, which holds the arm. The correction is the next command."""
+    corrected, board.corrected = board.corrected, False
+    return corrected
 
 
 def build_tree(board: Board) -> Behaviour:
@@ -57,6 +65,7 @@ def build_tree(board: Board) -> Behaviour:
         children=[
             Halted("Stopped", board),
             enable(board),
+            Step("Corrected?", board, _corrected),
             Converse(board),
             glance,
             Step("A visitor?", board, notice_visitor),
@@ -64,7 +73,8 @@ def build_tree(board: Board) -> Behaviour:
         ],
     )
     branches = [
-        Always(f"{branch.name} loop", branch) for branch in (listen(board), attend(board), priorities, speak(board))
+        Always(f"{branch.name} loop", branch)
+        for branch in (listen(board), attend(board), priorities, anticipate(board), speak(board))
     ]
     policy = ParallelPolicy.SuccessOnAll(synchronise=False)
     return Parallel("heedful", policy, [Microphone("Sense", board), *branches])

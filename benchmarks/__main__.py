@@ -1,21 +1,10 @@
 import importlib
 import os
 import sys
+from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
-NAMES = (
-    "decision",
-    "question",
-    "nouns",
-    "practice",
-    "console",
-    "concepts",
-    "phrases",
-    "answers",
-    "clutter",
-    "faults",
-    "stopping",
-)
+NAMES = sorted(file.stem for file in Path(__file__).parent.glob("[a-z]*.py") if file.stem != "measuring")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

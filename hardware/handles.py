@@ -60,7 +60,8 @@ class Routine(Generic[T]):
 class Worker:
     """One thread that does its jobs in order, so whatever only they touch needs no lock."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, ended: Callable[[], None] = lambda: None) -> None:
+        self._ended = ended
         self._pool = ThreadPoolExecutor(1, thread_name_prefix=name)
         self._used, self._free = False, threading.Event()
         self._free.set()
@@ -71,7 +72,9 @@ class Worker:
             return job()
 
         self._used = True
-        return self._pool.submit(run)
+        future = self._pool.submit(run)
+        future.add_done_callback(lambda _: self._ended())
+        return future
 
     @contextmanager
     def held(self) -> Iterator[None]:

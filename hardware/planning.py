@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from hardware import collision
-from hardware.arm import Trajectory
 from hardware.arrays import Array
 from hardware.grasping import Grasp, carried, grasps
 from hardware.performer import Failure, Task
@@ -83,16 +82,23 @@ class Planner(Sweeper):
         self._reached = True
         return self._workspace.free(joints, grasp.opening, self._task.obstacles)
 
-    def _way_to(self, grasp: Grasp) -> tuple[float, list[Sweep]]:
-        """The gap to open to, and the way to the load. An arm that was left in another posture parks first."""
-        joints, way = self._joints, []
-        # After a stop the fingers may be around something, so they never close before the hand has left.
-        low = self._chain.pose(joints)[2] < 2 * self._fingers.depth_at(0.06)
-        opening = min(max(grasp.opening, self._gap * low), self._fingers.widest)
+    def _way_to(self, grasp: Grasp) -> tuple[list[Step], tuple[Sweep | float, ...]]:
+        """The way to the load, and the way back from it. An arm that was left in another posture parks first."""
+        joints, load, way = self._joints, self._task.load, list[Step]()
         if not self._chain.works_from(joints):
-            way.append(self.parking(joints, opening, self._task.load))
-            joints = self._chain.parked
-        return opening, [*way, self._transit(joints, grasp.flange, opening, self._task.load)]
+            way, joints = [self.parking(joints, self._gap, load)], self._chain.parked
+        if self._chain.pose(joints)[2] < 2 * self._fingers.depth_at(0.06):
+            # After a stop the fingers may be around something, so they never close before the hand has left.
+            opening = min(max(grasp.opening, self._gap), self._fingers.widest)
+            sweeps = [self._transit(joints, grasp.flange, opening, load)]
+            way += [opening, *sweeps]
+        else:  # the arm sets off at once, and the fingers open over the load
+            opening, over = grasp.opening, raised(grasp.flange, self._fingers.room + 0.02)
+            sweeps = [self._transit(joints, over, self._gap, load)]
+            top = sweeps[0].trajectory.joints[-1]
+            sweeps.append(self._checked(self._reach(line(over, grasp.flange), top), opening))
+            way += [sweeps[0], opening, sweeps[1]]
+        return way, tuple(step for sweep in sweeps[::-1] for step in (sweep.gap, sweep.reversed()))
 
     def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:
         """The lowest pose over the path's end at which the fingers can open, and how wide."""
@@ -123,11 +129,9 @@ class Planner(Sweeper):
         task, steps, joints = self._task, list[Step](), self._joints
         end, release = (path[-1], grasp.opening) if task.ends_held else self._landing(grasp, path[-1])
         if not self._holding:
-            opening, way = self._approach(grasp)
-            last = way[-1].trajectory
-            back = Sweep(Trajectory(last.duration - last.times[::-1], last.joints[::-1]), opening)
-            steps += [opening, *way, Squeeze("I could not get hold of {it}.", (opening, back))]
-            joints = last.joints[-1]
+            way, back = self._approach(grasp)
+            steps += [*way, Squeeze("I could not get hold of {it}.", back)]
+            joints = [step for step in way if isinstance(step, Sweep)][-1].trajectory.joints[-1]
         carry, poses = self._carry(grasp, path, end, joints)
         parked = self._chain.pose(self._chain.parked)
         leave = (release, self._transit(carry.trajectory.joints[-1], parked, release, task.load.moved(path[-1])))

@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +22,7 @@ from hardware.voice import Voice
 
 log = logging.getLogger(__name__)
 _BLOCK, _BACKLOG = 0.032, 1000  # seconds a block, and blocks kept
+_REMEMBERED = 16  # replies whose sound is kept
 _SILENCE, _PATIENCE = 1.0, 3.0  # seconds of no sound before it counts as failed, and before it is reopened
 
 
@@ -70,16 +73,24 @@ class _Stream:
             self._host.terminate()
 
 
-def play_through(name: str, audio: Audio, cancelled: Callable[[], bool] = lambda: False) -> None:
-    """Returns when the sound has been played. The device is opened each time, since PortAudio looks for replugged
-    devices only when none is open."""
+def _play(stream: _Stream, audio: Audio, cancelled: Callable[[], bool] = bool) -> None:
+    """Returns when the sound has been played."""
+    samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
+    stream.pipe.start_stream()
+    for block in np.array_split(samples, 1 + int(len(samples) / stream.rate / _BLOCK)):
+        if not cancelled():
+            stream.pipe.write(block.tobytes())
+    stream.pipe.stop_stream()
+
+
+def _promptly(audio: Audio) -> Audio:
+    """Without the silence that it begins with."""
+    return Audio(audio.samples[int(np.argmax(np.abs(audio.samples) > 0.005)) :], audio.rate)
+
+
+def play_through(name: str, audio: Audio) -> None:
     with closing(_Stream(name, "output")) as stream:
-        samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
-        stream.pipe.start_stream()
-        for block in np.array_split(samples, 1 + len(samples) * 10 // stream.rate):
-            if not cancelled():
-                stream.pipe.write(block.tobytes())
-        stream.pipe.stop_stream()
+        _play(stream, audio)
 
 
 def probe_speaker(name: str) -> None:
@@ -87,35 +98,58 @@ def probe_speaker(name: str) -> None:
 
 
 class Loudspeaker:
+    """The device is open only around speech, since PortAudio looks for replugged devices only when none is open."""
+
     def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
         probe_speaker(name)  # a wrong name fails now, not at the first word
-        self._name, self._voice, self._echo_tail = name, voice, echo_tail
-        self._worker = Worker("speaker")
+        self._name, self._echo_tail, self._worker = name, echo_tail, Worker("speaker")
+        self._synthesise = lru_cache(_REMEMBERED)(lambda text: _promptly(voice.synthesise(text)))
         self._quiet_at = 0.0
         self._saying: Audio | None = None
+        self._stream: _Stream | None = None
 
     def audible(self) -> Audio | None:
         """What the robot is saying, if that or its echo may be in the room now."""
         return self._saying if time.monotonic() < self._quiet_at else None
 
+    def rehearse(self, text: str) -> None:
+        self._worker.start(lambda: self._synthesise(text))
+
+    def prepare(self) -> None:
+        self._worker.start(self._open)
+
+    def rest(self) -> None:
+        self._worker.start(self._release)
+
     def say(self, text: str) -> Handle[None]:
         speech: Future[None] = Future()
-        self._worker.start(lambda: self._play(text, speech))
+        self._worker.start(lambda: self._say(text, speech))
         return speech
 
-    def _play(self, text: str, speech: Future[None]) -> None:
+    def _open(self) -> _Stream:
+        self._stream = self._stream or _Stream(self._name, "output")
+        return self._stream
+
+    def _release(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream:
+            stream.close()
+
+    def _say(self, text: str, speech: Future[None]) -> None:
         try:
-            audio = self._voice.synthesise(text)
-            self._saying, self._quiet_at = audio.at(SPEECH_RATE), float("inf")
-            play_through(self._name, audio, speech.cancelled)
+            audio, stream = self._synthesise(text), self._open()
+            self._saying, self._quiet_at = replace(audio.at(SPEECH_RATE)), float("inf")  # a new object for each saying
+            _play(stream, audio, speech.cancelled)
         except (OSError, Problem) as error:
             log.warning("the loudspeaker failed: %s", error)
         finally:
             self._quiet_at = time.monotonic() + self._echo_tail
             resolve(speech)
+            self._release()
 
     def close(self) -> None:
         self._worker.close()
+        self._release()
 
 
 class Microphone:
@@ -127,6 +161,7 @@ class Microphone:
         self._closing = threading.Event()
         self.pressed = False  # push-to-talk
         self.dropped = 0
+        self.on_sound: Callable[[], None] = lambda: None
         self._stream: _Stream | None = None
         self._last_block = time.monotonic() + _PATIENCE  # a device may be slow to start
         self._open()
@@ -152,6 +187,7 @@ class Microphone:
         samples = self._resampler.resample_chunk(np.frombuffer(data, np.int16).astype(np.float32) / 32768)
         own = self._loudspeaker.audible() if self._loudspeaker else None
         self._blocks.append(Sound(Audio(samples, SPEECH_RATE), self.pressed, bool(own), ends=False, own=own))
+        self.on_sound()
         return None, 0  # paContinue
 
     def _release(self) -> None:
@@ -164,6 +200,8 @@ class Microphone:
             if time.monotonic() > max(self._last_block, self._opened) + _PATIENCE:
                 try:
                     self._release()
+                    if self._loudspeaker:
+                        self._loudspeaker.rest()
                     self._open()
                 except (Problem, OSError) as error:
                     log.debug("%s", error)

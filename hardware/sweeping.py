@@ -24,6 +24,10 @@ class Sweep:
     trajectory: Trajectory
     gap: float
 
+    def reversed(self) -> "Sweep":
+        path = self.trajectory
+        return Sweep(Trajectory(path.duration - path.times[::-1], path.joints[::-1]), self.gap)
+
 
 class OutOfReach(Exception):
     pass

@@ -84,7 +84,7 @@ def _joint(node: Element) -> Joint:
 
 def _mesh(name: str, file: Path | None) -> Array:
     """A `package://` name is looked for in the URDF's folder and in those above it."""
-    import open3d as o3d
+    from hardware.geometry import o3d
 
     relative = name.removeprefix("package://").removeprefix("file://")
     found = next((path for folder in (file.parents if file else ()) if (path := folder / relative).is_file()), None)

@@ -15,8 +15,14 @@ class Speaker(Protocol):
     def say(self, text: str) -> Handle[None]:
         """The handle is done once the last of the sound has left the loudspeaker."""
 
+    def prepare(self) -> None:
+        """A hint, from any thread, that something will soon be said."""
+
 
 class SilentSpeaker:
+    def prepare(self) -> None:
+        pass
+
     def say(self, text: str) -> Handle[None]:
         return finished(None)
 

@@ -7,11 +7,14 @@ from learning.deciding import SLOTS, Negotiation
 from learning.dialogue import Slot
 from learning.grammar import Reading
 from learning.language import Language
+from learning.lexicon import Kind
 from learning.phrases import Phrase, chunks
 from learning.replies import Reply, split_reply, verdict
 from learning.tagging import Role, Token
 from learning.understanding import Parse, parse
 from perception.hearing import Utterance
+
+_FARTHER_BACK = 3.0
 
 
 def description(text: str, language: Language) -> Phrase | None:
@@ -44,8 +47,19 @@ def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Rea
 
 def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], language: Language) -> list[Parse]:
     phrases = [(description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
+
+    def oddness(old: Parse, role: Slot, phrase: Phrase) -> float:
+        """Another noun replaces what was named last, as in "on the box; no, the bowl"."""
+        thing, landmark = (
+            (old.reading.thing, old.reading.landmark) if isinstance(old.reading, Reading) else (None, None)
+        )
+        nouns = {word for word in phrase.words if language.kinds.get(word) is Kind.NOUN} - set(
+            thing.words if thing else ()
+        )
+        return _FARTHER_BACK * bool(len(roles) > 1 and role == "object" and landmark and nouns)
+
     return [
-        Parse(reading, old.score + score, old.spoken or answer.spoken)
+        Parse(reading, old.score + score - oddness(old, role, phrase), old.spoken or answer.spoken)
         for phrase, score in phrases
         for old in parses
         for role in roles

@@ -16,7 +16,7 @@ from learning.mind import Mind
 from learning.situation import Action, Situation
 from learning.stored import Lesson
 from learning.taught import Synonym
-from learning.understanding import Candidate, Parse, Scorer, steps_in
+from learning.understanding import Candidate, Parse, Scorer, margin, steps_in
 from perception.hearing import Utterance
 
 _NEAR_ENOUGH = 0.15
@@ -79,11 +79,31 @@ def _cleared(act: Act, scorer: Scorer) -> Talk[Outcome]:
 
 def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
     """Several steps are done in turn, for as long as each succeeds."""
+    mind.last_phrase = None
     for parses in steps_in(utterance, mind.language):
         outcome = yield from _step(parses, mind, situation)
         if not outcome.ok:
             return
         situation = outcome.situation
+
+
+def foresee(utterance: Utterance, mind: Mind, situation: Situation) -> Act | Question | None:
+    """What a command would first lead to. It changes nothing. None for words that may be only the start of one."""
+    parses = steps_in(utterance, mind.language)[0]
+    decision = decide(Negotiation(parses), Scorer(mind.language, situation), mind.dialogue, mind.confirms)
+    best = margin(decision.why.ranking)[0]
+    if (
+        isinstance(decision, Refusal)
+        or mind.override
+        or not (best and best.action)
+        or situation.pile_on(best.action.thing)
+    ):
+        return None
+    if isinstance(decision, Question) and decision.kind != "which" and mind.confirms != "always":
+        return None  # the doubt may be the quick reading's alone
+    reading = best.parse.reading
+    whole = isinstance(reading, Reading) and reading.thing and (reading.landmark or best.action.landmark is None)
+    return decision if whole and best is decision.why.ranking[0] else None
 
 
 def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:
@@ -124,6 +144,7 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
         answer = (yield decision).answer
         if not mind.override:
             absorb(talk, answer, mind.language)
+    mind.last_parses, mind.latest = talk.parses, ()  # a correction may come in mid-motion
     outcome = (yield from _cleared(decision, scorer)) if isinstance(decision, Act) else (yield decision)
     mind.last_parses = [] if outcome.ok is None else talk.parses
     yield from _learn(talk, decision, outcome, scorer, mind)
@@ -133,7 +154,6 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
 def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer: Scorer, mind: Mind) -> Dialogue:
     meant = decision.action if isinstance(decision, Act) else None
     if decision.why.override:  # which says nothing of what the person meant
-        mind.latest = ()
         return
     if mind.learning.frozen or not (meant or talk.declined) or not any(candidate.action for candidate in talk.first):
         return

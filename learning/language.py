@@ -51,6 +51,7 @@ class Language:
 
     def read(self, text: str) -> list[Reading]:
         """Raises NoCommand."""
+        text = re.sub(r"(?<=\w)[,. ]+(?:no[, ]+)?(?:sorry[, ]+)?i mean\b,?", ", no,", text, flags=re.IGNORECASE)
         sentences = re.split(r"[.;!?()]| - |,(?= *(?:please )?(?:pick|grab|take|lift)\b)", text, flags=re.IGNORECASE)
         return self._grammar.read(joined([self.tagger.tag(sentence) for sentence in sentences]))
 

@@ -17,6 +17,7 @@ from learning.tagging import Role
 from learning.understanding import Scorer, margin, parse
 from perception.hearing import Utterance
 
+TABLE_COMMAND = "table command"
 _WORTH_ASKING, _IN_DOUBT = 0.3, 0.9
 
 
@@ -47,9 +48,9 @@ def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meanin
     reply, rest = split_reply(utterance.text)
     if reply is Reply.NO and mind.last_parses and description(rest, mind.language):
         return Meaning("correction", 1.0, partial(correct, utterance))
-    mind.last_phrase, orders = None, orders_in(utterance, mind)
+    orders = orders_in(utterance, mind)
     if not orders or orders[0][2] < _WORTH_ASKING or _at_the_table(utterance, mind, situation):
-        return Meaning("table command", 1.0, partial(command, utterance))
+        return Meaning(TABLE_COMMAND, 1.0, partial(command, utterance))
     kind, order, probability = orders[0]
     # A near match may have swallowed a "do not", and two classifiers may disagree.
     negated = (kind == "own phrase" or probability < 0.999) and any(

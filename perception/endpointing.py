@@ -10,9 +10,11 @@ from hardware.arrays import Array
 from hardware.audio import SPEECH_RATE, Audio, Sound
 from perception.settings import SpeechSettings
 
-_WINDOW = 512
+WINDOW = 512
 _STARTS, _CONTINUES = 0.5, 0.3  # voice probabilities
-_PRE_ROLL, _POST_ROLL, _FEWEST_VOICED = 12, 8, 2  # in windows of 32 ms; a quick "no" is voiced for only a few
+_PRE_ROLL, POST_ROLL, _FEWEST_VOICED = 12, 8, 2  # in windows of 32 ms; a quick "no" is voiced for only a few
+_FADED = 0.003  # a share of the utterance's greatest power
+PAUSING, PAUSED, _SYLLABLE = 2, 5, 4  # windows: the first may be only the closure before a k or t
 
 
 class VoiceDetector:
@@ -26,20 +28,24 @@ class VoiceDetector:
     def hears(self, samples: Array, last: int) -> bool:
         """Whether somebody speaks in the `last` samples. Those before them set the scene."""
         self.reset()
-        voiced = [self.voiced(window, False) for window in samples[len(samples) % _WINDOW :].reshape(-1, _WINDOW)]
-        return sum(voiced[-last // _WINDOW :]) >= _FEWEST_VOICED
+        voiced = [self.voiced(window, False) for window in samples[len(samples) % WINDOW :].reshape(-1, WINDOW)]
+        return sum(voiced[-last // WINDOW :]) >= _FEWEST_VOICED
 
 
 class Endpointer:
+    """`silent` counts the windows of the present pause. The voice detector is slow to notice one, so `faint` goes by
+    the level too. `spurt` is another for each stretch of speech that follows such a pause, and is more than a hiss."""
+
     def __init__(self, settings: SpeechSettings) -> None:
         self._vad = VoiceDetector()
         self._pause, self._longest = (
-            round(seconds * SPEECH_RATE / _WINDOW) for seconds in (settings.end_silence, settings.longest_utterance)
+            round(seconds * SPEECH_RATE / WINDOW) for seconds in (settings.end_silence, settings.longest_utterance)
         )
         self._rest = np.zeros(0, np.float32)
         self._before: deque[Array] = deque(maxlen=_PRE_ROLL)
         self._speech: list[Array] = []
-        self._voiced = self._silent = 0
+        self._voiced = self.silent = self.spurt = self.faint = self._loud = 0
+        self._peak = 0.0
         self._addressed = self._echo = False
 
     @property
@@ -47,38 +53,49 @@ class Endpointer:
         return bool(self._speech)
 
     def feed(self, sound: Sound) -> Iterator[Sound]:
-        """The utterances that this sound completes. None straddles the start or end of the robot's own speech."""
+        """The utterances that this sound completes. None straddles a change in whether it may hold the robot's voice."""
         if sound.ends or (sound.addressed, sound.echo) != (self._addressed, self._echo):
             yield from self._restart()
         self._addressed, self._echo = sound.addressed, sound.echo
         samples = np.concatenate([self._rest, sound.audio.at(SPEECH_RATE).samples], dtype=np.float32)
         if sound.ends:  # a recording may have been made at any level
             samples *= 0.5 / max(np.abs(samples).max(initial=0), 0.01)
-        whole = len(samples) // _WINDOW * _WINDOW
+        whole = len(samples) // WINDOW * WINDOW
         self._rest = samples[whole:]
-        for window in samples[:whole].reshape(-1, _WINDOW):
+        for window in samples[:whole].reshape(-1, WINDOW):
             yield from self._step(window)
         if sound.ends:
             yield from self._restart()
+
+    def so_far(self) -> Sound | None:
+        """The utterance as it would be if it ended now. It grows no more once the pause has lasted POST_ROLL."""
+        if self._voiced < _FEWEST_VOICED:
+            return None
+        windows = [*self._before, *self._speech[: len(self._speech) - max(0, self.silent - POST_ROLL)]]
+        return Sound(Audio(np.concatenate(windows), SPEECH_RATE), self._addressed, self._echo)
 
     def _step(self, window: Array) -> Iterator[Sound]:
         voiced = self._vad.voiced(window, self.speaking)
         if not (voiced or self._speech):
             self._before.append(window)
             return
+        self._peak = max(self._peak * self.speaking, power := float(window @ window))
+        loud = voiced and power > _FADED * self._peak
+        self._loud = loud + (0 if self.faint >= PAUSING or not self._speech else self._loud)
+        self.spurt += loud and self._loud == (1 if self._voiced < _SYLLABLE else _SYLLABLE)
+        self.faint = 0 if loud else self.faint + 1
         self._speech.append(window)
         self._voiced += voiced
-        self._silent = 0 if voiced else self._silent + 1
-        if self._silent >= self._pause or len(self._speech) >= self._longest:
+        self.silent = 0 if voiced else self.silent + 1
+        if self.silent >= self._pause or len(self._speech) >= self._longest:
             yield from self._close()
 
     def _close(self) -> Iterator[Sound]:
-        windows = [*self._before, *self._speech[: len(self._speech) - max(0, self._silent - _POST_ROLL)]]
-        enough = self._voiced >= _FEWEST_VOICED
+        utterance = self.so_far()
         self._before.clear()
-        self._speech, self._voiced, self._silent = [], 0, 0
-        if enough:
-            yield Sound(Audio(np.concatenate(windows), SPEECH_RATE), self._addressed, self._echo)
+        self._speech, self._voiced, self.silent = [], 0, 0
+        if utterance:
+            yield utterance
 
     def _restart(self) -> Iterator[Sound]:
         yield from self._close()

@@ -1,11 +1,12 @@
 """The one path from sound or typed text to scored hypotheses."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hardware.audio import Audio, Sound
 from hardware.problems import Problem
+from perception.endpointing import PAUSED, POST_ROLL
 from perception.recogniser import Encoder, Encoding, Hypothesis, Recogniser
 from perception.settings import SpeechSettings
 from perception.stream import Stream
@@ -22,6 +23,8 @@ class Utterance:
     audio: Audio | None = None
     encoding: Encoding | None = None
     called: bool = False  # its sound begins with a wake word, which its text has lost
+    waited: float = 0.0  # the pause that ended it
+    spurt: int = 0  # of a draft: the stretch of speech that it ends with
 
     @classmethod
     def typed(cls, text: str, addressed: bool) -> "Utterance":
@@ -33,10 +36,14 @@ class Utterance:
 
 
 class Hearing:
-    """The recogniser is loaded when it is first needed, or by `prepare`."""
+    """The recogniser is loaded when it is first needed, or by `prepare`. Any thread may read whether an utterance is
+    open (`speaking`), the number of its latest stretch of speech (`spurt`), and whether that has `paused`."""
 
     def __init__(self, settings: SpeechSettings, load: Callable[[], Recogniser]) -> None:
         self._settings, self._load = settings, load
+        self.speaking, self.spurt, self._drafted = False, 0, 0
+        self.paused = False
+        self._ready: tuple[object, Utterance | None] | None = None
 
     @cached_property
     def recogniser(self) -> Recogniser:
@@ -49,15 +56,42 @@ class Hearing:
     def prepare(self) -> None:
         _ = self.recogniser, self._stream
 
-    def listen(self, inputs: Sequence[Sound | Utterance], hint: str) -> list[Utterance]:
-        """Slow. The utterances that the inputs complete, in order."""
-        heard = []
+    def listen(self, inputs: Sequence[Sound | Utterance], hint: str, unbroken: bool = False) -> list[Utterance]:
+        """Slow. The utterances that the inputs complete, in order. Each is recognised during the pause that ends it."""
+        heard, endpointer = [], None
         for item in inputs:
             if isinstance(item, Utterance):
                 heard.append(item)
                 continue
-            heard += filter(None, (self._recognise(speech, hint) for speech in self._stream.feed(item)))
+            for speech in self._stream.feed(item, unbroken):
+                if utterance := self._once(speech, hint):
+                    heard.append(replace(utterance, waited=0.0 if item.ends else self._settings.end_silence))
+                self._ready = None
+            endpointer = self._stream.endpointer
+        if endpointer:
+            self.speaking, self.spurt = endpointer.speaking, endpointer.spurt
+            self.paused = endpointer.speaking and endpointer.faint >= PAUSED
+            if endpointer.silent >= POST_ROLL and (so_far := endpointer.so_far()):
+                self._once(so_far, hint)
         return heard
+
+    def _once(self, speech: Sound, hint: str) -> Utterance | None:
+        key = self._stream.endpointer.spurt, len(speech.audio.samples), hint
+        if not self._ready or self._ready[0] != key:
+            self._ready = key, self._recognise(speech, hint)
+        return self._ready[1]
+
+    def draft(self, hint: str) -> Utterance | None:
+        """Slow. A quick reading at the very start of a pause, once for each."""
+        if (
+            self.pausing_after in (None, self._drafted)
+            or not (speech := self._stream.endpointer.so_far())
+            or speech.echo
+        ):
+            return None
+        self._drafted = self.spurt
+        heard = self._recognise(speech, hint, quickly=True)
+        return heard and replace(heard, spurt=self.spurt)
 
     def latest(self) -> Utterance | None:
         """Slow. The words of the last moments, though the person may not have finished."""
@@ -72,8 +106,8 @@ class Hearing:
         texts = [heard.text for part in parts if (heard := self._recognise(part, hint))]
         return Utterance((Hypothesis(" ".join(texts)),), spoken=True) if texts else None
 
-    def _recognise(self, speech: Sound, hint: str) -> Utterance | None:
-        hypotheses, encoding = self.recogniser.recognise(speech.audio, hint)
+    def _recognise(self, speech: Sound, hint: str, quickly: bool = False) -> Utterance | None:
+        hypotheses, encoding = self.recogniser.recognise(speech.audio, hint, quickly)
         return (
             Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
             if hypotheses

@@ -41,8 +41,13 @@ class Encoder(Protocol):
 
 
 class Recogniser(Protocol):
-    def recognise(self, speech: Audio, hint: str) -> tuple[Sequence[Hypothesis], Encoding | None]:
-        """Best first, and none for no words. `hint` is text like that which is expected."""
+    def recognise(
+        self, speech: Audio, hint: str, quickly: bool = False
+    ) -> tuple[Sequence[Hypothesis], Encoding | None]:
+        """Best first, and none for no words. `hint` is text like that which is expected.
+
+        `quickly` allows a rougher reading, which may start a reply but never a deed.
+        """
 
 
 def ranked(scored: Sequence[tuple[str, float]]) -> list[Hypothesis]:

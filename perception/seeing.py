@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import open3d as o3d
 
 from hardware import native
 from hardware.camera import Frame, Lens
+from hardware.geometry import o3d
 from hardware.problems import Problem
 from perception.segmentation import CannotSee, largest_plane
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import open3d as o3d
 from scipy.spatial import KDTree
 
 from hardware.arrays import Array
 from hardware.camera import Frame
+from hardware.geometry import o3d
 from hardware.settings import Table
 from perception.separating import label
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from hardware.arrays import Array
 from hardware.audio import SPEECH_RATE, Audio, Sound
-from perception import echo
+from perception.echo import without
 from perception.endpointing import Endpointer, VoiceDetector
 from perception.settings import SpeechSettings
 
-_RECENT, _FITTED, _AGAIN = (int(seconds * SPEECH_RATE) for seconds in (1.6, 3.0, 0.25))
+_RECENT, _FITTED, _AGAIN, _AHEAD = (int(seconds * SPEECH_RATE) for seconds in (1.6, 1.5, 0.25, 0.06))
 
 
 class Stream:
@@ -19,21 +19,35 @@ class Stream:
         self.endpointer, self._detector = Endpointer(settings), VoiceDetector()
         self._held: list[Sound] = []  # while the robot speaks: its voice is best taken out of the whole stretch
         self._recent, self._unseen = np.zeros(0, np.float32), 0
+        self._released, self._echo, self._first = 0, False, False
 
-    def feed(self, sound: Sound) -> Iterator[Sound]:
-        """The utterances that this sound completes."""
+    def feed(self, sound: Sound, unbroken: bool = False) -> Iterator[Sound]:
+        """The utterances that this sound completes. What is heard while the robot speaks is marked as `echo`, unless
+        the person was speaking first, or the stream is to be `unbroken`. It is then cleaned as it comes."""
         self._unseen += 0 if sound.ends else len(sound.audio.samples)
         if self._held and sound.own is not self._held[0].own:
-            ends = np.cumsum([len(block.audio.samples) for block in self._held])
-            for block, samples in zip(self._held, np.split(self._cleaned(ends[-1]), ends[:-1]), strict=True):
-                yield from self._pass(replace(block, audio=Audio(samples, SPEECH_RATE)))
-            self._held = []
-        if sound.own:
-            self._held.append(sound)
-        else:
+            yield from self._release(echo=not self._first)
+            self._held, self._released = [], 0
+        if not sound.own:
             yield from self._pass(sound)
+            return
+        self._held.append(sound)
+        self._first = unbroken or (self.endpointer.speaking and not self._echo)
+        if self._first:
+            yield from self._release(echo=False, keep=_AHEAD)
+
+    def _release(self, echo: bool, keep: int = 0) -> Iterator[Sound]:
+        """The newest blocks, of `keep` samples, stay: the echo's beginning cannot be fitted without what follows."""
+        blocks = self._held[self._released :]
+        ends = np.cumsum([0, *(len(block.audio.samples) for block in blocks)])
+        if ends[-1] > 2 * keep:
+            cleaned = self._cleaned(ends[-1])
+            for block, start, end in zip(blocks, ends, ends[1:][ends[1:] <= ends[-1] - keep], strict=False):
+                self._released += 1
+                yield from self._pass(replace(block, audio=Audio(cleaned[start:end], SPEECH_RATE), echo=echo))
 
     def _pass(self, sound: Sound) -> Iterator[Sound]:
+        self._echo = sound.echo
         if not sound.ends:
             self._recent = np.concatenate([self._recent, sound.audio.samples])[-_RECENT:]
         for utterance in self.endpointer.feed(sound):
@@ -43,18 +57,19 @@ class Stream:
 
     def _cleaned(self, length: int) -> Array:
         """The last samples of what is held."""
-        if not (self._held and (own := self._held[0].own)):
+        if not (length and (own := self._held[0].own)):
             return np.zeros(0, np.float32)
         heard = np.concatenate([block.audio.samples for block in self._held])
-        start = max(0, len(heard) - length)
-        return echo.without(own.samples[start:], heard[start:])
+        start = max(0, len(heard) - length - _FITTED)
+        return without(own.samples[start:], heard[start:])[-length:]
 
     def latest(self) -> Audio | None:
         """The last moments, at most four times a second, and only if somebody has spoken in the newest of them."""
         if self._unseen < _AGAIN:
             return None
+        held = min(_RECENT, sum(len(block.audio.samples) for block in self._held[self._released :]))
         samples, unseen, self._unseen = (
-            np.concatenate([self._recent, self._cleaned(_FITTED)])[-_RECENT:],
+            np.concatenate([self._recent, self._cleaned(held)])[-_RECENT:],
             self._unseen,
             0,
         )

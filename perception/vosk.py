@@ -35,7 +35,7 @@ class Vosk:
         vosk.SetLogLevel(-1)
         self._model = _load(model)
 
-    def recognise(self, speech: Audio, hint: str) -> tuple[list[Hypothesis], None]:
+    def recognise(self, speech: Audio, hint: str, quickly: bool = False) -> tuple[list[Hypothesis], None]:
         """The hint is not used: a Vosk grammar would force any talk into a command."""
         decoder = vosk.KaldiRecognizer(self._model, speech.rate)
         decoder.SetMaxAlternatives(5)

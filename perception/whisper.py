@@ -19,6 +19,7 @@ from perception.whisper_weights import convert
 
 _FFT, _HOP = 400, 160
 _SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 10.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself
+_QUICK_WINDOW = 6.0
 _BEAM, _DOUBT = 4, 3.0
 _TOKENS_A_SECOND = 8
 
@@ -90,9 +91,9 @@ class Whisper:
     def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
 
-    def encode(self, speech: Audio) -> Encoded:
+    def encode(self, speech: Audio, shortest: float = _SHORTEST_WINDOW) -> Encoded:
         samples = speech.at(SPEECH_RATE).samples
-        seconds = float(np.clip(speech.duration + _PADDING, _SHORTEST_WINDOW, _LONGEST_WINDOW))
+        seconds = float(np.clip(speech.duration + _PADDING, shortest, _LONGEST_WINDOW))
         features = log_mel(samples * (0.5 / max(np.abs(samples).max(), 1e-4)), seconds, self._model.n_mels)
         return Encoded(self, self._model.encode(ctranslate2.StorageView.from_array(features[None])), len(samples))
 
@@ -103,16 +104,16 @@ class Whisper:
         aligned = self._model.align(ctranslate2.StorageView.from_array(repeated), self._start[:-1], tokens, 20)
         return [float(np.log(np.add(each.text_token_probs, 1e-6)).sum()) for each in aligned]
 
-    def recognise(self, speech: Audio, hint: str) -> tuple[list[Hypothesis], Encoded]:
+    def recognise(self, speech: Audio, hint: str, quickly: bool = False) -> tuple[list[Hypothesis], Encoded]:
         earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self.tokens(hint)[-200:]] if hint else []
         prompt = earlier + self._start
         # CTranslate2 decodes at most half of max_length.
         longest = min(448, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
-        encoded = self.encode(speech)
+        encoded = self.encode(speech, _QUICK_WINDOW if quickly else _SHORTEST_WINDOW)
         decode = partial(self._model.generate, encoded.states, [prompt], length_penalty=0, max_length=longest)
         # Most speech leaves no word in doubt, and then the greedy reading is the answer at half the cost.
-        (result,) = decode(beam_size=1, return_scores=True, return_logits_vocab=True)
-        if steps := result.logits[0]:
+        (result,) = decode(beam_size=1, return_scores=True, return_logits_vocab=not quickly)
+        if steps := [] if quickly else result.logits[0]:
             encoded = replace(encoded, first_step=np.array(steps[0]))
         if any(map(self._in_doubt, steps)):
             (result,) = decode(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import open3d as o3d
 
 from hardware.arrays import Array, turning
 from hardware.camera import Frame, Lens
+from hardware.geometry import o3d
 from hardware.settings import Table
 from hardware.solids import CUBE, Mesh, hull
 from sim.scene import Prop

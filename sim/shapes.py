@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import open3d as o3d
 
 from hardware.arrays import Array
+from hardware.geometry import o3d
 from hardware.problems import Problem
 from hardware.solids import CUBE, Mesh, hull, lathe
 from sim.scene import Prop

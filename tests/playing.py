@@ -46,9 +46,9 @@ def heedful(home, *arguments, **options):
 class Live(ExitStack):
     """The command in real time, typed to through a pipe."""
 
-    def __init__(self, home, *arguments, **options):
+    def __init__(self, home, *arguments, command=None, **options):
         super().__init__()
-        command, self.lines = [*HEEDFUL, "--home", home, *arguments], []
+        command, self.lines = command or [*HEEDFUL, "--home", home, *arguments], []
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options)
         self.callback(self.process.wait)
         self.callback(self.process.kill)

@@ -53,6 +53,9 @@ def run(
         raise Problem("--trials and --consent belong to a study; name its --participant too")
     file = condition_file(condition) if participant or condition != "confidence" else None
     setup = setup_of(context, simulated=dry_run, condition=file)
+    from app.preloading import Preloaded
+
+    early = None if as_json else Preloaded(setup.config)
     from app.documents import read_as
     from app.running import Occasion, seated
     from app.scenes import read_scene
@@ -62,14 +65,14 @@ def run(
     with setup.home.claimed():
         if participant and file:
             setup, seat = seated(setup, participant, file.stem, trials, consent)
-        if as_json:
+        if not early:
             from app.scripted import run_scripted
 
             run_scripted(setup, Occasion(table, dry_run, record, exhibits, seat))
         else:
             from app.live import run_live
 
-            run_live(setup, Occasion(table, dry_run, record, exhibits, seat))
+            run_live(setup, Occasion(table, dry_run, record, exhibits, seat), early)
 
 
 @cli.command()

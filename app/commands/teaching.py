@@ -32,11 +32,12 @@ def teach(
         return
     if not lesson:
         from app.live import run_live
+        from app.preloading import Preloaded
         from app.running import Occasion
         from app.scenes import read_scene
 
         with setup.home.claimed():
-            run_live(setup, Occasion(read_scene(scene, setup.config)), _INVITATION)
+            run_live(setup, Occasion(read_scene(scene, setup.config)), Preloaded(setup.config), _INVITATION)
         return
     from app import lessons
     from app.minds import open_mind

@@ -8,7 +8,7 @@ from app.studies.judging import Episode
 from app.studies.material import Collector
 from app.studies.records import Mark, Result, Run, TrialRecord
 from behaviours.board import Exchange
-from behaviours.events import Acted, Asked, Commanded, Refused, Said
+from behaviours.events import Acted, Asked, Commanded
 from learning.situation import Action
 from perception.hearing import Utterance
 
@@ -49,8 +49,7 @@ class Ledger:
             columns["outcome"] = "wrong"
         if mark == "void" or (last and mark != "done" and columns["outcome"] != "refused"):
             columns["outcome"] = mark
-        replied = next((event.time for event in events if isinstance(event, Said | Asked | Refused)), None)
-        times = {"to_reply_s": replied, "to_motion_s": moved, "to_end_s": ended}
+        times = {"to_reply_s": exchange.replied, "to_motion_s": moved, "to_end_s": ended}
         columns |= {key: round(time - exchange.began, 3) for key, time in times.items() if time is not None}
         return columns | {"checked": next((e.ok for e in events[::-1] if isinstance(e, Acted)), None)}, meant
 

@@ -62,7 +62,7 @@ class Run(Checked):
         return cls(
             seed=seed,
             config=json.dumps(changed),
-            versions="; ".join([*versions, f"Python {platform.python_version()}"]),
+            versions="; ".join([*versions, config.speech.whisper_model, f"Python {platform.python_version()}"]),
         )
 
 

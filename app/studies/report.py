@@ -69,7 +69,7 @@ def _image(png: bytes, name: str) -> str:
 
 def _page(rows: Rows, results: list[Result], rates: Table) -> str:
     people = len({result.participant for result, _ in rows})
-    parts = [f"<h1>{len(rows)} episodes with {people} participants</h1>", _html(rates), f"<p>{_METHOD}</p>"]
+    parts = [f"<h1>Episodes: {len(rows)}. Participants: {people}</h1>", _html(rates), f"<p>{_METHOD}</p>"]
     parts.append(_image(figures.rates(grouped(results, "condition")), "The rates under each condition"))
     parts.append(_image(figures.calibration_plot(results), "Right first guesses against confidence"))
     if changes := Counter((r.condition, r.was, r.outcome) for r in results if r.was):

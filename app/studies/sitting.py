@@ -84,7 +84,7 @@ class Sitting:
                 board.emit(Error(str(problem)))
         if board.exchange is not ended:
             self._exchange = board.exchange
-            if ended and not ended.withdrawn:
+            if ended:
                 self._ledger.add(ended, self._robot.parts.clock.now())
                 if not self._trial and len(self._ledger):
                     self._keep("done")

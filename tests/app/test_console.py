@@ -198,8 +198,8 @@ def test_an_experimenter_runs_a_trial(browser, tmp_path):
     with console(browser, tmp_path, "run", "--dry-run", "--participant", "P03") as page:
         page.click("#next")
         expect(page.locator("#trial")).to_contain_text("Now: trial 1")
-        page.select_option("#intended-object", label="the cup")
-        page.select_option("#intended-landmark", label="the blue box")
+        page.select_option("#intended-object", label="cup")
+        page.select_option("#intended-landmark", label="blue box")
         page.click("#intend")
         tell(page, "put the cup on the box")
         says(page, "Which box")

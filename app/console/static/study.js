@@ -23,7 +23,7 @@ export function showStudy(study) {
   byId("next").disabled = left === 0;
   byId("intent").textContent = `Intended: ${study.intent ?? "not noted"}`;
   offer("intended-verb", Object.keys(verbs).map((verb) => [verb, verb]));
-  for (const role of ["object", "landmark"]) offer(`intended-${role}`, study.things);
+  for (const role of ["object", "landmark"]) offer(`intended-${role}`, study.things.map(([id, name]) => [id, name.replace(/^the /, "")]));
   showLandmark();
   for (const button of document.querySelectorAll("[data-mark]")) button.disabled = !trial;
   for (const button of document.querySelectorAll("[data-override]")) button.classList.toggle("armed", button.dataset.override === study.override);

@@ -1,0 +1,93 @@
+"""Replying early, and moving only when the person has finished. A microphone is played block by block."""
+
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+from behaviours.events import Asked, Heard, Said
+from hardware.audio import SPEECH_RATE, Audio, Sound
+from hardware.voice import Voice
+from sim.acoustics import across
+from tests.playing import of, prop
+
+BLOCK = 320
+
+
+class Air:
+    """The room: the loudspeaker's sound comes back to the microphone, with the person's."""
+
+    pressed, working = False, True
+
+    def __init__(self, voice):
+        self.voice, self.now, self.said, self._own = voice, 0, [], None
+        self.sound = np.random.default_rng(0).normal(0, 0.0003, 60 * SPEECH_RATE).astype(np.float32)
+
+    def speak(self, audio, at):
+        samples = audio.at(SPEECH_RATE).samples
+        samples = samples[np.flatnonzero(np.abs(samples) > 0.02)[0] : np.flatnonzero(np.abs(samples) > 0.02)[-1]]
+        self.sound[int(at * SPEECH_RATE) :][: len(samples)] += 0.3 * samples
+        return at + len(samples) / SPEECH_RATE
+
+    def prepare(self):
+        pass
+
+    def say(self, text):
+        own = self.voice.synthesise(text).at(SPEECH_RATE)
+        echo = 0.02 * across(np.pad(own.samples, (1000, 3000)), 0.3, 0.3, np.random.default_rng(1))
+        self.sound[self.now :][: len(echo)] += echo
+        self.said.append((self.now / SPEECH_RATE, text))
+        self._own = own, self.now + len(echo), Future()
+        return self._own[2]
+
+    def read(self):
+        if self._own and self.now > self._own[1]:
+            self._own[2].cancelled() or self._own[2].set_result(None)
+            self._own = None
+        self.now, own = self.now + BLOCK, self._own and self._own[0]
+        return [Sound(Audio(self.sound[self.now - BLOCK : self.now], SPEECH_RATE), echo=bool(own), ends=False, own=own)]
+
+
+@pytest.fixture
+def scene(start, config):
+    air = Air(Voice(config.sound.voice))
+    person = start("red cup", prop("green box", scale=1.3), "blue bowl", dry_run=False)
+    object.__setattr__(person.robot.parts, "speaker", air)
+    object.__setattr__(person.robot.parts, "microphone", air)
+
+    def run(until):
+        """Gives the time of the arm's first movement."""
+        moved = None
+        while air.now < until * SPEECH_RATE:
+            person.script.tick()
+            moved = moved or (
+                air.now / SPEECH_RATE if person.robot.parts.latch.busy and person.robot.board.moving else None
+            )
+        return moved
+
+    return person, air, run
+
+
+def test_the_reply_begins_in_the_pause_once_and_the_arm_only_after_it(scene, voice, config):
+    person, air, run = scene
+    end = air.speak(voice.synthesise("Robot, put the cup on the box."), 0.5)
+    moved = run(end + 2.5)
+    ((replied, text),) = air.said
+    assert replied < end + 0.3 and moved > end + config.speech.end_silence
+    assert [said.text for said in of(Said, person.events)] == [text] == ["OK."]
+
+
+@pytest.mark.parametrize("pause", [0.25, 0.45, 0.8, 1.5])
+def test_on_the_box_no_the_bowl_ends_in_the_bowl(scene, voice, config, pause):
+    person, air, run = scene
+    end = air.speak(voice.synthesise("Robot, put the cup on the box"), 0.5)
+    end = air.speak(voice.synthesise("No, the blue bowl."), end + pause)
+    moved = run(end + 4)
+    if pause < config.speech.end_silence:
+        assert moved > end, of(Heard, person.events)
+    else:  # it had taken the person to have finished
+        assert of(Asked, person.events)[-1].text == "Shall I put the cup in the bowl?", person.events
+        person.robot.type_in("yes")
+    run(end + 20)
+    cup, _, bowl = person.truth().values()
+    assert cup.at[:2] == pytest.approx(bowl.at[:2], abs=0.03), person.events
