@@ -34,11 +34,11 @@ $(BIN)/uv: | packages
 	$(BIN)/pip install uv
 
 .venv/installed: pyproject.toml constraints.txt | packages $(BIN)/uv
-	$(BIN)/uv pip install --python .venv --constraint constraints.txt --editable '.[microphone]'
+	$(BIN)/uv pip install --python .venv --compile-bytecode --constraint constraints.txt --editable '.[microphone]'
 	touch $@
 
 .venv/dev: .venv/installed
-	$(BIN)/uv pip install --python .venv --constraint constraints.txt --editable '.[microphone,realsense,dev]'
+	$(BIN)/uv pip install --python .venv --compile-bytecode --constraint constraints.txt --editable '.[microphone,realsense,dev]'
 	touch $@
 
 # Writes the newest versions that pyproject.toml allows. Run `make test` before committing them.

@@ -184,8 +184,20 @@ class Board:
         for listener in self.listeners:
             listener(event)
 
-    def say(self, text: str) -> None:
+    def take_back(self) -> None:
+        """An early reply that is not the exchange's own is broken off. It was heard, so it is reported."""
+        early, self.early = self.early, None
+        if early:
+            early.sound.cancel()
+            self.emit(Said(early.text))
+
+    def voice(self, text: str) -> None:
+        if self.early and self.early.text != (self.speech[0] if self.speech else text):
+            self.take_back()
         self.speech.append(text)
+
+    def say(self, text: str) -> None:
+        self.voice(text)
         self.emit(Said(text))
 
     def face(self, identity: int | None) -> None:
@@ -198,5 +210,5 @@ class Board:
 
     def refuse(self, reason: str) -> None:
         if not (self.exchange and self.exchange.deserted):
-            self.speech.append(reason)
+            self.voice(reason)
         self.emit(Refused(reason))

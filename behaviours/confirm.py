@@ -51,7 +51,7 @@ def _ask(board: Board) -> None:
     guess = SeenAction.of(question.guess, board.situation) if question.guess else None
     board.current.stale = True
     board.face(question.about)
-    board.speech.append(f"{question.aloud} {question.text}".strip())
+    board.voice(f"{question.aloud} {question.text}".strip())
     board.emit(
         Asked(question.text, question.kind, question.role, guess, round(question.why.confidence, 4), question.showing)
     )

@@ -35,7 +35,7 @@ class Follow(Job[Tracks]):
     def start(self) -> Handle[Tracks]:
         watch = self.board.current.decision
         assert isinstance(watch, Watch)
-        self.board.speech.append(watch.text)
+        self.board.voice(watch.text)
         self.board.emit(Watching(watch.text, watch.verb))
         return Routine(self._follow())
 

@@ -4,7 +4,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from behaviours.board import Board
-from behaviours.events import Error, Said
+from behaviours.events import Error
 from behaviours.leaves import Job, Leaf, Step, steps
 from hardware.handles import Handle
 from hardware.performer import Failure
@@ -70,8 +70,6 @@ class Glance(Look):
 class Say(Job[None]):
     def start(self) -> Handle[None]:
         board, text = self.board, self.board.speech[0]
-        if board.early and board.early.text != text:
-            _take_back(board)
         early, board.early = board.early, None
         if board.exchange and board.exchange.replied is None:
             board.exchange.replied = early.began if early else self.parts.clock.now()
@@ -84,19 +82,11 @@ class Say(Job[None]):
         self.board.speech.popleft()
 
 
-def _take_back(board: Board) -> None:
-    """An early reply that no exchange has taken over is broken off. It was heard, so it is reported."""
-    early, board.early = board.early, None
-    if early:
-        early.sound.cancel()
-        board.emit(Said(early.text))
-
-
 def _something_to_say(board: Board) -> bool:
     board.hushed, hearing = False, board.parts.hearing
     unclaimed = not (hearing.speaking or board.transcribing or board.commands or board.exchange)
     if board.early and (unclaimed or (hearing.spurt != board.early.spurt and not board.exchange)):
-        _take_back(board)
+        board.take_back()
     return bool(board.speech)
 
 

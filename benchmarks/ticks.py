@@ -23,7 +23,8 @@ def timed(self, elapsed):
     tick(self, elapsed)
     exchange = self.board.exchange
     acting = exchange is not None and type(exchange.decision).__name__ == "Act"
-    print(json.dumps([time.time(), self.tick_seconds, self.parts.microphone.dropped, acting, self.parts.performer.sweeping]), file=log, flush=True)
+    row = [time.time(), self.tick_seconds, self.parts.microphone.dropped, acting, self.parts.performer.sweeping]
+    print(json.dumps(row), file=log, flush=True)
 robot.Robot.tick = timed
 heedful.main()
 """
@@ -68,9 +69,8 @@ def main() -> None:
         / ok.rate
     )
     median, high, worst = 1000 * np.quantile(ticks, [0.5, 0.99, 1])
-    print(
-        f"  {len(ticks)} ticks: median {median:.2f} ms, 99th percentile {high:.2f} ms, worst {worst:.0f} ms; {lost[-1]:.0f} blocks of sound lost"
-    )
+    print(f"  {len(ticks)} ticks: median {median:.2f} ms, 99th percentile {high:.2f} ms, worst {worst:.0f} ms")
+    print(f"  {lost[-1]:.0f} blocks of sound lost")
     print(
         f'  from the decision to the arm\'s first movement: at most {max(waits):.2f} s in {len(waits)}; "OK" takes {said:.2f} s'
     )

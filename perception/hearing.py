@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hardware.audio import Audio, Sound
 from hardware.problems import Problem
-from perception.endpointing import PAUSED, POST_ROLL
+from perception.endpointing import PAUSED, PAUSING, POST_ROLL
 from perception.recogniser import Encoder, Encoding, Hypothesis, Recogniser
 from perception.settings import SpeechSettings
 from perception.stream import Stream
@@ -83,9 +83,11 @@ class Hearing:
 
     def draft(self, hint: str) -> Utterance | None:
         """Slow. A quick reading at the very start of a pause, once for each."""
+        endpointer = self._stream.endpointer
         if (
-            self.pausing_after in (None, self._drafted)
-            or not (speech := self._stream.endpointer.so_far())
+            endpointer.faint < PAUSING
+            or self.spurt == self._drafted
+            or not (speech := endpointer.so_far())
             or speech.echo
         ):
             return None

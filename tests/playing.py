@@ -58,7 +58,7 @@ class Live(ExitStack):
         print(text, file=self.process.stdin, flush=True)
 
     def shows(self, text):
-        until(lambda: any(text in line for line in self.lines), note=self.lines)
+        until(lambda: any(text in line for line in self.lines), note=self.lines, ended=self.process.poll)
 
 
 class Player:

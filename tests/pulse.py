@@ -8,11 +8,11 @@ from contextlib import contextmanager
 import soundfile
 
 
-def until(condition, seconds=60, note=""):
+def until(condition, seconds=60, note="", ended=lambda: None):
     deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, f"waited in vain {note}"
-        time.sleep(0.05)
+        assert time.monotonic() < deadline and (ended() is None or condition()), f"waited in vain {note}"
+        time.sleep(0.02)
 
 
 class Room:
