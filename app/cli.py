@@ -1,7 +1,6 @@
 """The command line: the options that come before a command, and how failures end."""
 
 import logging
-import os
 import re
 import signal
 import sys
@@ -21,6 +20,21 @@ for group in (running, teaching, listening, remembering, studying, setting_up):
 _SYSTEM_PACKAGES = "libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 libportaudio2 wordnet-base"
 
 
+class Unrepeated(logging.Filter):
+    """Lets each line of code log at most once a minute, so that a lasting fault cannot fill the log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        place = record.pathname, record.lineno
+        if record.levelno > logging.DEBUG and record.created < self._last.get(place, 0) + 60:
+            return False
+        self._last[place] = record.created
+        return True
+
+
 @cli.callback()
 def common(
     context: typer.Context,
@@ -35,6 +49,7 @@ def common(
     """An offline robot that people talk to, and that asks only when it is unsure."""
     warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
     logging.basicConfig(format="heedful: %(message)s")
+    logging.getLogger().handlers[0].addFilter(Unrepeated())
     logging.getLogger("hardware").setLevel(logging.DEBUG if debug else logging.WARNING)
     context.obj = Options(home or platformdirs.user_data_path("heedful"), config, assignments or [], seed)
 
@@ -59,8 +74,6 @@ def unwind(number: int, _frame: object) -> None:
 
 
 def main() -> None:
-    # The matrices here are small, and idle BLAS threads would spin against the recogniser's.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for ending in (signal.SIGTERM, signal.SIGHUP):  # the second is a closed terminal or a lost SSH session
         signal.signal(ending, unwind)
     try:

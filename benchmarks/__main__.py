@@ -1,9 +1,9 @@
 import importlib
-import os
 import sys
 from pathlib import Path
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+import app  # noqa: F401  (it sets how many threads the libraries start)
+
 NAMES = sorted(file.stem for file in Path(__file__).parent.glob("[a-z]*.py") if file.stem != "measuring")
 
 for name in sys.argv[1:] or NAMES:

@@ -49,7 +49,7 @@ def main() -> None:
             time.sleep(3)
             print(f"  idle: {psutil.Process(live.process.pid).cpu_percent(20):.1f}% of a core")
         command = [sys.executable, "-c", _WATCHED, folder / "ticks", "--home", folder / "home", "run"]
-        with Live(folder, command=command, env={**air.environment, "OPENBLAS_NUM_THREADS": "1"}) as live:
+        with Live(folder, command=command, env=air.environment) as live:
             until(lambda: live.lines)
             for text, reply in _WORK:
                 first = len(live.lines)

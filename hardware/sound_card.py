@@ -77,7 +77,7 @@ def _play(stream: _Stream, audio: Audio, cancelled: Callable[[], bool] = bool) -
     """Returns when the sound has been played."""
     samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
     stream.pipe.start_stream()
-    for block in np.array_split(samples, 1 + int(len(samples) / stream.rate / _BLOCK)):
+    for block in np.array_split(samples, 1 + len(samples) * 10 // stream.rate):
         if not cancelled():
             stream.pipe.write(block.tobytes())
     stream.pipe.stop_stream()

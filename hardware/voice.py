@@ -1,5 +1,6 @@
 """Text to speech, with Piper."""
 
+import json
 from pathlib import Path
 from typing import Protocol
 
@@ -40,10 +41,16 @@ def _files(name: str) -> tuple[Path, Path]:
 
 class Voice:
     def __init__(self, name: str) -> None:
-        from piper import PiperVoice, SynthesisConfig
+        import onnxruntime
+        from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-        with loading(*(files := _files(name))):
-            self._piper = PiperVoice.load(*files)
+        (model, config), options = _files(name), onnxruntime.SessionOptions()
+        # Optimising takes a quarter of a second and gains nothing here, and spinning threads would slow the recogniser.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        with loading(model, config):
+            session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+            self._piper = PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_bytes())))
         self._style = SynthesisConfig(noise_scale=0, noise_w_scale=0)  # the same text always sounds the same
 
     def synthesise(self, text: str) -> Audio:

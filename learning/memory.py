@@ -14,6 +14,13 @@ from hardware.problems import Problem
 
 FORMAT = 1
 KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence", "network")
+_PASSING = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_READONLY,
+)
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS items (
@@ -68,11 +75,14 @@ class Memory:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.OperationalError as error:
-            remedy = "free some space, or close what else is using it. Nothing was changed"
-            raise Problem(f"{self.path}: {error}; {remedy}") from None
-        except sqlite3.DatabaseError as error:
-            raise Problem(f"{self.path}: {error}; restore it from a copy, or move it away to start afresh") from None
+        except (sqlite3.DatabaseError, ValueError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING:
+                remedy = "free some space, or close what else is using it. Nothing was changed"
+                raise Problem(f"{self.path}: {error}; {remedy}") from None
+            # The error's own text may quote what is stored.
+            raise Problem(
+                f"{self.path}: it is damaged; restore it from a copy, or move it away to start afresh"
+            ) from None
 
     def close(self) -> None:
         self._db.close()

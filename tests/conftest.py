@@ -1,12 +1,10 @@
-import os
 from contextlib import ExitStack
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
+import app  # noqa: F401  (it sets how many threads the libraries start)
 from app.config import load_config
 from app.home import Home
 from app.minds import hearing_for

@@ -2,11 +2,13 @@
 
 import signal
 import time
+from contextlib import closing
 
 import pytest
 
+from hardware import sound_card
 from tests.playing import Live, heedful
-from tests.pulse import room
+from tests.pulse import room, until
 
 pytestmark = pytest.mark.realtime
 
@@ -51,3 +53,14 @@ def test_a_device_that_is_named_must_exist(tmp_path):
     assert "sound.speaker" in done.stderr
     assert "Devices:" in done.stderr
     assert "ALSA" not in done.stderr
+
+
+def test_the_microphone_opens_at_its_own_rate_and_counts_what_an_unread_queue_loses(tmp_path, monkeypatch):
+    monkeypatch.setattr(sound_card, "_BACKLOG", 10)
+    with room(tmp_path) as air:
+        for name in ("PULSE_SERVER", "ALSA_CONFIG_PATH"):
+            monkeypatch.setenv(name, air.environment[name])
+        with closing(sound_card.Microphone("default", None)) as microphone:
+            until(lambda: microphone.dropped)
+            assert microphone._stream.rate != 16000
+            assert [sound.audio.rate for sound in microphone.read()] == [16000] * 10

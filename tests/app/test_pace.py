@@ -86,8 +86,8 @@ def test_on_the_box_no_the_bowl_ends_in_the_bowl(scene, voice, config, pause):
     if pause < config.speech.end_silence:
         assert not moved or moved > end
     for question in of(Asked, person.events):
-        assert question.text == "Shall I put the cup in the bowl?"
-        person.robot.type_in("yes")
+        assert question.kind == "which" or question.text == "Shall I put the cup in the bowl?"
+        person.robot.type_in("the bowl" if question.kind == "which" else "yes")
     run(end + 17)
     cup, _, bowl = person.truth().values()
     assert cup.at[:2] == pytest.approx(bowl.at[:2], abs=0.03), person.events

@@ -1,8 +1,15 @@
 import threading
+import time
+from concurrent.futures import Future
 
-from behaviours.events import Acted, Heard
+from py_trees.common import Status
+
+from app.cli import Unrepeated
+from behaviours.events import Acted, Commanded, Heard
+from behaviours.leaves import Job
 from perception.hearing import Utterance
 from tests.playing import of, response
+from tests.talks import sentences
 
 
 def test_a_spoken_command_needs_the_wake_word_or_push_to_talk(start, voice):
@@ -54,3 +61,42 @@ def test_no_tick_waits_for_background_work(start):
         gate.set()
     person.script.run()
     assert of(Acted, person.events)
+
+
+def test_a_node_that_holds_up_the_tree_is_named_once_and_no_log_line_repeats(start, caplog):
+    person = start("red cup")
+    person.robot.root.children[0].update = lambda: time.sleep(0.11) or Status.RUNNING
+    person.script.run()
+    assert caplog.text.count("'Sense' held up the tree") == 1
+    limit = Unrepeated()
+    assert [limit.filter(caplog.records[0]) for _ in range(3)] == [True, False, False]
+
+
+def test_a_leaf_that_is_terminated_twice_cancels_its_own_work_once(start):
+    board, handles = start("red cup").robot.board, [Future(), Future()]
+
+    class Work(Job):
+        released = 0
+
+        def start(self):
+            return handles[0]
+
+        def release(self):
+            self.released += 1
+
+    (leaf := Work("Work", board)).tick_once()
+    first, handles[0] = handles[0], handles[1]
+    leaf.terminate(Status.INVALID)
+    leaf.terminate(Status.INVALID)
+    assert (first.cancelled(), handles[1].cancelled(), leaf.released) == (True, False, 1)
+
+
+def test_chatter_that_is_taken_for_a_call_moves_nothing(start, voice):
+    person = start("red cup", "green box", "blue ball")
+    for sentence in sentences("table setting")[:4] + sentences("football")[:4]:
+        assert not of(Acted | Commanded, person.hear(voice.synthesise(sentence), addressed=True)), sentence
+        person.tell("never mind")
+
+
+def test_a_traceback_cannot_quote_what_was_heard():
+    assert "zorvex" not in repr(Utterance.typed("zorvex", addressed=False))

@@ -92,3 +92,9 @@ def test_a_urdf_with_a_piece_missing_is_read_or_refused_but_never_crashes(pa10, 
 def test_an_arm_that_is_described_wrongly_is_refused(setting, named):
     with pytest.raises(Problem, match=named):
         load_config(None, ["robot=sim-panda", f"arms.panda.{setting}"]).anatomy()
+
+
+def test_each_joints_limits_come_from_the_urdf_and_the_tighter_ones_count():
+    chain = load_config(None, ["robot=sim-panda"]).anatomy().chain
+    assert len(chain.lower) == len(chain.upper) == len(chain.speeds) == 7
+    assert (chain.lower[3], chain.upper[3], chain.speeds[6]) == (-3.0718, -0.0698, 2.61)

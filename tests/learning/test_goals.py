@@ -71,3 +71,9 @@ def test_legs_are_told_from_furniture_at_the_same_distance(config):
 def test_a_scan_may_count_its_angles_from_zero_and_have_no_echoes():
     scan = parse_scan(b'{"angle_min": 0, "angle_increment": 1.5708, "range_max": 5, "ranges": [1, null, 9, 2]}', "scan")
     assert scan.points().round(2).tolist() == [[0, -2], [1, 0]]
+
+
+@given(st.sampled_from(list(Goal)), st.floats(-1e6, 1e6), st.booleans())
+def test_impossible_or_missing_evidence_still_gives_a_distribution(recognised, extreme, laser):
+    evidence = Evidence(recognised, np.array([extreme]), extreme, laser=np.full(4, extreme) if laser else None)
+    assert GoalNetwork.shipped().judge(evidence).goals.sum() == pytest.approx(1)

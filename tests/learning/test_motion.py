@@ -51,3 +51,10 @@ def test_the_starter_words_name_things_that_it_has_not_seen(language, studio):
     looks = Applicability(language.knowledge.lexicon, studio.situation(things).features)
     fits = [looks.of_words([thing.colour, thing.noun])[index] for index, thing in enumerate(things)]
     assert np.mean(np.array(fits) > 0.5) > 0.95
+
+
+def test_identical_straight_demonstrations_give_a_finite_model():
+    path = np.linspace([0.5, 0, 0.03, 0], [0.6, 0, 0.03, 0], 12)
+    motion, _ = learn_motion([Demonstration(path=path, others={})] * 3, np.array([0.6, 0, 0]))
+    axes = motion.reference.axes(path[0, :3], np.array([0.6, 0, 0]))
+    assert axes.outward(motion.path(axes.inward(path[0]), motion.goal.mean))[-1] == pytest.approx(path[-1], abs=0.005)

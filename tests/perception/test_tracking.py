@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from app.simulation import world_of
 from hardware.relief import Relief
 from perception.appearance import describe, lab
-from perception.segmentation import CannotSee
+from perception.segmentation import CannotSee, table_plane
 from perception.tracking import Tracker
 from sim.cameras import SimCamera
 from sim.scene import Scene
@@ -66,3 +66,10 @@ def test_features_do_not_depend_on_place_or_heading(yaw, x):
     wedge, colours = Relief(np.column_stack([grid, 0.02 + grid[:, 0] / 2]), 0.0), np.full((1, 3), 90)
     moved = wedge.moved(np.array([x, 0.1, wedge.centre[2], yaw]))
     assert describe(moved, colours) == pytest.approx(describe(wedge, colours), abs=0.06)
+
+
+def test_one_cloud_always_gives_the_same_plane_and_a_few_points_give_none():
+    points = np.random.default_rng(0).normal(0, [0.3, 0.3, 0.002], (5000, 3))
+    assert len({tuple(table_plane(points)) for _ in range(5)}) == 1
+    with pytest.raises(CannotSee):
+        table_plane(points[:2])
