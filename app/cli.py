@@ -1,5 +1,6 @@
 """The command line: the options that come before a command, and how failures end."""
 
+import io
 import logging
 import re
 import signal
@@ -74,6 +75,8 @@ def unwind(number: int, _frame: object) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a service may run in an ASCII locale
     for ending in (signal.SIGTERM, signal.SIGHUP):  # the second is a closed terminal or a lost SSH session
         signal.signal(ending, unwind)
     try:

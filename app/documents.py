@@ -13,9 +13,14 @@ from hardware.problems import Problem, explain
 
 M = TypeVar("M", bound=BaseModel)
 LARGEST, MOST_VALUES = 2_000_000, 200_000
+_HINTS = {"\\t": "; indent with spaces, not tabs", "`": "; take out the ``` lines around it"}
 
 
 class _Loader(yaml.SafeLoader):
+    def __init__(self, stream: str | bytes) -> None:
+        super().__init__(stream)  # which decodes all of it
+        self.buffer: str = self.buffer.replace("\N{NO-BREAK SPACE}", " ")  # as text that was copied from a page has
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         """PyYAML would let the last of two equal keys win, and so lose the first without a word."""
         seen = set()
@@ -47,7 +52,7 @@ def load_yaml(text: str | bytes, source: str) -> Any:
         value = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = "; indent with spaces, not tabs" if "\\t" in str(error.problem) else ""
+        hint = "".join(text for sign, text in _HINTS.items() if sign in str(error.problem))
         raise Problem(f"{source}{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.YAMLError:
         raise Problem(f"{source}: not text that can be read; save it as UTF-8") from None

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from app.documents import read_as, read_document
 from hardware.audio import read_audio
-from hardware.checked import Checked
+from hardware.checked import Checked, Typed
 from hardware.frame_files import read_frame
 from hardware.problems import Problem
 from learning.concepts.concept import REACTIONS, Concept
@@ -41,7 +41,7 @@ def _split(value: Any) -> Any:
 
 
 Several = BeforeValidator(_listed)
-Name = Annotated[str, Field(min_length=1, max_length=100)]
+Name = Annotated[str, Field(min_length=1, max_length=100), Typed]
 Files = Annotated[list[Path], Several, Field(min_length=1, max_length=100)]
 
 
@@ -65,7 +65,7 @@ class ConceptEntry(Entry):
     name: Name
     keywords: Annotated[list[Name], BeforeValidator(_split), Field(min_length=1, max_length=200)]
     private: bool = True
-    reaction: Annotated[str, BeforeValidator(lambda value: value or "none")] = "none"
+    reaction: Annotated[str, BeforeValidator(lambda value: value or "none"), Typed] = "none"
 
 
 class PhraseEntry(Entry):

@@ -86,7 +86,10 @@ def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str =
             stack.enter_context(closing(speaker)).rehearse(OK)
         if sound.microphone:
             hearing.prepare()  # before the microphone opens, or its queue would overflow
-        microphone = optional(sound.microphone, lambda name: Microphone(name, speaker), notes)
+        if sound.microphone and setup.config.real:  # people would take it that their "stop" is heard
+            microphone: Microphone | None = Microphone(sound.microphone, speaker)
+        else:
+            microphone = optional(sound.microphone, lambda name: Microphone(name, speaker), notes)
         if microphone:
             stack.enter_context(closing(microphone))
         clock, console = WallClock(), None

@@ -1,6 +1,7 @@
 """The tree's side of safety: mirroring the stop latch, enabling the motors, and watching the arm's way."""
 
 from collections.abc import Generator
+from functools import cache
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
@@ -72,13 +73,13 @@ class WatchTheWay(Job[None]):
 
     def _watch(self) -> Generator[None, None, None]:
         parts, before = self.parts, self.board.situation.frames[0]
-        lookout = parts.thinker.start(lambda: Lookout(before))
+        lookout = cache(lambda: Lookout(before))
 
         def look() -> None:
             try:
-                if parts.latch.busy:
+                if parts.performer.sweeping:
                     depth, underway = parts.camera.glimpse(), parts.performer.underway()
-                    if underway and lookout.result().intruded(depth, underway):
+                    if underway and lookout().intruded(depth, underway):
                         parts.latch.fail("something came into my arm's way")
             except Fault as fault:
                 parts.latch.fail(fault.reason)

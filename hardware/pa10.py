@@ -9,7 +9,7 @@ from hardware import barrett
 _LIMITS = (177, 90, 174, 137, 255, 165, 180)  # degrees either way: the tightest that any published description gives
 _SPEEDS, _TORQUES = (1, 1, 2, 2, 2, 2, 2), (230, 230, 100, 100, 40, 40, 15)
 IVORY, RED, STEEL, DARK, BLUE = "0.93 0.92 0.88", "0.78 0.1 0.13", "0.7 0.72 0.75", "0.14 0.15 0.17", "0.16 0.33 0.62"
-X, Y, Z = (0.0, pi / 2, 0.0), (pi / 2, 0.0, 0.0), (0.0, 0.0, 0.0)
+Y, Z = (pi / 2, 0.0, 0.0), (0.0, 0.0, 0.0)
 Solid = tuple[str, dict[str, str], Sequence[float], Sequence[float], str]
 
 

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hardware.checked import Checked
+from hardware.checked import Checked, Typed
 
 
 class SpeechSettings(Checked):
     recogniser: Literal["whisper", "vosk"]
     whisper_model: str
     vosk_model: str
-    wake_word: Annotated[str, Field(min_length=2, max_length=40)]
+    wake_word: Annotated[str, Field(min_length=2, max_length=40), Typed]
     end_silence: Annotated[float, Field(ge=0.1, le=5)]
     longest_utterance: Annotated[float, Field(ge=2, le=29)]

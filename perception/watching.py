@@ -2,8 +2,10 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +66,17 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[int]]:
     raise Problem(f"{path}: no header with each of the columns {','.join(COLUMNS)} once, in seconds and metres")
 
 
+def _number(cell: str, where: str) -> float:
+    with suppress(ValueError):
+        if np.isfinite(
+            value := float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        ):
+            return value
+    raise Problem(
+        f"{where}: {repr(cell[:20]) if cell else 'an empty cell'} is not a number such as -0.25; mend or delete the row"
+    )
+
+
 def read_tracks(path: Path) -> Tracks:
     try:
         if path.stat().st_size > _LARGEST_FILE:
@@ -75,14 +88,14 @@ def read_tracks(path: Path) -> Tracks:
         raise Problem(f"{path}: not CSV text that can be read; save it as CSV in UTF-8") from None
     rows = defaultdict(list)
     for number, cells in enumerate(table, header + 2):
-        if not "".join(cells).strip() or cells[0].startswith("# "):
+        units = all(re.fullmatch(r"\W*(s|m|id|name|text|-)?\W*", cell) for cell in cells) and number == header + 2
+        if units or not "".join(cells).strip() or cells[0].startswith(("# ", "```")):
             continue
-        try:
-            time, name, *at = (cells[place].strip() for place in places)
-            row = [float(value.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for value in (time, *at)]
-        except (IndexError, ValueError):
-            raise Problem(f"{path}, line {number}: needs an object, and a number for each of t, x, y and z") from None
-        if not (name and np.isfinite(row[0]) and np.abs(row[1:]).max() < _FARTHEST):
+        time, name, *at = (cells[place].strip() if place < len(cells) else "" for place in places)
+        row = [
+            _number(cell, f"{path}, line {number}, column {key}") for key, cell in zip("txyz", (time, *at), strict=True)
+        ]
+        if not name or np.abs(row[1:]).max() > _FARTHEST:
             raise Problem(f"{path}, line {number}: needs an object, and a place within {_FARTHEST:g} m, in metres")
         rows[name].append(row)
     if not rows:

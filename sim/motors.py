@@ -50,6 +50,10 @@ class _Motors:
         for joint, angle in zip(self._joints, angles, strict=True):
             self._call("resetJointState", self._robot, joint, angle)
 
+    def _roughen(self, spinning: float) -> None:
+        for joint in self._joints:
+            self._call("changeDynamics", self._robot, joint, lateralFriction=1.4, spinningFriction=spinning)
+
     def _begin(self) -> Handle[None]:
         self._motion = Future()
         return self._motion
@@ -96,10 +100,9 @@ class SimBarrett(_Motors):
     def __init__(self, call: Callable[..., Any], robot: int) -> None:
         super().__init__(call, robot, [f"{part}{n}" for part in ("inner", "outer", "spread") for n in (1, 2, 3)])
         self._drives, self._goal = np.zeros(3), 0.0
-        for joint in self._joints:
-            call("changeDynamics", robot, joint, lateralFriction=1.4, spinningFriction=0.005)
 
     def place(self, gap: float) -> None:
+        self._roughen(0.005)
         self._drives = np.full(3, barrett.angle_for(gap))
         self._reset([*self._drives, *self._drives * barrett.OUTER_RATIO, 0, 0, 0])
         self.drive()
@@ -137,10 +140,9 @@ class SimGripper(_Motors):
             raise Problem(f"{anatomy.description.file}: to be simulated, its flange needs two prismatic fingers")
         super().__init__(call, robot, [finger.name for finger in fingers])
         self._widest, self._force, self._drive, self._goal = anatomy.fingers.widest, fingers[0].effort, 0.0, 0.0
-        for joint in self._joints:
-            call("changeDynamics", robot, joint, lateralFriction=1.4, spinningFriction=0.02)
 
     def place(self, gap: float) -> None:
+        self._roughen(0.02)
         self._drive = min(gap, self._widest)
         self._reset([self._drive / 2] * 2)
         self.drive()

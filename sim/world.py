@@ -25,7 +25,7 @@ with native.quiet():
     import pybullet as bullet
 
 _DENSITY = 300.0  # kg per cubic metre of bounding box
-_REACHING = 0.5
+_REACHING, _PARKED_GAP = 0.5, 0.09
 _STILL_STEPS = 120  # physics rests once nothing has moved for this long
 
 
@@ -64,11 +64,27 @@ class World:
         self._lock = threading.RLock()
         self._id = bullet.connect(bullet.DIRECT)
         self._owed, self._still = 0.0, 0
-        self.robot_parts: list[tuple[int, Surface]] = []
-        self.lay(Scene(objects=()))
+        self._build()
+        gripper = SimGripper(self.call, self._robot, anatomy) if anatomy.description.file else None
+        self.arm, self.hand = (
+            SimArm(self.call, self._robot, anatomy.chain),
+            gripper or SimBarrett(self.call, self._robot),
+        )
+        self._links = [anatomy.description.path_to(anatomy.flange)[0].parent]
+        self._links += [
+            self.call("getJointInfo", self._robot, n)[12].decode()
+            for n in range(self.call("getNumJoints", self._robot))
+        ]
+        # Each part has the index of its pose.
+        self.robot_parts = [
+            (self._links.index(s.link), Surface(hull(s.points), tuple(s.colour))) for s in anatomy.description.solids
+        ]
+        self.robot_parts += [(len(self._links), part) for part in FACE]
+        self.mirror(anatomy.chain.parked, _PARKED_GAP)
 
     def call(self, function: str, *arguments: object, **options: object) -> Any:
-        return getattr(bullet, function)(*arguments, **options, physicsClientId=self._id)
+        with self._lock:
+            return getattr(bullet, function)(*arguments, **options, physicsClientId=self._id)
 
     def close(self) -> None:
         self.call("disconnect")
@@ -78,16 +94,13 @@ class World:
         scene.check_on(self.table)
         parts = [shapes.parts(prop) for prop in scene.objects]
         with self._lock, tempfile.TemporaryDirectory() as folder:
-            for body in self.bodies:
-                self.call("removeBody", body.handle)
-            if not self.call("getNumBodies"):
-                self._build(Path(folder))
-            self.mirror(self.anatomy.chain.parked, 0.09)
+            self._build()
+            self.mirror(self.anatomy.chain.parked, _PARKED_GAP)
             self.bodies = [self._add(*pair, Path(folder)) for pair in zip(scene.objects, parts, strict=True)]
             self._still, self.pinned, self._carried = 0, None, None
 
     def mirror(self, joints: Array, gap: float) -> None:
-        """Put the robot into a pose at once: to lay the table, or to show a real one."""
+        """Put the robot into a pose at once: to lay the table."""
         with self._lock:
             self.arm.place(joints)
             self.hand.place(gap)
@@ -96,29 +109,20 @@ class World:
         """Fix something weightless to the flange."""
         self.robot_parts = [*self.robot_parts, (self._links.index(self.anatomy.flange), surface)]
 
-    def _build(self, folder: Path) -> None:
+    def _build(self) -> None:
+        """From nothing, since PyBullet frees a removed body's shape in no other way. The robot keeps its number."""
+        self.call("resetSimulation")
         self.call("setGravity", 0, 0, -9.81)
         self.call("setPhysicsEngineParameter", fixedTimeStep=STEP, numSolverIterations=80, enableFileCaching=0)
         for centre, size, _ in slabs(self.table):
             slab = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
             self.call("changeDynamics", self.call("createMultiBody", 0, slab, -1, centre), -1, lateralFriction=0.8)
         anatomy, description = self.anatomy, self.anatomy.description
-        (folder / "robot.urdf").write_text(description.text, "utf-8")
         flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER | bullet.URDF_IGNORE_VISUAL_SHAPES
-        file = description.file or folder / "robot.urdf"
-        with native.quiet():
-            self._robot = self.call("loadURDF", str(file), (0, 0, anatomy.height), useFixedBase=True, flags=flags)
-        self.arm = SimArm(self.call, self._robot, anatomy.chain)
-        self.hand = (
-            SimGripper(self.call, self._robot, anatomy) if description.file else SimBarrett(self.call, self._robot)
-        )
-        joints = range(self.call("getNumJoints", self._robot))
-        links = self._links = [
-            description.path_to(anatomy.flange)[0].parent,
-            *(self.call("getJointInfo", self._robot, joint)[12].decode() for joint in joints),
-        ]
-        self.robot_parts = [(links.index(s.link), Surface(hull(s.points), tuple(s.colour))) for s in description.solids]
-        self.robot_parts += [(len(links), part) for part in FACE]  # each with the index of its pose
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".urdf") as written:
+            print(description.text, file=written, flush=True)
+            file = str(description.file or written.name)
+            self._robot: int = self.call("loadURDF", file, (0, 0, anatomy.height), useFixedBase=True, flags=flags)
 
     def _add(self, prop: Prop, parts: list[Mesh], folder: Path) -> Body:
         lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.size[2]

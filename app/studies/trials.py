@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StringConstraints
 
 from app.documents import read_as
 from app.studies.participants import NAME
-from hardware.checked import Checked
+from hardware.checked import Checked, Typed
 from hardware.problems import Problem
 from sim.scene import Scene
 
@@ -24,7 +24,7 @@ class Intent(Checked):
 
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
-    verb: Annotated[str, Field(max_length=100)]
+    verb: Annotated[str, Field(max_length=100), StringConstraints(to_lower=True), Typed]
     object: str
     landmark: str | None = None
 

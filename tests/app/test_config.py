@@ -38,3 +38,8 @@ def test_any_text_loads_or_is_a_problem(text):
         load_yaml(text, "source")
     except Problem as problem:
         assert str(problem).startswith("source")
+
+
+def test_text_that_was_copied_from_a_page_reads_as_if_typed(tmp_path):
+    (tmp_path / "mine.yaml").write_text("speech:\n  wake_word:\u00a0\uff41rmar.\n  end_silence: 1\n", "utf-8")
+    assert load_config(tmp_path / "mine.yaml").speech.wake_word == "armar"

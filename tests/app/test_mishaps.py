@@ -44,8 +44,8 @@ def test_a_full_disk_refuses_a_lesson_and_an_export_and_the_robot_goes_on(tmp_pa
 def test_a_robot_whose_disk_fills_says_so_and_still_works(start, tmp_path):
     person = start("red cup")
     person.robot.parts.mind.memory._db.execute("PRAGMA max_page_count = 1")
-    events = [event.as_json() for _ in range(8) for event in person.tell("rotate the cup")]
-    assert sum(event["event"] == "acted" for event in events) == 8
+    events = [event.as_json() for _ in range(20) for event in person.tell("rotate the cup")]
+    assert sum(event["event"] == "acted" for event in events) == 20
     assert any("free some space" in event.get("reason", "") for event in events)
 
 

@@ -1,10 +1,12 @@
 import csv
 import json
 import math
+import shutil
 import subprocess
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -236,3 +238,9 @@ def test_the_same_seed_gives_the_same_events_and_a_kill_loses_one_trial_at_most(
     assert outputs[0] == outputs[1] and '"ok": true' in "".join(outputs[0])
     assert [(result.trial, result.outcome) for result, _ in kept_rows(Home(tmp_path / "a"))] == [("t0", "right")]
     assert '"name": "t1"' in heedful(tmp_path / "a", *options, input=json.dumps(lines[0])).stdout
+
+
+def test_a_study_of_format_1_reports_and_reruns(tmp_path, config):
+    home = Home(shutil.copytree(Path(__file__).with_name("study-format-1"), tmp_path / "home"))
+    assert [(result.outcome, result.questions) for result, _ in kept_rows(home)] == [("right", 1)]
+    assert [(result.outcome, result.questions) for result, _ in rerun(Setup(config, home, 0), "now")] == [("right", 1)]

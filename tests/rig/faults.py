@@ -11,7 +11,7 @@ from behaviours.events import Acted, Asked, Said, Stopped
 from tests.playing import of, prop
 from tests.rig.cell import COLOUR, DEPTH
 
-_NOTICING = 0.55  # seconds: a path with less than this left may end before a stale joint or a late cancel tells
+_NOTICING = 0.6  # seconds: a path with less than this left may end before a stale joint or a late cancel tells
 FATAL = ("SIGTERM", "exception in a leaf")
 KINDS = ("link lost", "stale joints", "aborted goal", "rejected goal", "late cancel", "blocked cancel", "hand error")
 KINDS += ("camera unplugged", "microphone unplugged", *FATAL)
