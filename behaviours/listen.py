@@ -115,8 +115,8 @@ def route(board: Board, heard: Utterance) -> None:
     if called and not words_of(utterance.text):
         board.called_until = now + _ATTENTION
         return
-    # Speech that ended before the question did cannot be its answer.
-    answering = board.asking and not (heard.spoken and board.speech)
+    # Speech from before the end of the question cannot be its answer.
+    answering = board.asking and not (heard.spoken and (board.speech or (heard.overlapped and not heard.addressed)))
     correcting = _corrects(board, utterance)
     if not (
         correcting

@@ -57,7 +57,10 @@ def main() -> None:
                 if reply == "Done and checked":
                     time.sleep(2.5)
                     air.play(voice.synthesise(_CHATTER))
-                until(lambda: any(reply in line and "You:" not in line for line in live.lines[first:]), note=live.lines)  # noqa: B023
+                until(
+                    lambda: any(reply in line and "You:" not in line for line in live.lines[first:]),
+                    note=live.lines[first:],
+                )  # noqa: B023
                 time.sleep(9 if reply == "stir" else 1 if reply == "Done and checked" else 5.5)
         moments, ticks, lost, acting, sweeping = np.array(
             list(map(json.loads, (folder / "ticks").read_text().splitlines()[:-1]))

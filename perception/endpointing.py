@@ -47,6 +47,7 @@ class Endpointer:
         self._voiced = self.silent = self.spurt = self.faint = self._loud = 0
         self._peak = 0.0
         self._addressed = self._echo = False
+        self._own: Audio | None = None  # what the robot said while the utterance was voiced
 
     @property
     def speaking(self) -> bool:
@@ -63,7 +64,7 @@ class Endpointer:
         whole = len(samples) // WINDOW * WINDOW
         self._rest = samples[whole:]
         for window in samples[:whole].reshape(-1, WINDOW):
-            yield from self._step(window)
+            yield from self._step(window, sound.own)
         if sound.ends:
             yield from self._restart()
 
@@ -72,9 +73,9 @@ class Endpointer:
         if self._voiced < _FEWEST_VOICED:
             return None
         windows = [*self._before, *self._speech[: len(self._speech) - max(0, self.silent - POST_ROLL)]]
-        return Sound(Audio(np.concatenate(windows), SPEECH_RATE), self._addressed, self._echo)
+        return Sound(Audio(np.concatenate(windows), SPEECH_RATE), self._addressed, self._echo, own=self._own)
 
-    def _step(self, window: Array) -> Iterator[Sound]:
+    def _step(self, window: Array, own: Audio | None) -> Iterator[Sound]:
         voiced = self._vad.voiced(window, self.speaking)
         if not (voiced or self._speech):
             self._before.append(window)
@@ -86,6 +87,7 @@ class Endpointer:
         self.faint = 0 if loud else self.faint + 1
         self._speech.append(window)
         self._voiced += voiced
+        self._own = self._own or (own if loud else None)
         self.silent = 0 if voiced else self.silent + 1
         if self.silent >= self._pause or len(self._speech) >= self._longest:
             yield from self._close()
@@ -93,7 +95,7 @@ class Endpointer:
     def _close(self) -> Iterator[Sound]:
         utterance = self.so_far()
         self._before.clear()
-        self._speech, self._voiced, self.silent = [], 0, 0
+        self._speech, self._voiced, self.silent, self._own = [], 0, 0, None
         if utterance:
             yield utterance
 

@@ -23,6 +23,7 @@ class Utterance:
     audio: Audio | None = None
     encoding: Encoding | None = None
     called: bool = False  # its sound begins with a wake word, which its text has lost
+    overlapped: bool = False  # the robot spoke during it, and some of that may be left in it
     waited: float = 0.0  # the pause that ended it
     spurt: int = 0  # of a draft: the stretch of speech that it ends with
 
@@ -82,13 +83,13 @@ class Hearing:
         return self._ready[1]
 
     def draft(self, hint: str) -> Utterance | None:
-        """Slow. A quick reading at the very start of a pause, once for each."""
+        """Slow. A quick reading at the very start of a pause, once for each. None once the robot has been spoken over."""
         endpointer = self._stream.endpointer
         if (
             endpointer.faint < PAUSING
             or self.spurt == self._drafted
             or not (speech := endpointer.so_far())
-            or speech.echo
+            or speech.own
         ):
             return None
         self._drafted = self.spurt
@@ -110,11 +111,8 @@ class Hearing:
 
     def _recognise(self, speech: Sound, hint: str, quickly: bool = False) -> Utterance | None:
         hypotheses, encoding = self.recogniser.recognise(speech.audio, hint, quickly)
-        return (
-            Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
-            if hypotheses
-            else None
-        )
+        heard = Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
+        return replace(heard, overlapped=speech.own is not None) if hypotheses else None
 
     def encoder(self) -> Encoder:
         if not isinstance(self.recogniser, Encoder):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 
 from hardware.arrays import Array, turning
 from sim.scene import Prop
@@ -47,6 +46,8 @@ def _with_landmark(verb: str, mover: Prop, landmark: Prop, rng: np.random.Genera
 
 def gesture(verb: str, mover: Prop, landmark: Prop | None, rng: np.random.Generator) -> Array:
     """The mover's centre and turn (n, 4), RATE times a second."""
+    from scipy.interpolate import PchipInterpolator  # slow to import, and seldom needed
+
     start, turn = centre(mover), 0.0
     if landmark:
         points = _with_landmark(verb, mover, landmark, rng)

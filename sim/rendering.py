@@ -86,7 +86,7 @@ def _cast(surfaces: Sequence[Surface], eye: Array, directions: Array, shadows: b
     scene.add_triangles(vertices.astype(np.float32), triangles.astype(np.uint32))
     rays = np.empty((*directions.shape[:-1], 6), np.float32)
     rays[..., :3], rays[..., 3:] = eye, directions
-    hits = scene.cast_rays(rays, nthreads=1)
+    hits = scene.cast_rays(rays, nthreads=1 + (directions.ndim == 3))  # a whole picture is worth a second thread
     depth = np.nan_to_num(hits["t_hit"].numpy(), posinf=0)
     face = np.minimum(hits["primitive_ids"].numpy(), len(triangles))  # a miss has the largest id
 

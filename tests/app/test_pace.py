@@ -17,7 +17,7 @@ BLOCK = 320
 class Air:
     """The room: the loudspeaker's sound comes back to the microphone, with the person's."""
 
-    pressed, working = False, True
+    pressed, working, distort = False, True, staticmethod(np.tanh)
 
     def __init__(self, voice):
         self.voice, self.now, self.said, self._own = voice, 0, [], None
@@ -34,7 +34,7 @@ class Air:
 
     def say(self, text):
         own = self.voice.synthesise(text).at(SPEECH_RATE)
-        echo = 0.02 * across(np.pad(own.samples, (1000, 3000)), 0.3, 0.3, np.random.default_rng(1))
+        echo = 0.02 * across(np.pad(self.distort(own.samples), (1000, 3000)), 0.3, 0.3, np.random.default_rng(1))
         self.sound[self.now :][: len(echo)] += echo
         self.said.append((self.now / SPEECH_RATE, text))
         self._own = own, self.now + len(echo), Future()
@@ -91,3 +91,17 @@ def test_on_the_box_no_the_bowl_ends_in_the_bowl(scene, voice, config, pause):
     run(end + 17)
     cup, _, bowl = person.truth().values()
     assert cup.at[:2] == pytest.approx(bowl.at[:2], abs=0.03), person.events
+
+
+@pytest.mark.parametrize(
+    "words", ["Robot, put the cup on the box.", "Robot, lift the shiny cup."], ids=["OK", "a question"]
+)
+def test_an_echo_that_cannot_be_taken_out_neither_loops_nor_answers(scene, voice, words):
+    person, air, run = scene
+    air.distort = lambda _: voice.synthesise("Yes, yes.").at(SPEECH_RATE).samples
+    end = air.speak(voice.synthesise(words), 0.5)
+    if "shiny" in words:  # a bystander begins just before the question does
+        air.speak(voice.synthesise("Yes."), end + 0.72)
+    moved = run(end + 6)
+    assert len(air.said) <= 2 and len(of(Heard, person.events)) == 1, person.events
+    assert not (moved and "shiny" in words)
