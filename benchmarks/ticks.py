@@ -34,7 +34,7 @@ _WORK = (
     ("Nothing.", "private"),
     ("Yes.", "dinner."),
     ("Robot, put the cup on the green box.", "Done and checked"),
-    ("Robot, watch me, this is stir.", "stir"),
+    ("Robot, watch me, this is stir.", "Show me"),
     ("Robot, move the duck closer to the blue box.", "Done and checked"),
     ("Robot, put the cup in the bowl.", "Done and checked"),
 )
@@ -57,11 +57,8 @@ def main() -> None:
                 if reply == "Done and checked":
                     time.sleep(2.5)
                     air.play(voice.synthesise(_CHATTER))
-                until(
-                    lambda: any(reply in line and "You:" not in line for line in live.lines[first:]),
-                    note=live.lines[first:],
-                )  # noqa: B023
-                time.sleep(9 if reply == "stir" else 1 if reply == "Done and checked" else 5.5)
+                live.shows(reply, first)
+                time.sleep(9 if reply == "Show me" else 1 if reply == "Done and checked" else 5.5)
         moments, ticks, lost, acting, sweeping = np.array(
             list(map(json.loads, (folder / "ticks").read_text().splitlines()[:-1]))
         ).T

@@ -12,11 +12,13 @@ from learning.dialogue import NEVER_MIND, Act, Dialogue, Outcome, Park, Question
 from learning.english import listing
 from learning.experience import RIVALS, Episode
 from learning.grammar import Reading
+from learning.language import Language
+from learning.lexicon import Kind
 from learning.mind import Mind
 from learning.situation import Action, Situation
 from learning.stored import Lesson
 from learning.taught import Synonym
-from learning.understanding import Candidate, Parse, Scorer, margin, steps_in
+from learning.understanding import Candidate, Parse, Scorer, steps_in
 from perception.hearing import Utterance
 
 _NEAR_ENOUGH = 0.15
@@ -87,23 +89,24 @@ def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
         situation = outcome.situation
 
 
+def _complete(candidate: Candidate, language: Language) -> bool:
+    """Whether its words name each thing to the end, unlike "lift the white" or "put the cup"."""
+    reading, action = candidate.parse.reading, candidate.action
+    if not (action and isinstance(reading, Reading) and reading.thing and (reading.landmark or not action.landmark)):
+        return False
+    return all(p.pronoun or any(language.kinds.get(word) is Kind.NOUN for word in p.words) for p in reading.phrases)
+
+
 def foresee(utterance: Utterance, mind: Mind, situation: Situation) -> Act | Question | None:
-    """What a command would first lead to. It changes nothing. None for words that may be only the start of one."""
+    """What a command would first lead to, where that is plain. It changes nothing."""
     parses = steps_in(utterance, mind.language)[0]
     decision = decide(Negotiation(parses), Scorer(mind.language, situation), mind.dialogue, mind.confirms)
-    best = margin(decision.why.ranking)[0]
-    if (
-        isinstance(decision, Refusal)
-        or mind.override
-        or not (best and best.action)
-        or situation.pile_on(best.action.thing)
-    ):
+    if isinstance(decision, Refusal) or mind.override or not _complete(decision.why.ranking[0], mind.language):
         return None
-    if isinstance(decision, Question) and decision.kind != "which" and mind.confirms != "always":
-        return None  # the doubt may be the quick reading's alone
-    reading = best.parse.reading
-    whole = isinstance(reading, Reading) and reading.thing and (reading.landmark or best.action.landmark is None)
-    return decision if whole and best is decision.why.ranking[0] else None
+    if isinstance(decision, Act):
+        return None if situation.pile_on(decision.action.thing) else decision
+    # Any other doubt may be the quick reading's alone.
+    return decision if decision.kind == "which" or mind.confirms == "always" else None
 
 
 def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:

@@ -71,7 +71,7 @@ class Hearing:
             endpointer = self._stream.endpointer
         if endpointer:
             self.speaking, self.spurt = endpointer.speaking, endpointer.spurt
-            self.paused = endpointer.speaking and endpointer.faint >= PAUSED
+            self.paused = endpointer.silent > 0 and endpointer.faint >= PAUSED
             if endpointer.silent >= POST_ROLL and (so_far := endpointer.so_far()):
                 self._once(so_far, hint)
         return heard

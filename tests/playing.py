@@ -57,8 +57,8 @@ class Live(ExitStack):
     def type(self, text):
         print(text, file=self.process.stdin, flush=True)
 
-    def shows(self, text):
-        until(lambda: any(text in line for line in self.lines), note=self.lines, ended=self.process.poll)
+    def shows(self, text, first=0):
+        until(lambda: any(text in line for line in self.lines[first:]), note=self.lines, ended=self.process.poll)
 
 
 class Player:

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from behaviours.events import Asked, Said
+from behaviours.events import Asked, Heard, Said
 from hardware.audio import SPEECH_RATE, Audio, Sound
 from hardware.voice import Voice
 from sim.acoustics import across
