@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from app.options import Setup
-from app.robot import open_robot
+from app.assembly import open_robot
 from behaviours.sense import start_look
 from hardware.clock import SteppedClock, WallClock
 from hardware.frame_files import write_frame

@@ -8,7 +8,7 @@ from pathlib import Path
 from app.film import Film
 from app.live import optional
 from app.options import Setup
-from app.robot import open_robot
+from app.assembly import open_robot
 from app.scenes import read_scene
 from app.scripted import Script, print_json
 from app.transcript import plain
@@ -16,7 +16,7 @@ from behaviours.events import Acted, Asked, Event, Refused, Said
 from hardware.audio import Sound
 from hardware.clock import SteppedClock
 from hardware.problems import Problem
-from hardware.sound_card import Loudspeaker
+from hardware.loudspeaker import Loudspeaker
 from hardware.voice import Voice
 from sim.person import VOICE
 

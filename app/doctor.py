@@ -62,7 +62,7 @@ def _memory(setup: "Setup") -> str:
 def _microphone(setup: "Setup") -> str:
     import numpy as np
 
-    from hardware.sound_card import Microphone
+    from hardware.microphone import Microphone
 
     if not (name := setup.config.sound.microphone):
         return "off"
@@ -77,7 +77,7 @@ def _microphone(setup: "Setup") -> str:
 
 
 def _speaker(setup: "Setup") -> str:
-    from hardware.sound_card import probe_speaker
+    from hardware.loudspeaker import probe_speaker
 
     if name := setup.config.sound.speaker:
         probe_speaker(name)

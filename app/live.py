@@ -8,20 +8,24 @@ import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from app.console.live import Console
 from app.console.settings import ConsoleSettings
 from app.options import Setup
 from app.preloading import Preloaded
-from app.robot import TICK, Robot, open_robot
+from app.robot import TICK, Robot
+from app.assembly import open_robot
 from app.running import Occasion, prepare
 from app.transcript import plain
 from behaviours.board import OK
-from behaviours.events import Notice
+from behaviours.events import Error, Event, Notice, Stopped
 from hardware.clock import WallClock
 from hardware.problems import Problem
-from hardware.sound_card import Loudspeaker, Microphone
+from hardware.loudspeaker import Loudspeaker
+from hardware.microphone import Microphone
 from learning.replies import says_stop
 from perception.hearing import Hearing, Utterance
 
@@ -37,6 +41,12 @@ def optional(name: str | None, connect: Callable[[str], T], notes: list[str]) ->
             raise
         notes.append(str(problem))
         return None
+
+
+def _print(event: Event, service: bool) -> None:
+    """A service's output goes to the system's log, where no `forget` reaches, so it gets nobody's words."""
+    if not service or isinstance(event, Notice | Error | Stopped):
+        print(plain(event), end="", flush=True)
 
 
 def _read_lines(robot: Robot) -> None:
@@ -110,7 +120,7 @@ def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str =
             stack.callback(keyboard.join, 2)
             stack.callback(screen.close)
         else:
-            robot.board.listeners.append(lambda event: print(plain(event), end="", flush=True))
+            robot.board.listeners.append(partial(_print, service=os.path.samestat(os.fstat(0), Path(os.devnull).stat())))
             keyboard = threading.Thread(target=_read_lines, args=[robot], daemon=True)
         if robot.real:
             notes.append('The motors are off. When the hand is empty and everyone is clear, type "enable".')

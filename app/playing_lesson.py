@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.options import Setup
-from app.robot import open_robot
+from app.assembly import open_robot
 from app.scripted import Script
 from app.transcript import plain
 from behaviours.events import Asked, Event

@@ -1,4 +1,4 @@
-"""Wires the parts into a robot, and ticks its tree."""
+"""A whole robot: ticking its tree, and what the outside may do to it."""
 
 import logging
 import threading
@@ -157,74 +157,3 @@ class Robot:
         self.board.recent, self.board.called_until = None, -1.0
 
 
-def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:
-    """A real robot works only on the part of the table that its calibration has seen."""
-    from app.calibrating import calibration_of
-    from app.real import Wiring
-
-    calibration, config = calibration_of(setup), setup.config
-    latch.enabled = False
-    if calibration:
-        config = config.model_copy(update={"table": config.table.within(calibration.table)})
-    return config, Wiring(config, clock, latch, stack).devices(calibration)
-
-
-@contextmanager
-def open_robot(
-    setup: Setup,
-    clock: Clock,
-    dry_run: bool = False,
-    hearing: Hearing | None = None,
-    speaker: Speaker | None = None,
-    microphone: Ear | None = None,
-) -> Iterator[Robot]:
-    """However the block ends, the motors are stopped first and the tree second."""
-    config, latch, simulation, news = setup.config, Latch(), None, threading.Event()
-    with ExitStack() as stack:
-        if config.real:
-            config, devices = _connected(setup, clock, latch, stack)
-        else:
-            simulation = stack.enter_context(closing(Simulation(config, setup.seed, dry_run)))
-            devices = simulation.devices
-        performer: Performer[Any] = Armless()
-        if simulation and dry_run:
-            performer = DryPerformer(simulation.world)
-        elif devices.limb:
-            workspace = Workspace(devices.anatomy, config.arm, config.person, config.keep_out)
-            performer = Manipulator(*devices.limb, latch, clock, workspace)
-        hearing = hearing or hearing_for(config)
-        mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
-        listener, thinker, attender = (
-            stack.enter_context(closing(Worker(name, news.set))) for name in ("listener", "thinker", "attender")
-        )
-        base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
-        parts = Parts(
-            clock=clock,
-            latch=latch,
-            camera=devices.camera,
-            performer=performer,
-            head=devices.head,
-            speaker=speaker or SilentSpeaker(),
-            microphone=microphone,
-            hearing=hearing,
-            tracker=Tracker(config.table),
-            mind=mind,
-            listener=listener,
-            thinker=thinker,
-            attender=attender,
-            attention=Attention(lambda: open_topics(config)),
-            concepts=config.concepts,
-            navigator=Navigator(base, laser, latch, clock, thinker, config.table, config.base)
-            if base and laser
-            else None,
-            laser=laser,
-            obey=Handlers(config.commands, devices.obey).obey,
-            table=config.table,
-            face=np.array([*config.person.at, config.head.at[2]]),
-            wake_word=config.speech.wake_word,
-        )
-        robot = Robot(parts, devices, simulation, news)
-        robot.board.keepers.append(setup.home.write_down)
-        stack.callback(robot.root.stop, Status.INVALID)
-        stack.callback(latch.trip, "the program is ending")
-        yield robot

@@ -9,7 +9,8 @@ from typing import Any, BinaryIO
 
 from app.inputs import LONGEST_LINE, Input, Interruption, read_line
 from app.options import Setup
-from app.robot import TICK, Robot, open_robot
+from app.robot import TICK, Robot
+from app.assembly import open_robot
 from app.running import Occasion, prepare
 from app.studies.sitting import Sitting
 from behaviours.events import Error, Event

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from behaviours.events import Event, Listener, Refused, Said
+from behaviours.exchange import Exchange
 from hardware.arrays import Array
 from hardware.audio import Sound
 from hardware.base import Laser, Scan
@@ -81,42 +82,6 @@ class Early:
     sound: Handle[None]
     spurt: int
     began: float
-
-
-@dataclass
-class Turn:
-    question: Question
-    answer: Utterance
-    scan: Scan | None = None
-
-
-@dataclass
-class Exchange:
-    """One command, from the words to the outcome."""
-
-    command: Utterance | Meaning
-    events: list[Event]
-    began: float
-    kind: str = ""  # of its meaning
-    probability: float = 1.0
-    first: tuple[Weighing, Situation, Language] | None = None  # the ranking before any answer
-    turns: list[Turn] = field(default_factory=list)
-    moved: tuple[float, Action] | None = None  # when the commanded motion began
-    override: str = ""
-    passed: bool = False  # by the privacy filter
-    replied: float | None = None  # when the first sound began
-    dialogue: Dialogue | None = None
-    outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn
-    decision: Decision | None = None
-    blind: str | None = None  # why the table could not be seen
-    stale: bool = False  # whether the table may have changed since the last look
-    unclear: int = 0  # spoken answers to the open question that were neither yes nor no
-    deserted: bool = False  # nobody is there, so the robot gives up without a word
-    plan: object = None
-    plans: int = 0  # made for the present action
-    slipped: bool = False
-    before: Situation | None = None
-    end: Array | None = None
 
 
 @dataclass

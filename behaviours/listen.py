@@ -118,13 +118,8 @@ def route(board: Board, heard: Utterance) -> None:
     # Speech from before the end of the question cannot be its answer.
     answering = board.asking and not (heard.spoken and (board.speech or (heard.overlapped and not heard.addressed)))
     correcting = _corrects(board, utterance)
-    if not (
-        correcting
-        or called
-        or heard.addressed
-        or now < board.called_until
-        or (answering and _could_answer(board, heard))
-    ):
+    addressed = called or heard.addressed or now < board.called_until
+    if not (addressed or correcting or (answering and _could_answer(board, heard))):
         if board.overhearing:
             board.overheard.append(replace(heard, encoding=None))
         return

@@ -8,7 +8,8 @@ from py_trees.decorators import FailureIsSuccess
 
 from behaviours.anticipate import anticipate
 from behaviours.attend import attend
-from behaviours.board import Board, Exchange
+from behaviours.board import Board
+from behaviours.exchange import Exchange
 from behaviours.classify import classify
 from behaviours.confirm import confirm
 from behaviours.events import Heard

@@ -15,7 +15,8 @@ from app.console.live import Console
 from app.home import Home
 from app.live import spin
 from app.options import Setup
-from app.robot import Robot, open_robot
+from app.robot import Robot
+from app.assembly import open_robot
 from app.scenes import read_scene
 from hardware.clock import WallClock
 

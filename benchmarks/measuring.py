@@ -9,7 +9,7 @@ from typing import Any
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from app.robot import open_robot
+from app.assembly import open_robot
 from hardware.clock import SteppedClock
 from tests.playing import Player
 

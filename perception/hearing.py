@@ -85,12 +85,8 @@ class Hearing:
     def draft(self, hint: str) -> Utterance | None:
         """Slow. A quick reading at the very start of a pause, once for each. None once the robot has been spoken over."""
         endpointer = self._stream.endpointer
-        if (
-            endpointer.faint < PAUSING
-            or self.spurt == self._drafted
-            or not (speech := endpointer.so_far())
-            or speech.own
-        ):
+        due = endpointer.faint >= PAUSING and self.spurt != self._drafted
+        if not (speech := endpointer.so_far() if due else None) or speech.own:
             return None
         self._drafted = self.spurt
         heard = self._recognise(speech, hint, quickly=True)

@@ -19,21 +19,22 @@ class Stream:
         self.endpointer, self._detector = Endpointer(settings), VoiceDetector()
         self._held: list[Sound] = []  # while the robot speaks: its voice is best taken out of the whole stretch
         self._recent, self._unseen = np.zeros(0, np.float32), 0
-        self._released, self._echo, self._first = 0, False, False
+        self._released = 0  # of the held blocks
+        self._echo = self._overlapping = False
 
     def feed(self, sound: Sound, unbroken: bool = False) -> Iterator[Sound]:
         """The utterances that this sound completes. What is heard while the robot speaks is marked as `echo`, unless
         the person was speaking first, or the stream is to be `unbroken`. It is then cleaned as it comes."""
         self._unseen += 0 if sound.ends else len(sound.audio.samples)
         if self._held and sound.own is not self._held[0].own:
-            yield from self._release(echo=not self._first)
+            yield from self._release(echo=not self._overlapping)
             self._held, self._released = [], 0
         if not sound.own:
             yield from self._pass(sound)
             return
         self._held.append(sound)
-        self._first = unbroken or (self.endpointer.speaking and not self._echo)
-        if self._first:
+        self._overlapping = unbroken or (self.endpointer.speaking and not self._echo)
+        if self._overlapping:
             yield from self._release(echo=False, keep=_AHEAD)
 
     def _release(self, echo: bool, keep: int = 0) -> Iterator[Sound]:
@@ -68,9 +69,6 @@ class Stream:
         if self._unseen < _AGAIN:
             return None
         held = min(_RECENT, sum(len(block.audio.samples) for block in self._held[self._released :]))
-        samples, unseen, self._unseen = (
-            np.concatenate([self._recent, self._cleaned(held)])[-_RECENT:],
-            self._unseen,
-            0,
-        )
+        samples = np.concatenate([self._recent, self._cleaned(held)])[-_RECENT:]
+        unseen, self._unseen = self._unseen, 0
         return Audio(samples, SPEECH_RATE) if self._detector.hears(samples, unseen + _AGAIN) else None

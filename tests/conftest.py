@@ -9,7 +9,7 @@ from app.config import load_config
 from app.home import Home
 from app.minds import hearing_for
 from app.options import Setup
-from app.robot import open_robot
+from app.assembly import open_robot
 from app.studio import Studio
 from hardware.clock import SteppedClock
 from hardware.voice import Voice

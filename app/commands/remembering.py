@@ -113,7 +113,7 @@ def play(
     import soundfile
 
     from hardware.problems import Problem
-    from hardware.sound_card import play_through
+    from hardware.loudspeaker import play_through
     from learning.concepts.keeping import sound_of
 
     with _open(context) as store:

@@ -94,7 +94,7 @@ def tree(
 ) -> None:
     """Print the behaviour tree, and draw it as SVG."""
     from app.drawing import as_svg, as_text
-    from app.robot import open_robot
+    from app.assembly import open_robot
     from hardware.clock import SteppedClock
 
     with open_robot(setup_of(context, simulated=True), SteppedClock()) as robot:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from app.documents import write_whole
-from behaviours.board import Turn
+from behaviours.exchange import Turn
 from hardware.audio import Audio, as_flac, read_audio
 from hardware.base import Scan
 from hardware.relief import Relief

@@ -11,7 +11,7 @@ from app.studies.ledger import Ledger
 from app.studies.participants import Participant
 from app.studies.records import Mark, Run, read_records, trial_files
 from app.studies.trials import Intent, Trial
-from behaviours.board import Exchange
+from behaviours.exchange import Exchange
 from behaviours.events import Error, Notice, Overridden, TrialEnded, TrialStarted
 from hardware.problems import Problem
 from learning.deciding import Override
@@ -188,6 +188,5 @@ class Sitting:
         self._robot.drop_dialogue()
         self._follow()
         if len(self._ledger) or self._ledger.overrides:
-            self._ledger.name *= bool(len(self._ledger))
-            self._keep("done")
+            self._keep("done" if len(self._ledger) else "void")
         self._robot.parts.thinker.settle()

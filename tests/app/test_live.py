@@ -1,12 +1,13 @@
 """`heedful run` in real time, through real PyAudio."""
 
 import signal
+import subprocess
 import time
 from contextlib import closing
 
 import pytest
 
-from hardware import sound_card
+from hardware.microphone import Microphone
 from tests.playing import Live, heedful
 from tests.pulse import room, until
 
@@ -47,6 +48,14 @@ def test_a_lost_microphone_is_reported_and_reopened(live, voice):
     shows("I see no teddy")
 
 
+def test_as_a_service_it_listens_and_prints_nobodys_words(tmp_path, voice):
+    with room(tmp_path) as air, Live(tmp_path / "home", "run", env=air.environment, stdin=subprocess.DEVNULL) as live:
+        live.shows("Console")
+        air.play(voice.synthesise("Robot, pick up the teddy."))
+        until((tmp_path / "home" / "journal.jsonl").exists)
+    assert len(live.lines) == 1
+
+
 def test_a_device_that_is_named_must_exist(tmp_path):
     done = heedful(tmp_path, "--set", "sound.speaker=no such card", "run", input="")
     assert done.returncode == 1
@@ -56,11 +65,11 @@ def test_a_device_that_is_named_must_exist(tmp_path):
 
 
 def test_the_microphone_opens_at_its_own_rate_and_counts_what_an_unread_queue_loses(tmp_path, monkeypatch):
-    monkeypatch.setattr(sound_card, "_BACKLOG", 10)
+    monkeypatch.setattr("hardware.microphone._BACKLOG", 10)
     with room(tmp_path) as air:
         for name in ("PULSE_SERVER", "ALSA_CONFIG_PATH"):
             monkeypatch.setenv(name, air.environment[name])
-        with closing(sound_card.Microphone("default", None)) as microphone:
+        with closing(Microphone("default", None)) as microphone:
             until(lambda: microphone.dropped)
             assert microphone._stream.rate != 16000
             assert [sound.audio.rate for sound in microphone.read()] == [16000] * 10

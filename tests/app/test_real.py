@@ -11,6 +11,7 @@ import pytest
 
 from behaviours.events import Asked, Error, Refused, Said
 from hardware.frame_files import write_frame
+from learning.dialogue import Drive, Meaning
 from sim.operator import jog
 from tests.playing import HEEDFUL, Live, heedful, of, prop, response
 from tests.pulse import room, until
@@ -67,6 +68,17 @@ def test_tolerances_are_always_sent_and_topics_carry_commands_events_and_touches
     }
     assert [(each["name"], each["slots"]) for each in sent["/commands"]] == [("SWITCH_ON", {"device": "LIGHT"})]
     assert {"heard", "asked", "acted"} <= {each["event"] for each in sent["/events"]}
+
+
+def test_the_base_drives_over_ros_and_comes_back_to_work(lab):
+    lab.calibrate()
+    with lab.robot() as person:
+        person.send(enable=True)
+        person.robot.board.commands.append(Meaning("reaction", 1.0, lambda *_: (yield Drive("there", ((-0.4, 0),)))))
+        person.script.run()
+        assert lab.cell.sim.room.pose()[:2] == pytest.approx((-0.4, 0), abs=0.03)
+        assert response(order(person, "lift the can")).ok
+        assert lab.cell.sim.room.pose()[:2] == pytest.approx((0, 0), abs=0.03)
 
 
 def test_confidence_from_simulation_does_not_count_until_real_answers_bear_it_out(lab, start):

@@ -6,7 +6,7 @@ from py_trees.common import Status
 
 from app.home import Home
 from app.options import Setup
-from app.robot import open_robot
+from app.assembly import open_robot
 from behaviours.events import Acted, Refused, Said, Stopped
 from hardware.clock import SteppedClock
 from tests.playing import Player, of, prop, response

@@ -1,0 +1,114 @@
+"""Puts a robot together from its devices, its mind and its tree."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from py_trees.common import Status
+
+from app.config import Config
+from app.devices import Devices
+from app.handlers import Handlers
+from app.minds import hearing_for, open_mind, open_topics
+from app.options import Setup
+from app.robot import Robot
+from app.simulation import Simulation
+from behaviours.board import Board, Ear, Parts
+from behaviours.events import Error
+from behaviours.tree import build_tree
+from hardware.clock import Clock
+from hardware.collision import Workspace
+from hardware.handles import Worker
+from hardware.latch import Latch
+from hardware.manipulator import Manipulator
+from hardware.navigation import Navigator
+from hardware.performer import Armless, Performer
+from hardware.problems import Problem
+from hardware.voice import SilentSpeaker, Speaker
+from learning.concepts.attention import Attention
+from learning.replies import says_stop
+from learning.requests import OBJECTION
+from learning.situation import Situation
+from learning.touring import Tour
+from perception.hearing import LONGEST_TEXT, Hearing, Utterance
+from perception.tracking import Tracker
+from sim.dry_run import DryPerformer
+from sim.scene import Scene
+
+
+def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:
+    """A real robot works only on the part of the table that its calibration has seen."""
+    from app.calibrating import calibration_of
+    from app.real import Wiring
+
+    calibration, config = calibration_of(setup), setup.config
+    latch.enabled = False
+    if calibration:
+        config = config.model_copy(update={"table": config.table.within(calibration.table)})
+    return config, Wiring(config, clock, latch, stack).devices(calibration)
+
+
+@contextmanager
+def open_robot(
+    setup: Setup,
+    clock: Clock,
+    dry_run: bool = False,
+    hearing: Hearing | None = None,
+    speaker: Speaker | None = None,
+    microphone: Ear | None = None,
+) -> Iterator[Robot]:
+    """However the block ends, the motors are stopped first and the tree second."""
+    config, latch, simulation, news = setup.config, Latch(), None, threading.Event()
+    with ExitStack() as stack:
+        if config.real:
+            config, devices = _connected(setup, clock, latch, stack)
+        else:
+            simulation = stack.enter_context(closing(Simulation(config, setup.seed, dry_run)))
+            devices = simulation.devices
+        performer: Performer[Any] = Armless()
+        if simulation and dry_run:
+            performer = DryPerformer(simulation.world)
+        elif devices.limb:
+            workspace = Workspace(devices.anatomy, config.arm, config.person, config.keep_out)
+            performer = Manipulator(*devices.limb, latch, clock, workspace)
+        hearing = hearing or hearing_for(config)
+        mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
+        listener, thinker, attender = (
+            stack.enter_context(closing(Worker(name, news.set))) for name in ("listener", "thinker", "attender")
+        )
+        base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
+        parts = Parts(
+            clock=clock,
+            latch=latch,
+            camera=devices.camera,
+            performer=performer,
+            head=devices.head,
+            speaker=speaker or SilentSpeaker(),
+            microphone=microphone,
+            hearing=hearing,
+            tracker=Tracker(config.table),
+            mind=mind,
+            listener=listener,
+            thinker=thinker,
+            attender=attender,
+            attention=Attention(lambda: open_topics(config)),
+            concepts=config.concepts,
+            navigator=Navigator(base, laser, latch, clock, thinker, config.table, config.base)
+            if base and laser
+            else None,
+            laser=laser,
+            obey=Handlers(config.commands, devices.obey).obey,
+            table=config.table,
+            face=np.array([*config.person.at, config.head.at[2]]),
+            wake_word=config.speech.wake_word,
+        )
+        robot = Robot(parts, devices, simulation, news)
+        robot.board.keepers.append(setup.home.write_down)
+        stack.callback(robot.root.stop, Status.INVALID)
+        stack.callback(latch.trip, "the program is ending")
+        yield robot
