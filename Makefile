@@ -17,7 +17,7 @@ test: install .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n 2 -m "not realtime"
+	$(BIN)/pytest -n 2 --dist worksteal -m "not realtime"
 	$(BIN)/pytest -m realtime
 
 benchmarks: PACKAGES += $(TEST_PACKAGES)

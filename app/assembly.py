@@ -1,9 +1,7 @@
 """Puts a robot together from its devices, its mind and its tree."""
 
-import logging
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -18,9 +16,7 @@ from app.minds import hearing_for, open_mind, open_topics
 from app.options import Setup
 from app.robot import Robot
 from app.simulation import Simulation
-from behaviours.board import Board, Ear, Parts
-from behaviours.events import Error
-from behaviours.tree import build_tree
+from behaviours.board import Ear, Parts
 from hardware.clock import Clock
 from hardware.collision import Workspace
 from hardware.handles import Worker
@@ -28,17 +24,11 @@ from hardware.latch import Latch
 from hardware.manipulator import Manipulator
 from hardware.navigation import Navigator
 from hardware.performer import Armless, Performer
-from hardware.problems import Problem
 from hardware.voice import SilentSpeaker, Speaker
 from learning.concepts.attention import Attention
-from learning.replies import says_stop
-from learning.requests import OBJECTION
-from learning.situation import Situation
-from learning.touring import Tour
-from perception.hearing import LONGEST_TEXT, Hearing, Utterance
+from perception.hearing import Hearing
 from perception.tracking import Tracker
 from sim.dry_run import DryPerformer
-from sim.scene import Scene
 
 
 def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from app.options import Setup
 from app.assembly import open_robot
+from app.options import Setup
 from behaviours.sense import start_look
 from hardware.clock import SteppedClock, WallClock
 from hardware.frame_files import write_frame

@@ -5,18 +5,18 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from app.assembly import open_robot
 from app.film import Film
 from app.live import optional
 from app.options import Setup
-from app.assembly import open_robot
 from app.scenes import read_scene
 from app.scripted import Script, print_json
 from app.transcript import plain
 from behaviours.events import Acted, Asked, Event, Refused, Said
 from hardware.audio import Sound
 from hardware.clock import SteppedClock
-from hardware.problems import Problem
 from hardware.loudspeaker import Loudspeaker
+from hardware.problems import Problem
 from hardware.voice import Voice
 from sim.person import VOICE
 

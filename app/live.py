@@ -12,20 +12,20 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from app.assembly import open_robot
 from app.console.live import Console
 from app.console.settings import ConsoleSettings
 from app.options import Setup
 from app.preloading import Preloaded
 from app.robot import TICK, Robot
-from app.assembly import open_robot
 from app.running import Occasion, prepare
 from app.transcript import plain
 from behaviours.board import OK
 from behaviours.events import Error, Event, Notice, Stopped
 from hardware.clock import WallClock
-from hardware.problems import Problem
 from hardware.loudspeaker import Loudspeaker
 from hardware.microphone import Microphone
+from hardware.problems import Problem
 from learning.replies import says_stop
 from perception.hearing import Hearing, Utterance
 
@@ -120,7 +120,9 @@ def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str =
             stack.callback(keyboard.join, 2)
             stack.callback(screen.close)
         else:
-            robot.board.listeners.append(partial(_print, service=os.path.samestat(os.fstat(0), Path(os.devnull).stat())))
+            robot.board.listeners.append(
+                partial(_print, service=os.path.samestat(os.fstat(0), Path(os.devnull).stat()))
+            )
             keyboard = threading.Thread(target=_read_lines, args=[robot], daemon=True)
         if robot.real:
             notes.append('The motors are off. When the hand is empty and everyone is clear, type "enable".')

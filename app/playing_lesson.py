@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.options import Setup
 from app.assembly import open_robot
+from app.options import Setup
 from app.scripted import Script
 from app.transcript import plain
 from behaviours.events import Asked, Event

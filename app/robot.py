@@ -4,39 +4,21 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
-from typing import Any
+from contextlib import contextmanager
 
-import numpy as np
 from py_trees.common import Status
 
-from app.config import Config
 from app.devices import Devices
-from app.handlers import Handlers
-from app.minds import hearing_for, open_mind, open_topics
-from app.options import Setup
 from app.simulation import Simulation
-from behaviours.board import Board, Ear, Parts
+from behaviours.board import Board, Parts
 from behaviours.events import Error
 from behaviours.tree import build_tree
-from hardware.clock import Clock
-from hardware.collision import Workspace
-from hardware.handles import Worker
-from hardware.latch import Latch
-from hardware.manipulator import Manipulator
-from hardware.navigation import Navigator
-from hardware.performer import Armless, Performer
 from hardware.problems import Problem
-from hardware.voice import SilentSpeaker, Speaker
-from learning.concepts.attention import Attention
 from learning.replies import says_stop
 from learning.requests import OBJECTION
 from learning.situation import Situation
 from learning.touring import Tour
-from perception.hearing import LONGEST_TEXT, Hearing, Utterance
-from perception.tracking import Tracker
-from sim.dry_run import DryPerformer
+from perception.hearing import LONGEST_TEXT, Utterance
 from sim.scene import Scene
 
 log = logging.getLogger(__name__)
@@ -155,5 +137,3 @@ class Robot:
         self.parts.performer.let_go()
         self.parts.tracker.clear()
         self.board.recent, self.board.called_until = None, -1.0
-
-

@@ -7,10 +7,10 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import asdict, dataclass
 from typing import Any, BinaryIO
 
+from app.assembly import open_robot
 from app.inputs import LONGEST_LINE, Input, Interruption, read_line
 from app.options import Setup
 from app.robot import TICK, Robot
-from app.assembly import open_robot
 from app.running import Occasion, prepare
 from app.studies.sitting import Sitting
 from behaviours.events import Error, Event

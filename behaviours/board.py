@@ -13,7 +13,7 @@ from behaviours.events import Event, Listener, Refused, Said
 from behaviours.exchange import Exchange
 from hardware.arrays import Array
 from hardware.audio import Sound
-from hardware.base import Laser, Scan
+from hardware.base import Laser
 from hardware.camera import Camera
 from hardware.clock import Clock
 from hardware.handles import Handle, Worker
@@ -25,11 +25,11 @@ from hardware.settings import Table
 from hardware.voice import Speaker
 from learning.concepts.attention import Attention
 from learning.concepts.settings import ConceptSettings
-from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Question, Weighing
+from learning.dialogue import Meaning, Weighing
 from learning.language import Language
 from learning.mind import Mind
 from learning.orders import Order
-from learning.situation import Action, Situation
+from learning.situation import Situation
 from learning.touring import Tour
 from perception.hearing import Hearing, Utterance
 from perception.tracking import Tracker

@@ -5,8 +5,8 @@ from py_trees.common import Status
 from py_trees.decorators import Inverter
 
 from behaviours.board import Board
-from behaviours.exchange import Turn
 from behaviours.events import Asked, SeenAction
+from behaviours.exchange import Turn
 from behaviours.leaves import Job, Leaf, Loop, Step, either, steps
 from hardware.handles import Handle
 from hardware.performer import Failure

@@ -1,34 +1,14 @@
 """What the tree knows of the command in hand."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from dataclasses import dataclass, field
 
-from behaviours.events import Event, Listener, Refused, Said
+from behaviours.events import Event
 from hardware.arrays import Array
-from hardware.audio import Sound
-from hardware.base import Laser, Scan
-from hardware.camera import Camera
-from hardware.clock import Clock
-from hardware.handles import Handle, Worker
-from hardware.head import Head
-from hardware.latch import Latch
-from hardware.navigation import Navigator
-from hardware.performer import Failure, Performer
-from hardware.settings import Table
-from hardware.voice import Speaker
-from learning.concepts.attention import Attention
-from learning.concepts.settings import ConceptSettings
+from hardware.base import Scan
 from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Question, Weighing
 from learning.language import Language
-from learning.mind import Mind
-from learning.orders import Order
 from learning.situation import Action, Situation
-from learning.touring import Tour
-from perception.hearing import Hearing, Utterance
-from perception.tracking import Tracker
+from perception.hearing import Utterance
 
 
 @dataclass
@@ -65,5 +45,3 @@ class Exchange:
     slipped: bool = False
     before: Situation | None = None
     end: Array | None = None
-
-

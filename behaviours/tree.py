@@ -9,10 +9,10 @@ from py_trees.decorators import FailureIsSuccess
 from behaviours.anticipate import anticipate
 from behaviours.attend import attend
 from behaviours.board import Board
-from behaviours.exchange import Exchange
 from behaviours.classify import classify
 from behaviours.confirm import confirm
 from behaviours.events import Heard
+from behaviours.exchange import Exchange
 from behaviours.execute import execute
 from behaviours.guide import notice_visitor
 from behaviours.leaves import Always, Loop, Step, steps

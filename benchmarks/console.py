@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
+from app.assembly import open_robot
 from app.config import load_config
 from app.console.live import Console
 from app.home import Home
 from app.live import spin
 from app.options import Setup
 from app.robot import Robot
-from app.assembly import open_robot
 from app.scenes import read_scene
 from hardware.clock import WallClock
 

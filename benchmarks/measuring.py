@@ -6,10 +6,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from app.assembly import open_robot
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from app.assembly import open_robot
 from hardware.clock import SteppedClock
 from tests.playing import Player
 

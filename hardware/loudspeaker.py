@@ -1,27 +1,20 @@
 """The loudspeaker."""
 
 import logging
-import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Literal
 
 import numpy as np
-import soxr
 
-from hardware import native
-from hardware.audio import SPEECH_RATE, Audio, Sound
+from hardware.audio import SPEECH_RATE, Audio
 from hardware.handles import Handle, Worker, resolve
 from hardware.problems import Problem
-from hardware.voice import Voice
-
-
 from hardware.sound_card import Stream
+from hardware.voice import Voice
 
 log = logging.getLogger(__name__)
 _REMEMBERED = 16  # replies whose sound is kept
@@ -104,5 +97,3 @@ class Loudspeaker:
     def close(self) -> None:
         self._worker.close()
         self._release()
-
-

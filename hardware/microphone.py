@@ -5,23 +5,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import closing
-from dataclasses import replace
-from functools import lru_cache
-from typing import Any, Literal
 
 import numpy as np
 import soxr
 
-from hardware import native
 from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.handles import Handle, Worker, resolve
-from hardware.problems import Problem
-from hardware.voice import Voice
-
-
 from hardware.loudspeaker import Loudspeaker
+from hardware.problems import Problem
 from hardware.sound_card import Stream
 
 log = logging.getLogger(__name__)

@@ -1,24 +1,9 @@
 """Opens a sound card, through PyAudio."""
 
-import logging
-import threading
-import time
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import closing
-from dataclasses import replace
-from functools import lru_cache
 from typing import Any, Literal
 
-import numpy as np
-import soxr
-
 from hardware import native
-from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.handles import Handle, Worker, resolve
 from hardware.problems import Problem
-from hardware.voice import Voice
 
 BLOCK = 0.032  # seconds
 
@@ -68,5 +53,3 @@ class Stream:
         with native.quiet():
             self.pipe.close()
             self._host.terminate()
-
-

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import settings
 
 import app  # noqa: F401  (it sets how many threads the libraries start)
+from app.assembly import open_robot
 from app.config import load_config
 from app.home import Home
 from app.minds import hearing_for
 from app.options import Setup
-from app.assembly import open_robot
 from app.studio import Studio
 from hardware.clock import SteppedClock
 from hardware.voice import Voice

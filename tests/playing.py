@@ -49,7 +49,9 @@ class Live(ExitStack):
     def __init__(self, home, *arguments, command=None, **options):
         super().__init__()
         command, self.lines = command or [*HEEDFUL, "--home", home, *arguments], []
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **{"stdin": subprocess.PIPE, **options})
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, **{"stdin": subprocess.PIPE, **options}
+        )
         self.callback(self.process.wait)
         self.callback(self.process.kill)
         threading.Thread(target=lambda: self.lines.extend(self.process.stdout), daemon=True).start()

@@ -112,8 +112,8 @@ def play(
     """Play a kept conversation."""
     import soundfile
 
-    from hardware.problems import Problem
     from hardware.loudspeaker import play_through
+    from hardware.problems import Problem
     from learning.concepts.keeping import sound_of
 
     with _open(context) as store:

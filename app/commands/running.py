@@ -93,8 +93,8 @@ def tree(
     svg: Annotated[Path, typer.Option(metavar="FILE", help="Where to draw it.")] = Path("tree.svg"),
 ) -> None:
     """Print the behaviour tree, and draw it as SVG."""
-    from app.drawing import as_svg, as_text
     from app.assembly import open_robot
+    from app.drawing import as_svg, as_text
     from hardware.clock import SteppedClock
 
     with open_robot(setup_of(context, simulated=True), SteppedClock()) as robot:

@@ -7,8 +7,8 @@ from app.documents import write_whole
 from app.studies.judging import Episode
 from app.studies.material import Collector
 from app.studies.records import Mark, Result, Run, TrialRecord
-from behaviours.exchange import Exchange
 from behaviours.events import Acted, Asked, Commanded
+from behaviours.exchange import Exchange
 from learning.situation import Action
 from perception.hearing import Utterance
 

@@ -81,10 +81,11 @@ class Participant:
             with open(self._consent, "w", encoding="utf-8", opener=private) as file:
                 json.dump({"participant": self.name, "audio": True, "recorded": time.strftime("%FT%T%z")}, file)
         elif not given:
+            with closing(Memory(self._baseline.memory)) as baseline:
+                shared = set(baseline.named("phrase", None))
             for home in self.homes():
                 with closing(Memory(home / "memory.sqlite")) as memory:
-                    memory.forget("phrase")
-                    memory.forget("conversation")
+                    memory.change(erase={*memory.named("phrase", None), *memory.named("conversation", None)} - shared)
             for sound in self.folder.rglob("*.flac"):
                 _shred(sound)
             self._consent.unlink(missing_ok=True)

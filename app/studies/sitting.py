@@ -11,8 +11,8 @@ from app.studies.ledger import Ledger
 from app.studies.participants import Participant
 from app.studies.records import Mark, Run, read_records, trial_files
 from app.studies.trials import Intent, Trial
-from behaviours.exchange import Exchange
 from behaviours.events import Error, Notice, Overridden, TrialEnded, TrialStarted
+from behaviours.exchange import Exchange
 from hardware.problems import Problem
 from learning.deciding import Override
 from learning.describing import Describer

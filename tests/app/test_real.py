@@ -5,12 +5,15 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
 
+from app.checkup import device_checks
 from behaviours.events import Asked, Error, Refused, Said
 from hardware.frame_files import write_frame
+from hardware.problems import Problem
 from learning.dialogue import Drive, Meaning
 from sim.operator import jog
 from tests.playing import HEEDFUL, Live, heedful, of, prop, response
@@ -143,6 +146,31 @@ def test_a_lab_goes_from_the_doctor_through_calibration_to_a_clean_bill(tmp_path
         assert process.returncode == 0 and not lab.cell.goals and "HI" not in lab.hand.commands
         lab.lay()
         assert not failures()
+
+
+def test_the_doctor_notices_a_camera_that_was_knocked(lab):
+    lab.calibrate()
+    lab.cell.sim.camera.lens.world_from_camera[2, 3] += 0.01
+    with ExitStack() as stack, lab.real_time():
+        checks = device_checks(lab.setup, stack)
+        next(checks)[1]()
+        with pytest.raises(Problem, match="has moved"):
+            dict(checks)["camera"]()
+
+
+def test_an_arm_that_will_not_stop_gets_a_call_for_the_emergency_button(lab):
+    lab.calibrate()
+    with lab.robot() as person:
+        person.send(enable=True)
+        person.tell("lift the can")
+        person.robot.type_in("yes")
+        while not lab.cell.running():
+            person.script.tick()
+        lab.cell.ignores, lab.cell.rejects, person.script.step = 1000, True, 0.01
+        person.robot.parts.latch.trip("the stop button")
+        until(
+            lambda: person.script.tick() or any("emergency button" in said.text for said in of(Said, person.events)), 10
+        )
 
 
 @pytest.mark.realtime

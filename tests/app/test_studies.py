@@ -14,10 +14,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.assembly import open_robot
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from app.assembly import open_robot
 from app.running import Occasion, prepare, seated
 from app.studies.participants import condition_file
 from app.studies.rates import rate

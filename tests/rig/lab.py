@@ -4,11 +4,11 @@ import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
 
+from app.assembly import open_robot
 from app.calibrating import rig_of
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from app.assembly import open_robot
 from hardware.clock import SteppedClock
 from perception.calibration import Calibration
 from sim.scene import Scene
