@@ -115,7 +115,7 @@ def _vocabulary(rng: np.random.Generator) -> None:
 
         def understand(language: Language, situation: Situation) -> None:
             parses = parse(Utterance.typed("put the cup on the box", True), language)
-            decide(Negotiation(parses), Scorer(language, situation), config.dialogue)
+            decide(Negotiation(parses), Scorer(language, situation), config.dialogue, "confidence")
 
         def practise(language: Language, situation: Situation) -> None:
             choose(
