@@ -10,6 +10,7 @@ from behaviours.board import Board
 from behaviours.events import Concept, Error, Forgot, Kept
 from behaviours.leaves import Job, Step, either, steps
 from hardware.handles import Handle
+from hardware.native import give_back_memory
 from learning.concepts import concept as concepts
 from learning.concepts.attention import Ended
 from learning.concepts.dialogues import offer, react
@@ -101,11 +102,12 @@ def _over(board: Board) -> bool:
 
 
 def _let_go(board: Board) -> bool:
-    """Now and then, drop the gist of the last talk and erase the kept ones that have expired."""
+    """Now and then, drop the gist of the last talk, erase the kept ones that have expired, and tidy up."""
     if (now := board.parts.clock.now()) > board.remember_until:
         board.parts.mind.last_talk = board.parts.mind.last_kept = None
         board.remember_until = now + _REMEMBERED
         board.parts.thinker.start(board.parts.mind.memory.expire)
+        board.parts.attender.start(give_back_memory)
     return False
 
 

@@ -1,5 +1,6 @@
-"""Keeps the chatter of C libraries off the user's terminal."""
+"""Keeps the C libraries in their place: off the user's terminal, and within their memory."""
 
+import ctypes
 import logging
 import os
 import tempfile
@@ -25,3 +26,9 @@ def quiet() -> Iterator[None]:
             noise.seek(0)
             if text := noise.read():
                 log.debug("%s", text)
+
+
+def give_back_memory() -> None:
+    """glibc keeps what large arrays have freed between its small allocations, so a process would grow for days."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
