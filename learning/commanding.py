@@ -83,7 +83,7 @@ def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
     """Several steps are done in turn, for as long as each succeeds."""
     mind.last_phrase = None
     for parses in steps_in(utterance, mind.language):
-        outcome = yield from _step(parses, mind, situation)
+        outcome = yield from _step(parses, mind, situation, careful=utterance.doubtful)
         if not outcome.ok:
             return
         situation = outcome.situation
@@ -99,8 +99,8 @@ def _complete(candidate: Candidate, language: Language) -> bool:
 
 def foresee(utterance: Utterance, mind: Mind, situation: Situation) -> Act | Question | None:
     """What a command would first lead to, where that is plain. It changes nothing."""
-    parses = steps_in(utterance, mind.language)[0]
-    decision = decide(Negotiation(parses), Scorer(mind.language, situation), mind.dialogue, mind.confirms)
+    talk = Negotiation(steps_in(utterance, mind.language)[0], careful=utterance.doubtful)
+    decision = decide(talk, Scorer(mind.language, situation), mind.dialogue, mind.confirms)
     if isinstance(decision, Refusal) or mind.override or not _complete(decision.why.ranking[0], mind.language):
         return None
     if isinstance(decision, Act):

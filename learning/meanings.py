@@ -56,7 +56,7 @@ def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meanin
     negated = (kind == "own phrase" or probability < 0.999) and any(
         token.role is Role.NEGATION for token in mind.language.tagger.tag(utterance.text)
     )
-    if negated or any(other != order and rival > 0.5 for _, other, rival in orders):
+    if negated or utterance.doubtful or any(other != order and rival > 0.5 for _, other, rival in orders):
         probability = min(probability, _IN_DOUBT)
     return Meaning(
         kind, probability, partial(own_command, order, probability, utterance if kind == "own phrase" else None)

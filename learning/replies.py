@@ -1,6 +1,7 @@
 """Short replies, and whether an utterance calls the robot."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum, auto
 from functools import cache
@@ -84,13 +85,34 @@ def uncalled(text: str, wake_word: str, tagger: Tagger) -> str | None:
     return text[: end.start()] if end else None
 
 
-def without_call(utterance: Utterance, tagger: Tagger, wake_word: str) -> Utterance:
+def _run_together(text: str, wake_word: str, tagger: Tagger) -> str | None:
+    """With no pause, "Robot, turn the cup" is also heard as "Robots turn the cup" or as "Robot turned the cup"."""
+    if not (found := re.match(rf"\W*{re.escape(wake_word)}(?:'?s)? ((\w+)(.*))", text, re.IGNORECASE)):
+        return None
+    tokens = tagger.tag(found[1])
+    roles = [token.role for token in tokens]
+    if Role.DETERMINER not in roles or Role.UNKNOWN in roles or roles[0] not in (Role.HEAD, Role.INFLECTED):
+        return None
+    return tokens[0].value + found[3] if roles[0] is Role.INFLECTED else found[1]
+
+
+def _stripped(utterance: Utterance, strip: Callable[[str], str | None]) -> Utterance:
     stripped, share = [], 0.0
     for hypothesis, weight in shares(utterance):
-        rest = uncalled(hypothesis.text, wake_word, tagger)
+        rest = strip(hypothesis.text)
         share += weight * (rest is not None)
         stripped.append(hypothesis if rest is None else replace(hypothesis, text=rest))
     return replace(utterance, hypotheses=tuple(stripped), called=utterance.called or share >= _CALLED)
+
+
+def without_call(utterance: Utterance, tagger: Tagger, wake_word: str) -> Utterance:
+    plainly = _stripped(utterance, lambda text: uncalled(text, wake_word, tagger))
+    if plainly.called or not utterance.spoken:
+        return plainly
+    loosely = _stripped(
+        utterance, lambda text: uncalled(text, wake_word, tagger) or _run_together(text, wake_word, tagger)
+    )
+    return replace(loosely, doubtful=True) if loosely.called else plainly
 
 
 def verdict(answer: Utterance) -> Reply | None:

@@ -23,6 +23,7 @@ class Utterance:
     audio: Audio | None = None
     encoding: Encoding | None = None
     called: bool = False  # its sound begins with a wake word, which its text has lost
+    doubtful: bool = False  # it may be a remark about robots, so nothing is done unasked
     overlapped: bool = False  # the robot spoke during it, and some of that may be left in it
     waited: float = 0.0  # the pause that ended it
     spurt: int = 0  # of a draft: the stretch of speech that it ends with

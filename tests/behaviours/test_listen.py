@@ -2,12 +2,14 @@ import threading
 import time
 from concurrent.futures import Future
 
+import pytest
 from py_trees.common import Status
 
 from app.cli import Unrepeated
 from behaviours.events import Acted, Commanded, Heard
 from behaviours.leaves import Job
 from perception.hearing import Utterance
+from perception.recogniser import Hypothesis
 from tests.playing import of, response
 from tests.talks import sentences
 
@@ -17,6 +19,17 @@ def test_a_spoken_command_needs_the_wake_word_or_push_to_talk(start, voice):
     assert not of(Heard | Acted, person.hear(voice.synthesise("Turn the red cup around.")))
     assert response(person.hear(voice.synthesise("Robot, turn the red cup around."))).ok
     assert response(person.hear(voice.synthesise("Pick up the red cup."), addressed=True)).ok
+
+
+@pytest.mark.parametrize("text", ["Robots turn the cup around.", "Robot turned the cup around."])
+def test_a_call_that_ran_into_its_command_is_asked_about(start, text):
+    person = start("red cup")
+    for remark in ("Robots take the jobs.", "Robots move cups.", "The robot turned the cup around."):
+        person.robot.board.inbox.append(Utterance((Hypothesis(remark),), spoken=True))
+        assert not of(Heard, person.send(wait=1))
+    person.robot.board.inbox.append(Utterance((Hypothesis(text),), spoken=True))
+    assert response(person.send(wait=1)).text == "Shall I turn the cup?"
+    assert response(person.send(say="yes")).ok
 
 
 def test_the_wake_word_by_itself_holds_for_a_moment(start):
