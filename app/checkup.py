@@ -72,7 +72,7 @@ class _Checks:
         if (frame.depth > 0).mean() < 0.2:
             raise Problem("most of its picture has no depth; move it to about a metre from the table")
         if calibration:
-            points, plane = frame.points[frame.depth > 0], np.ones(3)
+            points, plane = frame.measured(1), np.ones(3)
             with suppress(CannotSee):
                 plane = table_plane(points[calibration.table.holds(points)])
             corners = np.array([[x, y, 1] for x in calibration.table.x for y in calibration.table.y])

@@ -77,6 +77,11 @@ class Frame:
         """Where each pixel is in the world."""
         return self.lens.rays * self.depth[..., None] + self.lens.eye.astype(np.float32)
 
+    def measured(self, step: int) -> Array:
+        """The points (n, 3) that have a depth, in each `step`-th row and column."""
+        depth = self.depth[::step, ::step]
+        return self.lens.rays[::step, ::step][depth > 0] * depth[depth > 0, None] + self.lens.eye.astype(np.float32)
+
 
 class Camera(Protocol):
     def capture(self) -> Sequence[Frame]:

@@ -85,7 +85,7 @@ def camera_pose(balls: Array, flanges: Array) -> tuple[Array, float]:
 def calibrate(frames: Sequence[Frame], balls: Array, flanges: Array, expected: Table, rig: str) -> Calibration:
     """The frames and balls are in the camera's own coordinates, and the flanges in those of the arm's base."""
     pose, residual = camera_pose(balls, flanges)
-    seen = np.concatenate([frame.points[::3, ::3][frame.depth[::3, ::3] > 0] for frame in frames])
+    seen = np.concatenate([frame.measured(3) for frame in frames])
     seen = seen @ pose[:3, :3].T + pose[:3, 3]
     seen = seen[expected.holds(seen) & (np.abs(seen[:, 2]) < _SEARCHED)]
     if len(seen) < 1000:

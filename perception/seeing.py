@@ -41,7 +41,7 @@ def read_cloud(path: Path) -> Frame:
 def levelled(frame: Frame) -> Frame:
     """The frame with a pose in which the largest plane is z = 0, with the camera above it."""
     lens = frame.lens
-    points = frame.points[::8, ::8][frame.depth[::8, ::8] > 0]
+    points = frame.measured(8)
     if len(points) < 100:
         raise CannotSee
     middle, axes = largest_plane(points)
