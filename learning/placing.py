@@ -71,14 +71,18 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table,
         if not ends:
             raise Failure("Something is already where {it} should go.")
     else:
-        if motion.goal.mean[2] < -0.04 and not landmark and not held and load.base < 0.002:
+        sets_down = bool(motion.goal.mean[2] < -0.04) and not landmark
+        if sets_down and not held and load.base < 0.002:
             raise Failure("I am not holding {it}: it is already on the table.")
-        spread = np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ shape[:2, :2].T
-        places = usual[:2] + _SPREADS @ spread  # the most usual first
-        places = places[table.holds(places, load.radius) & (np.linalg.norm(places, axis=1) < reach)]
-        # Where the person named no place, it leaves room for the fingers if it can.
-        gaps = (_GAP,) if landmark else (_ROOMY, _GAP)
-        if not (ends := [end for gap in gaps for end in _spots(motion, places, usual[3], load, anchor, columns, gap)]):
+        offsets = _SPREADS @ np.linalg.cholesky(motion.goal.covariance[:2, :2]).T @ shape[:2, :2].T
+        # Where the person named no place, it leaves room for the fingers if it can, and goes further to find some.
+        searches = [(1, _ROOMY)] * (not landmark) + [(2, _ROOMY)] * sets_down + [(1, _GAP)]
+        ends = []
+        for scale, gap in searches:
+            places = usual[:2] + scale * offsets  # the most usual first
+            places = places[table.holds(places, load.radius) & (np.linalg.norm(places, axis=1) < reach)]
+            ends += _spots(motion, places, usual[3], load, anchor, columns, gap)
+        if not ends:
             raise Failure("There is no free place for {it} there, or it is there already.")
 
     paths = [axes.outward(motion.path(axes.inward(load.pose), axes.inward(end))) for end in ends]

@@ -43,6 +43,12 @@ def measured(cloud: Cloud, base: float = 0.0) -> Thing:
     return Thing(0, relief, describe(relief, cloud.colours), cloud)
 
 
+def grown(thing: Thing, cloud: Cloud) -> Thing:
+    """Measured by a fuller view. What that hides, as the hand may, stays as it was known."""
+    relief = Relief.of(np.vstack([thing.relief.columns, cloud.points]), thing.relief.base)
+    return Thing(thing.id, relief, describe(relief, cloud.colours), cloud)
+
+
 def apart(cluster: Cloud) -> list[Cloud]:
     """Pieces of one colour stay together, since a duck's neck creases just as a stack does."""
     if cluster.pieces is None:
@@ -115,17 +121,17 @@ def joined(things: list[Thing]) -> list[Thing]:
         else:
             one, other = wholes[index].cloud, part.cloud
             both = Cloud(np.vstack([one.points, other.points]), np.vstack([one.colours, other.colours]))
-            wholes[index] = replace(measured(both, wholes[index].relief.base), id=wholes[index].id or part.id)
+            wholes[index] = replace(grown(wholes[index], both), id=wholes[index].id or part.id)
     return wholes
 
 
 def with_lid(thing: Thing, others: list[Thing]) -> Thing:
-    """What bears a load at its very top is taken to be flat under it, where the camera cannot see."""
+    """What bears a load at its very top is taken to be flat and symmetric where the load hides it."""
     relief = thing.relief
     if not any(relief.bears(other.relief) and abs(other.relief.base - relief.top) < _LEVEL for other in others):
         return thing
     grid = np.mgrid[-relief.radius : relief.radius : 0.003, -relief.radius : relief.radius : 0.003].reshape(2, -1).T
     lid = np.column_stack([grid + relief.centre[:2], np.full(len(grid), relief.top)])
-    lid = lid[relief.outside(lid, relief.pose[None])[0] < -0.003]
+    lid = lid[relief.outside(lid, relief.pose + np.outer([0, 1], [0, 0, 0, np.pi])).min(0) < -0.003]
     filled = Relief.of(np.vstack([thing.cloud.points, lid]), relief.base)
     return replace(thing, relief=filled, features=describe(filled, thing.cloud.colours))

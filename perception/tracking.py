@@ -14,7 +14,7 @@ from hardware.relief import Relief
 from hardware.settings import Table
 from perception.appearance import COLOUR, lab
 from perception.segmentation import FEWEST_POINTS, HANGING, Cloud, above_table, clusters, within
-from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, joined, measured, stacked, with_lid
+from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, grown, joined, stacked, with_lid
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
 _LIFTED = 0.006
@@ -67,7 +67,7 @@ class Tracker:
             hosts, rest = _explained(cluster, standing)
             if len(hosts) == 1 and _is_more_of(hosts[0], rest, missing):
                 if len(cluster) > 1.08 * len(hosts[0].cloud):
-                    kept[hosts[0].id] = replace(measured(cluster, hosts[0].relief.base), id=hosts[0].id)
+                    kept[hosts[0].id] = grown(hosts[0], cluster)
             else:
                 fresh += [piece for part in (clusters(rest) if hosts else [cluster]) for piece in apart(part)]
         seen = joined([*kept.values(), *stacked(fresh, list(kept.values()))])
@@ -116,9 +116,10 @@ def _is_more_of(host: Thing, rest: Cloud, missing: list[Thing]) -> bool:
     """Whether unexplained points are a part of the host that was hidden, rather than something put on or by it."""
     if len(rest) < FEWEST_POINTS:
         return True
-    colour = colour_of(rest.colours)
-    alike = [thing for thing in (host, *missing) if colour_gap(thing.features[COLOUR], colour) < SAME_COLOUR]
-    return alike == [host]
+    # The points may be both: the top that a load has uncovered, and that load, now set down beside it.
+    colours = lab(rest.colours)
+    found = any((colour_gap(thing.features[COLOUR], colours) < SAME_COLOUR).mean() > 0.25 for thing in missing)
+    return not found and bool(colour_gap(host.features[COLOUR], colour_of(rest.colours)) < SAME_COLOUR)
 
 
 def _unlikeness(new: Thing, old: Thing) -> float:

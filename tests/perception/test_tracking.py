@@ -13,7 +13,7 @@ from perception.segmentation import CannotSee, table_plane
 from perception.tracking import Tracker
 from sim.cameras import SimCamera
 from sim.scene import Scene
-from tests.playing import scene
+from tests.playing import prop, scene
 
 NOBODY = np.empty((0, 4))
 ARM = np.array([[0.4, 0, 0.5, 0.2]])
@@ -73,3 +73,12 @@ def test_one_cloud_always_gives_the_same_plane_and_a_few_points_give_none():
     assert len({tuple(table_plane(points)) for _ in range(5)}) == 1
     with pytest.raises(CannotSee):
         table_plane(points[:2])
+
+
+def test_a_support_keeps_the_corner_that_its_load_hides(table):
+    world, look, *_ = table
+    support = prop("green box", (0.7, 0), size=[0.11, 0.11, 0.05], yaw=np.pi / 4)
+    world.lay(Scene(**scene(support, prop("red box", (0.7, 0), size=[0.075, 0.075, 0.1], above=0.05, yaw=np.pi / 4))))
+    relief = min(look(), key=lambda thing: thing.relief.base).relief
+    corner = np.array([[0.7 - 0.11 / np.sqrt(2), 0]])  # the furthest from the camera
+    assert relief.outside(corner, relief.pose[None])[0, 0] < 0.01
