@@ -66,11 +66,11 @@ def table_plane(points: Array) -> Array:
 
 
 def within(points: Array, spheres: Array, margin: float) -> Array:
-    inside = np.zeros(len(points), bool)
-    if len(points) and len(spheres):
-        for indices in KDTree(points).query_ball_point(spheres[:, :3], spheres[:, 3] + margin):
-            inside[indices] = True
-    return inside
+    """A smaller sphere is moved further along a fourth axis, so that one search radius serves them all."""
+    radii = spheres[:, 3] + margin
+    largest = radii.max(initial=0.0)
+    tree = KDTree(np.column_stack([spheres[:, :3], np.sqrt(largest**2 - radii**2)]), balanced_tree=False)
+    return tree.query(np.pad(points, ((0, 0), (0, 1))), distance_upper_bound=largest)[0] < np.inf
 
 
 def above_table(frame: Frame, table: Table, body: Array) -> Cloud:

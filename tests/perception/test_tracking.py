@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from app.simulation import world_of
 from hardware.relief import Relief
 from perception.appearance import describe, lab
-from perception.segmentation import CannotSee, table_plane
+from perception.segmentation import CannotSee, table_plane, within
 from perception.tracking import Tracker
 from sim.cameras import SimCamera
 from sim.scene import Scene
@@ -66,6 +66,14 @@ def test_features_do_not_depend_on_place_or_heading(yaw, x):
     wedge, colours = Relief(np.column_stack([grid, 0.02 + grid[:, 0] / 2]), 0.0), np.full((1, 3), 90)
     moved = wedge.moved(np.array([x, 0.1, wedge.centre[2], yaw]))
     assert describe(moved, colours) == pytest.approx(describe(wedge, colours), abs=0.06)
+
+
+@given(st.integers(0, 10_000), st.integers(0, 40), st.integers(0, 8))
+def test_a_point_is_within_the_spheres_if_any_one_holds_it(seed, count, balls):
+    rng = np.random.default_rng(seed)
+    points, spheres = rng.random((count, 3)), rng.random((balls, 4)) * [1, 1, 1, 0.5]
+    held = np.linalg.norm(points[:, None] - spheres[:, :3], axis=-1) < spheres[:, 3] + 0.01
+    assert within(points, spheres, 0.01).tolist() == held.any(1).tolist()
 
 
 def test_one_cloud_always_gives_the_same_plane_and_a_few_points_give_none():
