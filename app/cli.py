@@ -77,7 +77,7 @@ def unwind(number: int, _frame: object) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a service may run in an ASCII locale
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # the second is a closed terminal or a lost SSH session
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # the last is a closed terminal or a lost SSH session
         signal.signal(ending, unwind)
     try:
         cli()

@@ -1,6 +1,6 @@
-"""Anticipate: begins the reply to a command while the pause after it is still running.
+"""Anticipate: begins the reply to a command, or to the answer to a "which", while the pause after it is running.
 
-It only speaks. The exchange begins when the person has finished, and takes over the sound if it has the same to say.
+It only speaks. The exchange goes on when the person has finished, and takes over the sound if it has the same to say.
 """
 
 from contextlib import suppress
@@ -14,20 +14,23 @@ from behaviours.manipulate import plan_for
 from hardware.handles import Handle
 from hardware.performer import Failure
 from learning.commanding import foresee
-from learning.dialogue import Act
+from learning.dialogue import Act, Question
 from learning.meanings import TABLE_COMMAND, meaning_of
 
 
 class Foresee(Job[str | None]):
     def start(self) -> Handle[str | None]:
-        parts, situation, draft = self.parts, self.board.situation, self.board.draft
+        parts, situation, draft, question = self.parts, self.board.situation, self.board.draft, self.board.question
         assert draft
-        self.board.draft, self._spurt = None, draft.spurt
+        self.board.draft, self._spurt, self._question = None, draft.spurt, question
 
         def reply() -> str | None:
-            if meaning_of(draft, parts.mind, situation).kind != TABLE_COMMAND:
-                return None
-            if not isinstance(decision := foresee(draft, parts.mind, situation), Act):
+            decision: Act | Question | None = None
+            if question:
+                decision = question.foresee(draft) if question.foresee else None
+            elif meaning_of(draft, parts.mind, situation).kind == TABLE_COMMAND:
+                decision = foresee(draft, parts.mind, situation)
+            if not isinstance(decision, Act):
                 return decision.text if decision else None
             with suppress(Failure):
                 plan_for(decision, situation, parts)
@@ -43,8 +46,11 @@ class Foresee(Job[str | None]):
         return super().update() if hearing.paused else Status.RUNNING
 
     def finish(self, result: str | None) -> None:
-        if result and self.board.free:
-            self.board.early = Early(result, self.parts.speaker.say(result), self._spurt, self.parts.clock.now())
+        board = self.board
+        if result and board.may_anticipate and board.question is self._question:
+            board.early = Early(result, self.parts.speaker.say(result), self._spurt, self.parts.clock.now())
+            if board.question:
+                board.current.anticipated = True
 
 
 def anticipate(board: Board) -> Behaviour:

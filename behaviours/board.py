@@ -25,7 +25,7 @@ from hardware.settings import Table
 from hardware.voice import Speaker
 from learning.concepts.attention import Attention
 from learning.concepts.settings import ConceptSettings
-from learning.dialogue import Meaning, Weighing
+from learning.dialogue import Meaning, Question, Weighing
 from learning.language import Language
 from learning.mind import Mind
 from learning.orders import Order
@@ -105,7 +105,7 @@ class Board:
     tour: Tour | None = None
     tour_after: float = 0.0
     posterior: tuple[float, ...] | None = None  # of the last spoken answer
-    draft: Utterance | None = None  # of a command that may not be over
+    draft: Utterance | None = None  # of words that may not be over
     early: Early | None = None
     corrected: bool = False  # the motion under way is not wanted
     hushed: bool = False  # a wish to break off what is being said
@@ -125,8 +125,20 @@ class Board:
         return self.exchange
 
     @property
-    def free(self) -> bool:
-        return not (self.exchange or self.commands or self.speech or self.early or self.parts.latch.reason)
+    def question(self) -> Question | None:
+        """The one that is open."""
+        decision = self.exchange.decision if self.exchange and self.asking else None
+        return decision if isinstance(decision, Question) else None
+
+    @property
+    def occupied(self) -> bool:
+        """Whether the turn is the robot's."""
+        return bool(self.answers or (not self.question and (self.commands or self.exchange)))
+
+    @property
+    def may_anticipate(self) -> bool:
+        busy = self.occupied or self.speech or self.early or self.parts.latch.reason
+        return not busy and (not self.question or self.question.foresee is not None)
 
     @property
     def waiting(self) -> bool:

@@ -50,7 +50,7 @@ def _ask(board: Board) -> None:
     question = board.current.decision
     assert isinstance(question, Question)
     guess = SeenAction.of(question.guess, board.situation) if question.guess else None
-    board.current.stale = True
+    board.current.stale, board.current.anticipated = True, False
     board.face(question.about)
     board.voice(f"{question.aloud} {question.text}".strip())
     board.emit(

@@ -39,6 +39,7 @@ class Exchange:
     blind: str | None = None  # why the table could not be seen
     stale: bool = False  # whether the table may have changed since the last look
     unclear: int = 0  # spoken answers to the open question that were neither yes nor no
+    anticipated: bool = False  # the robot has begun its reply to an answer that may not be over
     deserted: bool = False  # nobody is there, so the robot gives up without a word
     plan: object = None
     plans: int = 0  # made for the present action

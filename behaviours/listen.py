@@ -10,7 +10,6 @@ from behaviours.leaves import Job, Step, steps
 from hardware.audio import Sound
 from hardware.handles import Handle
 from learning.answers import could_answer, description
-from learning.dialogue import Question
 from learning.english import words_of
 from learning.goals.evidence import HINT
 from learning.goals.judging import YES_OR_NO
@@ -22,16 +21,12 @@ from perception.hearing import Utterance
 _ATTENTION = 6.0  # seconds for which a wake word by itself holds
 
 
-def _open_kind(board: Board) -> str | None:
-    return board.current.decision.kind if board.asking and isinstance(board.current.decision, Question) else None
-
-
 class Transcribe(Job[list[Utterance]]):
     _prepared = _uncalled = False  # of the utterance that is open
 
     def start(self) -> Handle[list[Utterance]]:
         inbox, parts = self.board.inbox, self.parts
-        inputs, asked = [inbox.popleft() for _ in range(len(inbox))], _open_kind(self.board)
+        inputs, asked = [inbox.popleft() for _ in range(len(inbox))], self.board.question and self.board.question.kind
         self.board.transcribing = True
 
         def transcribe() -> list[Utterance]:
@@ -51,13 +46,13 @@ class Transcribe(Job[list[Utterance]]):
         if board.moving:
             if (latest := hearing.latest()) and says_stop(in_english(latest, parts.mind, parts.wake_word)):
                 parts.latch.trip("told to stop")
-        elif hearing.speaking and board.free and not self._uncalled:
+        elif hearing.speaking and board.may_anticipate and not self._uncalled:
             if not self._prepared:
-                self._prepared = board.glance = True
+                self._prepared, board.glance = True, board.glance or not board.question
                 parts.speaker.prepare()
             if draft := hearing.draft(hint):
                 draft = without_call(draft, parts.mind.language.tagger, parts.wake_word)
-                called = draft.called or draft.addressed or parts.clock.now() < board.called_until
+                called = draft.called or draft.addressed or parts.clock.now() < board.called_until or board.question
                 board.draft, self._uncalled = draft if called else None, not called and len(draft.text.split()) > 3
 
     def finish(self, result: list[Utterance]) -> None:
@@ -69,8 +64,15 @@ class Transcribe(Job[list[Utterance]]):
 
 
 def _could_answer(board: Board, heard: Utterance) -> bool:
-    question = board.current.decision
-    return isinstance(question, Question) and could_answer(heard, question.most_words, board.parts.mind.language)
+    return bool(board.question and could_answer(heard, board.question.most_words, board.parts.mind.language))
+
+
+def _follows_question(board: Board, heard: Utterance) -> bool:
+    """Speech from before the end of the question cannot be its answer."""
+    if not board.question:
+        return False
+    talked_over = heard.overlapped and not (heard.addressed or board.current.anticipated)
+    return not (heard.spoken and (board.speech or talked_over))
 
 
 def _corrects(board: Board, heard: Utterance) -> bool:
@@ -115,8 +117,7 @@ def route(board: Board, heard: Utterance) -> None:
     if called and not words_of(utterance.text):
         board.called_until = now + _ATTENTION
         return
-    # Speech from before the end of the question cannot be its answer.
-    answering = board.asking and not (heard.spoken and (board.speech or (heard.overlapped and not heard.addressed)))
+    answering = _follows_question(board, heard)
     correcting = _corrects(board, utterance)
     addressed = called or heard.addressed or now < board.called_until
     if not (addressed or correcting or (answering and _could_answer(board, heard))):

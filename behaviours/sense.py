@@ -84,8 +84,8 @@ class Say(Job[None]):
 
 def _something_to_say(board: Board) -> bool:
     board.hushed, hearing = False, board.parts.hearing
-    unclaimed = not (hearing.speaking or board.transcribing or board.commands or board.exchange)
-    if board.early and (unclaimed or (hearing.spurt != board.early.spurt and not board.exchange)):
+    unclaimed = not (hearing.speaking or board.transcribing)
+    if board.early and not board.occupied and (unclaimed or hearing.spurt != board.early.spurt):
         board.take_back()
     return bool(board.speech)
 

@@ -8,28 +8,43 @@ from learning.dialogue import Slot
 from learning.grammar import Reading
 from learning.language import Language
 from learning.lexicon import Kind
-from learning.phrases import Phrase, chunks
+from learning.phrases import Phrase, Place, chunks
 from learning.replies import Reply, split_reply, verdict
+from learning.screening import NOT_ONE
 from learning.tagging import Role, Token
 from learning.understanding import Parse, parse
 from perception.hearing import Utterance
 
 _FARTHER_BACK = 3.0
+_RETRACTION = re.compile(r"(?<=\w)\W+(?:(?:no|wait|sorry|actually|i meant?)\W+)+(?=\w)", re.IGNORECASE)
 
 
 def description(text: str, language: Language) -> Phrase | None:
-    """The phrase in an answer such as "on the green one, please"."""
+    """The phrase in an answer such as "on the green one, please", "not the red one" or "the blue one, no, the green"."""
+    *retracted, last = (_phrase(attempt, language) for attempt in _RETRACTION.split(text))
+    return last if all(phrase and _known(phrase, language) for phrase in retracted) else None
+
+
+def _known(phrase: Phrase, language: Language) -> bool:
+    """Almost any chatter is near some known word, so what is ruled out must be in the very words."""
+    return all(word in language.kinds for word in phrase.words)
+
+
+def _phrase(text: str, language: Language) -> Phrase | None:
     tokens = [
         t for t in language.tagger.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)
     ]
     parts = chunks([Token(Role.GENERIC, "one", "one"), *tokens] if tokens and tokens[0].role is Role.PLACE else tokens)
-    if (
-        len(set(parts)) == 1
-        and isinstance(parts[0], Phrase)
-        and (parts[0].places or any(language.meanings(w, True) for w in parts[0].words))
-    ):
-        return parts[0]
-    return None
+    named, excluded, rest = set[Phrase](), list[Phrase](), iter(parts)
+    for part in rest:
+        negated = isinstance(part, Token) and part.value == "not"
+        said = next(rest, None) if negated else part
+        if not (isinstance(said, Phrase) and (said.places or any(language.meanings(w, True) for w in said.words))):
+            return None
+        (excluded.append if negated else named.add)(said)
+    if len(named) > 1 or not parts or not all(_known(phrase, language) for phrase in excluded):
+        return None
+    return next(iter(named), Phrase()).placed(*(Place.of(NOT_ONE, anchor) for anchor in excluded))
 
 
 def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Reading | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -97,16 +98,25 @@ def _complete(candidate: Candidate, language: Language) -> bool:
     return all(p.pronoun or any(language.kinds.get(word) is Kind.NOUN for word in p.words) for p in reading.phrases)
 
 
+def _plain(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | None:
+    decision = decide(talk, scorer, mind.dialogue, mind.confirms)
+    if isinstance(decision, Refusal) or mind.override or not _complete(decision.why.ranking[0], mind.language):
+        return None
+    return None if isinstance(decision, Act) and scorer.situation.pile_on(decision.action.thing) else decision
+
+
 def foresee(utterance: Utterance, mind: Mind, situation: Situation) -> Act | Question | None:
     """What a command would first lead to, where that is plain. It changes nothing."""
     talk = Negotiation(steps_in(utterance, mind.language)[0], careful=utterance.doubtful)
-    decision = decide(talk, Scorer(mind.language, situation), mind.dialogue, mind.confirms)
-    if isinstance(decision, Refusal) or mind.override or not _complete(decision.why.ranking[0], mind.language):
-        return None
-    if isinstance(decision, Act):
-        return None if situation.pile_on(decision.action.thing) else decision
+    decision = _plain(talk, Scorer(mind.language, situation), mind)
     # Any other doubt may be the quick reading's alone.
-    return decision if decision.kind == "which" or mind.confirms == "always" else None
+    certain = not isinstance(decision, Question) or decision.kind == "which" or mind.confirms == "always"
+    return decision if certain else None
+
+
+def _foresee_answer(talk: Negotiation, scorer: Scorer, mind: Mind, answer: Utterance) -> Act | None:
+    absorb(talk := replace(talk, declined=set(talk.declined)), answer, mind.language)
+    return decision if isinstance(decision := _plain(talk, scorer, mind), Act) else None
 
 
 def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:
@@ -144,6 +154,8 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
     scorer, talk = Scorer(mind.language, situation), Negotiation(parses, careful=careful)
     while isinstance(decision := _decision(talk, scorer, mind), Question):
         talk.questions.append(decision)
+        if decision.kind == "which":  # never a yes or no, whose sound is judged, and must hold none of the robot's
+            decision = replace(decision, foresee=partial(_foresee_answer, talk, scorer, mind))
         answer = (yield decision).answer
         if not mind.override:
             absorb(talk, answer, mind.language)

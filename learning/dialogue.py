@@ -37,7 +37,8 @@ _PLAIN = Weighing()
 @dataclass(frozen=True)
 class Question:
     """`about` is a thing to look at while asking. `aloud` is said first, and reaches no event, since it may be private.
-    An answer with no wake word has at most `most_words`. `stakes` says what a mistaken answer would set off."""
+    An answer with no wake word has at most `most_words`. `stakes` says what a mistaken answer would set off.
+    `foresee` gives the motion that an answer would lead to, and changes nothing."""
 
     kind: str
     text: str
@@ -49,6 +50,7 @@ class Question:
     showing: str | None = None  # the meaning that a lesson points at
     stakes: Literal["motion", "privacy", "talk"] = "motion"
     why: Weighing = _PLAIN
+    foresee: "Callable[[Utterance], Act | None] | None" = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)

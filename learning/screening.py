@@ -9,6 +9,7 @@ VERBS = (Role.HEAD, Role.INFLECTED)
 _COURTESIES = (Role.FILLER, Role.OPENER, Role.WISH)
 _NEGATABLE = (Role.DETERMINER, Role.LOOK, Role.PREPOSITION, Role.PLACE)
 _AND, _FIND = Token(Role.LINK, "and", "and"), Token(Role.HEAD, "find", "find")
+_RATHER, NOT_ONE = Token(Role.PREPOSITION, "rather", ""), Token(Role.PREPOSITION, "is not one", "")
 
 
 class NoCommand(Exception):
@@ -58,7 +59,7 @@ def _described(tokens: list[Token], start: int) -> list[Token]:
             if token.value not in ("not", "no", "except") or not following or following.role not in _NEGATABLE:
                 raise NoCommand("All right, I will leave things as they are.")
             negated = following.role in (Role.PREPOSITION, Role.PLACE) and token.value != "no"
-            kept += [] if negated else [Token(Role.PREPOSITION, "rather" if token.value == "no" else "is not one", "")]
+            kept += [] if negated else [_RATHER if token.value == "no" else NOT_ONE]
         elif token.role in (Role.COPULA, Role.RELATIVE, Role.INFLECTED):
             stative = True
         else:

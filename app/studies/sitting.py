@@ -16,7 +16,6 @@ from behaviours.exchange import Exchange
 from hardware.problems import Problem
 from learning.deciding import Override
 from learning.describing import Describer
-from learning.dialogue import Question
 from learning.situation import Action, Situation
 from perception.hearing import Utterance
 
@@ -156,7 +155,7 @@ class Sitting:
         self._mind.override = Override(how, self._intent)
         self._ledger.overrides.append((round(self._robot.parts.clock.now(), 3), how))
         board.emit(Overridden(how))
-        if board.asking and isinstance(question := board.current.decision, Question) and question.why.ranking:
+        if (question := board.question) and question.why.ranking:
             board.hushed = True
             board.answers.append(Utterance.typed("", addressed=True))
 

@@ -9,7 +9,9 @@ from behaviours.events import Asked, Heard, Said
 from hardware.audio import SPEECH_RATE, Audio, Sound
 from hardware.voice import Voice
 from sim.acoustics import across
+from sim.scene import Scene
 from tests.playing import of, prop
+from tests.playing import scene as table
 
 BLOCK = 320
 
@@ -75,6 +77,20 @@ def test_the_reply_begins_in_the_pause_once_and_the_arm_only_after_it(scene, voi
     ((replied, text),) = air.said
     assert replied < end + 0.3 and moved > end + config.speech.end_silence
     assert [said.text for said in of(Said, person.events)] == [text] == ["OK."]
+
+
+@pytest.mark.parametrize(("more", "meant"), [("", "blue"), ("No, the green one.", "green")])
+def test_the_answer_to_a_which_gets_its_reply_in_the_pause_and_is_heard_out(scene, voice, config, more, meant):
+    person, air, run = scene
+    person.robot.lay(Scene(**table("red cup", "green box", "blue box")))
+    person.robot.type_in("lift the box")
+    run(5)
+    end = first = air.speak(voice.synthesise("The blue one."), 5)
+    end = air.speak(voice.synthesise(more), end + 0.4) if more else end
+    moved = run(end + 2)
+    assert [text for _, text in air.said[1:]] == ["OK."] * (2 if more else 1) and air.said[1][0] < first + 0.35
+    assert moved > end + config.speech.end_silence
+    assert person.robot.board.current.decision.text == f"pick up the {meant} box"
 
 
 @pytest.mark.parametrize("pause", [0.25, 0.45, 0.8, 1.5])

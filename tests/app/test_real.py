@@ -174,6 +174,19 @@ def test_an_arm_that_will_not_stop_gets_a_call_for_the_emergency_button(lab):
 
 
 @pytest.mark.realtime
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP], ids=str)
+def test_ctrl_c_and_a_closed_terminal_cancel_the_goal_first(lab, ending):
+    lab.calibrate()
+    with lab.real_time(), Live(lab.home.folder, *lab.options, "--set", "ros.stale=1", "run") as live:
+        live.type("enable\nlift the can\nyes")
+        until(lab.cell.running)
+        (goal,) = lab.cell.running()
+        live.process.send_signal(ending)
+        assert live.process.wait(10) == 128 + ending
+        assert goal.motion.cancelled()
+
+
+@pytest.mark.realtime
 def test_the_whole_spoken_job_runs_over_ros_1_and_sigterm_cancels_the_goal_first(tmp_path, voice):
     with room(tmp_path) as air, Lab(tmp_path, 1, ["ros.stale=1"]) as lab, lab.real_time():
         lab.lay(prop("red cup", (0.5, -0.15)), prop("green box", (0.55, 0.08), 1.3))

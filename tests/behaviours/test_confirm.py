@@ -21,6 +21,23 @@ def test_with_two_boxes_it_asks_which(start):
 
 
 @pytest.mark.parametrize(
+    "answer",
+    [
+        "The green one. No, the blue one.",
+        "green, sorry, I mean blue",
+        "not the green one",
+        "the blue one, not the green one",
+        "not the green one, the blue one",
+    ],
+)
+def test_an_answer_may_correct_itself_or_rule_a_thing_out(start, answer):
+    person = start(*TWO_BOXES)
+    person.tell("lift the box")
+    assert not person.send(say="my sister said no, the green one")
+    assert response(person.send(say=answer)).text == "pick up the blue box"
+
+
+@pytest.mark.parametrize(
     ("text", "reason"),
     [
         ("lift the purple cup", "I see no purple cup."),
