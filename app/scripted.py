@@ -1,5 +1,6 @@
 """Drives a robot one input at a time, in simulated time unless it is real: `run --json`, the demo and the tests."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable
@@ -118,4 +119,5 @@ def run_scripted(setup: Setup, occasion: Occasion) -> None:
     with ExitStack() as stack:
         script = Script(stack.enter_context(open_robot(setup, clock, occasion.dry_run)), clock)
         script.sitting = prepare(script.robot, setup, occasion, stack)
+        gc.freeze()  # or the libraries' many objects would make a full collection too rare
         _serve(script)

@@ -1,6 +1,8 @@
 """A simulated day of commands, chatter, teaching and faults, in physics. Each hour ends with a command that must work."""
 
+import gc
 import os
+import resource
 from collections import Counter
 
 import numpy as np
@@ -23,6 +25,8 @@ class Day:
     def __init__(self, person: Player) -> None:
         self.person, self.rng, self.voice = person, np.random.default_rng(0), Voice(VOICE)
         self.speaker, self.robot = Person(self.rng), person.robot
+        # The person's voice keeps the memory of its longest sentence, which would look like the robot's growth.
+        self.voice.synthesise("and a long one " * 8)
 
     def _say(self, text: str, **more: object) -> list[Event]:
         """One in three is spoken."""
@@ -90,13 +94,16 @@ def main() -> None:
     counts, sizes, stuck = Counter[str](), [], 0
     with fresh_robot() as person:
         day, clock = Day(person), person.robot.parts.clock
+        gc.freeze()  # as `heedful run` does
         for hour in range(1, int(os.environ.get("HOURS", 24)) + 1):
             while clock.now() < 3600 * hour:
                 pick(day.rng, [day.command, day.command, day.chatter, day.teaching, day.fault])()
                 person.send(wait=day.rng.exponential(60 * _MINUTES_APART))
             stuck += not day.works()
+            person.send(wait=60 * _MINUTES_APART + 1)
             counts.update(type(event).__name__.lower() for event in person.events)
             person.events.clear()
             sizes.append(psutil.Process().memory_info().rss >> 20)
     print(f"  hours that ended stuck: {stuck}. Events: {dict(counts)}")
-    print("  resident memory after each hour, in MB, with the person's voice:", *sizes)
+    print("  resident memory at rest after each hour, in MB, with the person's voice:", *sizes)
+    print(f"  at most: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10}")
