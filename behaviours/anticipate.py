@@ -3,14 +3,12 @@
 It only speaks. The exchange goes on when the person has finished, and takes over the sound if it has the same to say.
 """
 
-from contextlib import suppress
-
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from behaviours.board import OK, Board, Early
 from behaviours.leaves import Job, Step, steps
-from behaviours.manipulate import plan_for
+from behaviours.manipulate import plan_for, worded
 from hardware.handles import Handle
 from hardware.performer import Failure
 from learning.commanding import foresee
@@ -32,10 +30,11 @@ class Foresee(Job[str | None]):
                 decision = foresee(draft, parts.mind, situation)
             if not isinstance(decision, Act):
                 return decision.text if decision else None
-            with suppress(Failure):
+            try:
                 plan_for(decision, situation, parts)
-                return OK
-            return None
+            except Failure as failure:
+                return worded(str(failure), decision)
+            return OK
 
         return parts.thinker.start(reply)
 

@@ -26,9 +26,9 @@ def _act(board: Board) -> Act:
     return board.current.decision
 
 
-def _worded(board: Board, reason: str) -> str:
-    assert isinstance(board.current.decision, Act | Park)
-    return reason.replace("{it}", board.current.decision.it)
+def worded(reason: str, deed: object) -> str:
+    assert isinstance(deed, Act | Park)
+    return reason.replace("{it}", deed.it)
 
 
 def plan_for(deed: object, situation: Situation, parts: Parts) -> object:
@@ -51,7 +51,7 @@ class Plan(Job[tuple[object, Array]]):
 
     def fail(self, reason: str) -> None:
         self.board.current.plan, self.board.current.plans = None, 0
-        self.board.refuse(_worded(self.board, reason))
+        self.board.refuse(worded(reason, self.board.current.decision))
 
 
 class Move(Job[Array | None]):
@@ -72,8 +72,9 @@ class Move(Job[Array | None]):
         self.board.current.end = result
 
     def fail(self, reason: str) -> None:
-        self.board.current.slipped = isinstance(self.failure, Slipped) and _act(self.board).may_retry
-        self.board.say(_worded(self.board, reason) + " I will try again." * self.board.current.slipped)
+        exchange = self.board.current
+        exchange.slipped = isinstance(self.failure, Slipped) and _act(self.board).may_retry
+        self.board.say(worded(reason, exchange.decision) + " I will try again." * exchange.slipped)
 
     def release(self) -> None:
         self.board.moving, self.board.route = False, ()

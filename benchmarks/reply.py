@@ -1,6 +1,5 @@
 """From the end of speech to the first sound, in a virtual room in real time, against the usual chain."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import yaml
+from scipy.signal import correlate
 
 from app.config import load_config
 from benchmarks.measuring import compare
@@ -17,16 +17,17 @@ from hardware.audio import SPEECH_RATE, Audio
 from hardware.voice import Voice
 from learning.english import words_of
 from perception.whisper_weights import convert
-from tests.playing import Live, scene
+from tests.playing import HEEDFUL, Live, scene
 from tests.pulse import Room, room, until
 
-_TABLE = [("red", "cup"), ("green", "box"), ("blue", "bowl"), ("yellow", "duck")]
+_TABLE = ("red cup", "green box", "blue bowl", "yellow duck")
 _COMMANDS = (
     "turn the {0} around",
     "move the {0} closer to the {1}",
     "jump the {0} over the {1}",
     "move the {0} away from the {1}",
 )
+_ANSWERS = ("The duck.", "The bottle.", "The yellow duck.", "The bottle, please.")
 _QUIET = 0.01
 
 
@@ -39,14 +40,8 @@ def usual_chain(folder: str) -> None:
     from hardware.microphone import Microphone
 
     model, voice, vad = WhisperModel(folder), Voice(load_config().sound.voice), SileroVAD(SPEECH_RATE)
-    microphone, arrived, sound, done, start, silent = (
-        Microphone("default", None),
-        threading.Event(),
-        np.zeros(0, "f"),
-        0,
-        None,
-        0,
-    )
+    microphone, arrived = Microphone("default", None), threading.Event()
+    sound, done, start, silent = np.zeros(0, "f"), 0, None, 0
     microphone.on_sound = arrived.set
     print("ready", flush=True)
     while arrived.wait():
@@ -75,41 +70,50 @@ def _gap(air: Room, speech: Audio) -> float:
         time.sleep(0.2)
         air.play(speech)
         time.sleep(2.2)
+        until(lambda: np.abs(np.fromfile(file.name, np.float32)[-SPEECH_RATE:]).max() < _QUIET)
         recorder.terminate()
-    heard = np.flatnonzero(np.abs(np.fromfile(air.folder / "room.raw", np.float32)) > _QUIET)
-    end = heard[0] + np.ptp(np.flatnonzero(np.abs(0.6 * speech.at(SPEECH_RATE).samples) > _QUIET))
-    later = heard[heard > end + 0.05 * SPEECH_RATE]
+    recording, played = np.fromfile(air.folder / "room.raw", np.float32), 0.6 * speech.at(SPEECH_RATE).samples
+    offset = int(correlate(recording, played).argmax()) - len(played) + 1
+    start, *_, end = offset + np.flatnonzero(np.abs(played) > _QUIET)
+    heard, margin = np.flatnonzero(np.abs(recording) > _QUIET), 0.02 * SPEECH_RATE
+    assert heard[0] > start - margin, "the room was not quiet"
+    later = heard[heard > end + margin]
     return float(later[0] - end) / SPEECH_RATE if len(later) else np.inf
 
 
+def _turn(live: Live, air: Room, speech: Audio, typed: str = "") -> float:
+    """A question that is left open is dropped, so that each turn begins in a quiet room."""
+    if typed:
+        live.type(typed)
+        time.sleep(5)
+    gap = _gap(air, speech)
+    if live.lines[-1].startswith("Robot:") and live.lines[-1].endswith("?\n"):
+        live.type("never mind")
+        time.sleep(5)
+    return gap
+
+
 def main() -> None:
-    rng, voices, count = (
-        np.random.default_rng(11),
-        [Voice("en_US-john-medium"), Voice("en_GB-cori-high")],
-        int(os.environ.get("EPISODES", 16)),
-    )
-    texts = [
-        f"Robot {_COMMANDS[i % 4].format(*(' '.join(_TABLE[k]) for k in rng.permutation(4)))}." for i in range(count)
-    ]
-    speeches, gaps, exact = [voices[i // 4 % 2].synthesise(text) for i, text in enumerate(texts)], [], []
+    rng, voices = np.random.default_rng(11), [Voice("en_US-john-medium"), Voice("en_GB-cori-high")]
+    texts = [f"Robot {_COMMANDS[i % 4].format(*rng.permutation(_TABLE))}." for i in range(16)]
+    commands = [voices[i // 4 % 2].synthesise(text) for i, text in enumerate(texts)]
+    answers = [voice.synthesise(text) for voice in voices for text in _ANSWERS]
+    gaps, exact = [], []
     with tempfile.TemporaryDirectory() as name, room(folder := Path(name)) as air:
-        (folder / "model").mkdir()
-        convert("openai/whisper-base.en", folder / "model", quantisation="float16")
-        (folder / "scene.yaml").write_text(yaml.safe_dump(scene(*map(" ".join, _TABLE))))
-        rival = [
-            sys.executable,
-            "-c",
-            f"from benchmarks.reply import usual_chain; usual_chain({str(folder / 'model')!r})",
-        ]
-        for options in ({"arguments": ["run", "--dry-run", "--scene", folder / "scene.yaml"]}, {"command": rival}):
-            with Live(
-                folder / "home", *options.get("arguments", ()), command=options.get("command"), env=air.environment
-            ) as live:
+        (model := folder / "model").mkdir()
+        convert("openai/whisper-base.en", model, quantisation="float16")
+        (folder / "scene.yaml").write_text(yaml.safe_dump(scene(*_TABLE, "yellow bottle")))
+        ours = [*HEEDFUL, "--home", folder / "home", "run", "--dry-run", "--scene", folder / "scene.yaml"]
+        theirs = [sys.executable, "-c", f"from benchmarks.reply import usual_chain; usual_chain({str(model)!r})"]
+        for command in (ours, theirs):
+            with Live(folder, command=command, env=air.environment) as live:
                 until(lambda: live.lines)
                 time.sleep(2)
-                gaps.append([_gap(air, speech) for speech in speeches])
+                turns = [(commands, ""), (answers, "turn the yellow one around")]
+                gaps.append([[_turn(live, air, speech, typed) for speech in speeches] for speeches, typed in turns])
                 heard = [words_of(line.removeprefix("You:")) for line in live.lines if line.startswith("You:")]
                 exact.append(sum(words_of(text) in heard for text in texts))
-    print("  heedful, in ms:", *(f"{1000 * gap:.0f}" for gap in sorted(gaps[0])))
-    compare(*gaps, "Silero, faster-whisper and Piper")
-    print(f"  every word right: {exact[0]} and {exact[1]} of {count}")
+    for title, mine, rivals in zip(("commands", "answers to a which"), *gaps, strict=True):
+        print(f"  after {title}, in ms:", *(f"{1000 * gap:.0f}" for gap in sorted(mine)))
+        compare(mine, rivals, "Silero, faster-whisper and Piper")
+    print(f"  commands with every word right: {exact[0]} and {exact[1]} of {len(texts)}")

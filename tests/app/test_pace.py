@@ -5,7 +5,7 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from behaviours.events import Asked, Heard, Said
+from behaviours.events import Asked, Heard, Refused, Said
 from hardware.audio import SPEECH_RATE, Audio, Sound
 from hardware.voice import Voice
 from sim.acoustics import across
@@ -77,6 +77,14 @@ def test_the_reply_begins_in_the_pause_once_and_the_arm_only_after_it(scene, voi
     ((replied, text),) = air.said
     assert replied < end + 0.3 and moved > end + config.speech.end_silence
     assert [said.text for said in of(Said, person.events)] == [text] == ["OK."]
+
+
+def test_a_motion_that_cannot_be_planned_is_refused_in_the_pause_and_once(scene, voice):
+    person, air, run = scene
+    end = air.speak(voice.synthesise("Robot, put the red cup down."), 0.5)
+    assert not run(end + 5)
+    ((replied, text),) = air.said
+    assert replied < end + 0.35 and [text] == [refused.reason for refused in of(Refused, person.events)]
 
 
 @pytest.mark.parametrize(("more", "meant"), [("", "blue"), ("No, the green one.", "green")])
