@@ -35,6 +35,7 @@ class Speech(Stored):
     spoken: bool
     called: bool
     sound: str | None
+    doubtful: bool = False
     kind: str = ""
     guess: Action | None = None
     scan: Numbers | None = None
@@ -44,7 +45,7 @@ class Speech(Stored):
         file = folder / Path(self.sound or "none").name
         if file.exists() and (heard := hearing.whole(read_audio(file), hint)):
             return without_call(heard, mind.language.tagger, wake_word)
-        return Utterance(self.hypotheses, self.spoken, called=self.called)
+        return Utterance(self.hypotheses, self.spoken, called=self.called, doubtful=self.doubtful)
 
     def laser(self) -> Scan | None:
         return (
@@ -91,7 +92,13 @@ class Collector:
         name = None
         if self._consent and utterance.audio:
             self._sounds[name := f"{self._trial.stem}-{len(self._sounds) + 1}.flac"] = utterance.audio
-        return Speech(hypotheses=utterance.hypotheses, spoken=utterance.spoken, called=utterance.called, sound=name)
+        return Speech(
+            hypotheses=utterance.hypotheses,
+            spoken=utterance.spoken,
+            called=utterance.called,
+            doubtful=utterance.doubtful,
+            sound=name,
+        )
 
     def _answer(self, turn: Turn) -> Speech:
         scan = turn.scan and np.array([turn.scan.angles, np.nan_to_num(turn.scan.ranges, posinf=_NO_ECHO)])
