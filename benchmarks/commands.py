@@ -1,4 +1,4 @@
-"""Each command from its start to its end, on a usual input and on ten times as much. The better of two runs counts."""
+"""Each command from its start to its end, on a usual input and on ten times as much."""
 
 import json
 import re
@@ -11,14 +11,18 @@ import numpy as np
 import soundfile
 from websockets.sync.client import connect
 
+from app.config import load_config
 from app.home import Home
 from benchmarks.measuring import seconds
 from benchmarks.report import fill
+from hardware.audio import SPEECH_RATE
 from hardware.voice import Voice
+from sim.crowds import Crowd
 from sim.person import VOICE
 from tests.playing import HEEDFUL, Live, prop
 from tests.talks import sentences
 
+_ONE_SIZE = ("--help", "tree", "calibrate", "models", "doctor", "demo", "starter starter.json")
 _QUIET = ("--set", "sound.microphone=null", "--set", "sound.speaker=null")
 
 
@@ -47,12 +51,28 @@ def _console(home: Path, scene: Path) -> float:
             return time.perf_counter() - began
 
 
+def _replay(home: Path, recording: Path) -> None:
+    with Live(home, "replay", recording) as live:
+        live.shows("Console")
+
+
+def _answers(folder: Path, each: int) -> None:
+    crowd = Crowd(load_config().table, np.random.default_rng(0))
+    for name, kind in {"yes": "yes", "no": "no", "other": "other", "nobody": None}.items():
+        (folder / name).mkdir(parents=True)
+        for index in range(each):
+            soundfile.write(folder / name / f"{index}.wav", crowd.sound(kind, False).samples, SPEECH_RATE)
+
+
+def _sitting(home: Path, episodes: int) -> None:
+    trial = ({"trial": "next"}, {"say": "Robot, turn the cup around"}, {"mark": "right"})
+    text = "".join(json.dumps(line) + "\n" for line in trial * episodes)
+    _run(home, "run", "--json", "--dry-run", "--participant", "P01", text=text)
+
+
 def _cases(folder: Path, size: int) -> dict[str, tuple[object, ...]]:
-    home, speech, talk = (
-        folder / "home",
-        Voice(VOICE).synthesise("Robot, put the cup on the box."),
-        sentences("cleaning"),
-    )
+    home, talk = folder / "home", sentences("cleaning")
+    speech = Voice(VOICE).synthesise("Robot, put the cup on the box.")
     soundfile.write(folder / "speech.wav", speech.samples, speech.rate)
     (folder / "talk.txt").write_text(" ".join(np.resize(" ".join(talk).split(), 200 * size)))
     (folder / "scene.json").write_text(json.dumps(_table(5 * size)))
@@ -60,6 +80,7 @@ def _cases(folder: Path, size: int) -> dict[str, tuple[object, ...]]:
     (folder / "lesson.json").write_text(json.dumps({"concepts": concepts}))
     _run(home, "capture", "frame", "--scene", "scene.json")
     _run(home, "capture", "stir.csv", "--motion", "stir")
+    _answers(folder / "answers", 9 * size)
     fill(Home(home), 100 * size)
     return {
         "teach, 10 concepts": ("teach", "lesson.json"),
@@ -71,6 +92,7 @@ def _cases(folder: Path, size: int) -> dict[str, tuple[object, ...]]:
         "hear --answer, 1 file": ("hear", "--answer", *["speech.wav"] * size),
         "classify, 200 words": ("classify", "talk.txt"),
         "see, 5 things": ("see", "frame"),
+        "retrain, 36 recordings": ("retrain", "answers"),
         "watch, 1 file": ("watch", *["stir.csv"] * size),
         "report, 100 episodes": ("report",),
     }
@@ -87,11 +109,15 @@ def main() -> None:
             times["run --json, 1 motion"] = seconds(
                 lambda h, text: _run(h, "run", "--json", text=text), home, lines * size
             )
+            _run(home, "run", "--json", "--record", "run.heedful", text=lines * size)
+            times["replay, that run"] = seconds(_replay, home, folder / "run.heedful")
+            _sitting(folder / "study", 10 * size)
+            times["rerun, 10 episodes"] = seconds(_run, folder / "study", "rerun", "--condition", "always")
             times["capture, 5 things"] = seconds(_run, home, "capture", "again", "--scene", "scene.json")
             times["study, 2 people"] = seconds(_run, home, "study", "--people", 2 * size)
             times["console, 5 things"] = _console(home, folder / "scene.json")
-            for command in ("--help", "tree", "calibrate", "models", "doctor", "demo") if size == 1 else ():
-                times[command] = seconds(_run, home, command)
+            for command in _ONE_SIZE if size == 1 else ():
+                times[command] = seconds(_run, home, *command.split())
             for label, value in times.items():
                 rows.setdefault(label, []).append(value)
     for label, values in rows.items():
