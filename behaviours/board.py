@@ -126,8 +126,9 @@ class Board:
 
     @property
     def question(self) -> Question | None:
-        """The one that is open."""
-        decision = self.exchange.decision if self.exchange and self.asking else None
+        """The one that is open. The listener asks too, so the exchange is read only once."""
+        exchange = self.exchange
+        decision = exchange.decision if exchange and self.asking else None
         return decision if isinstance(decision, Question) else None
 
     @property
@@ -138,7 +139,8 @@ class Board:
     @property
     def may_anticipate(self) -> bool:
         busy = self.occupied or self.speech or self.early or self.parts.latch.reason
-        return not busy and (not self.question or self.question.foresee is not None)
+        question = self.question
+        return not busy and (not question or question.foresee is not None)
 
     @property
     def waiting(self) -> bool:

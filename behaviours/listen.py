@@ -48,7 +48,9 @@ class Transcribe(Job[list[Utterance]]):
                 parts.latch.trip("told to stop")
         elif hearing.speaking and board.may_anticipate and not self._uncalled:
             if not self._prepared:
-                self._prepared, board.glance = True, board.glance or not board.question
+                self._prepared = True
+                if not board.question:
+                    board.glance = True
                 parts.speaker.prepare()
             if draft := hearing.draft(hint):
                 draft = without_call(draft, parts.mind.language.tagger, parts.wake_word)
