@@ -47,9 +47,10 @@ class Day:
 
     def chatter(self) -> None:
         for sentence in conversation(pick(self.rng, list(SENTENCES)), self.rng):
-            self.person.hear(self.voice.synthesise(sentence)) if self.rng.random() < 0.1 else self.person.send(
-                say=sentence
-            )
+            if self.rng.random() < 0.1:
+                self.person.hear(self.voice.synthesise(sentence))
+            else:
+                self.person.send(say=sentence)
         self._answer(self.person.send(wait=35))
 
     def teaching(self) -> None:

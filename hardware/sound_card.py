@@ -5,7 +5,7 @@ from typing import Any, Literal
 from hardware import native
 from hardware.problems import Problem
 
-BLOCK = 0.032  # seconds
+_BLOCK = 0.032  # seconds
 
 
 def _portaudio() -> Any:
@@ -32,7 +32,7 @@ class Stream:
                 where = {
                     way: True,
                     f"{way}_device_index": device["index"],
-                    "frames_per_buffer": int(self.rate * BLOCK),
+                    "frames_per_buffer": int(self.rate * _BLOCK),
                 }
                 self.pipe = self._host.open(
                     self.rate, 1, pyaudio.paInt16, stream_callback=callback, start=False, **where

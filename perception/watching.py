@@ -68,9 +68,8 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[int]]:
 
 def _number(cell: str, where: str) -> float:
     with suppress(ValueError):
-        if np.isfinite(
-            value := float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        ):
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        if np.isfinite(value):
             return value
     raise Problem(
         f"{where}: {repr(cell[:20]) if cell else 'an empty cell'} is not a number such as -0.25; mend or delete the row"
@@ -88,7 +87,7 @@ def read_tracks(path: Path) -> Tracks:
         raise Problem(f"{path}: not CSV text that can be read; save it as CSV in UTF-8") from None
     rows = defaultdict(list)
     for number, cells in enumerate(table, header + 2):
-        units = all(re.fullmatch(r"\W*(s|m|id|name|text|-)?\W*", cell) for cell in cells) and number == header + 2
+        units = number == header + 2 and all(re.fullmatch(r"\W*(s|m|id|name|text|-)?\W*", cell) for cell in cells)
         if units or not "".join(cells).strip() or cells[0].startswith(("# ", "```")):
             continue
         time, name, *at = (cells[place].strip() if place < len(cells) else "" for place in places)
