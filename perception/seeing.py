@@ -6,10 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from hardware import native
+from hardware.arrays import Array
 from hardware.camera import Frame, Lens
 from hardware.geometry import o3d
 from hardware.problems import Problem
-from perception.segmentation import CannotSee, largest_plane
+from hardware.settings import Table
+from perception.likeness import pictured
+from perception.segmentation import HANGING, TALLEST, CannotSee, Cloud, largest_plane
+from perception.separating import label
+from perception.things import Thing, measured
 
 _LARGEST_FILE = 200_000_000
 
@@ -52,3 +57,22 @@ def levelled(frame: Frame) -> Frame:
     turn = np.array([np.cross(right, up), right, up * np.linalg.norm(right)]) / np.linalg.norm(right)
     change = np.vstack([np.column_stack([turn, -turn @ middle]), [0, 0, 0, 1]])
     return replace(frame, lens=replace(lens, world_from_camera=change @ lens.world_from_camera))
+
+
+def things_in(given: Frame, table: Table) -> tuple[tuple[Thing, ...], Array]:
+    """The things, and for each pixel the id of its thing, or 0. Raises CannotSee.
+
+    With a calibrated pose it looks only over `table`. Without, it finds the table itself.
+    """
+    frame = levelled(given)
+    low, high = np.transpose([table.x, table.y, (0, TALLEST)])
+    labels = label(frame, frame is not given or ((frame.points > low) & (frame.points < high)).all(-1))
+    things = []
+    for value in np.unique(labels[labels > 0]).tolist():
+        pixels = np.flatnonzero(labels == value)
+        cloud = Cloud(frame.points.reshape(-1, 3)[pixels], frame.colour.reshape(-1, 3)[pixels], None, pixels, frame)
+        if len(cloud) < 4 or cloud.points[:, 2].min() > HANGING:
+            labels.flat[pixels] = 0
+        else:
+            things.append(pictured(replace(measured(cloud), id=value)))
+    return tuple(things), labels

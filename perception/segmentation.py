@@ -1,7 +1,7 @@
 """From a depth picture to the clusters of points that stand on the table."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -26,17 +26,30 @@ class CannotSee(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Points in the world's frame, with their 8-bit colours and the piece of surface that each is on."""
+    """Points in the world's frame, with their 8-bit colours and the piece of surface that each is on.
+
+    `pixels` are their places in the flattened `frame`.
+    """
 
     points: Array
     colours: Array
     pieces: Array | None = None
+    pixels: Array | None = None
+    frame: Frame | None = None
 
     def __len__(self) -> int:
         return len(self.points)
 
     def __getitem__(self, chosen: Array) -> "Cloud":
-        return Cloud(self.points[chosen], self.colours[chosen], None if self.pieces is None else self.pieces[chosen])
+        pieces, pixels = (None if values is None else values[chosen] for values in (self.pieces, self.pixels))
+        return Cloud(self.points[chosen], self.colours[chosen], pieces, pixels, self.frame)
+
+    def __add__(self, other: "Cloud") -> "Cloud":
+        """Pixels of two frames make no picture, so then it has none."""
+        both = Cloud(np.vstack([self.points, other.points]), np.vstack([self.colours, other.colours]))
+        if self.frame is not other.frame or self.pixels is None or other.pixels is None:
+            return both
+        return replace(both, pixels=np.append(self.pixels, other.pixels), frame=self.frame)
 
 
 def as_open3d(points: Array) -> o3d.geometry.PointCloud:
@@ -80,9 +93,9 @@ def above_table(frame: Frame, table: Table, body: Array) -> Cloud:
     over = (frame.depth.ravel() > 0) & (x > table.x[0]) & (x < table.x[1]) & (y > table.y[0]) & (y < table.y[1])
     a, b, c = table_plane(points[np.flatnonzero(over)[:: 1 + over.size // 20000]]).astype(np.float32)
     z -= a * x + b * y + c
-    cloud = Cloud(points, frame.colour.reshape(-1, 3), label(frame, over.reshape(frame.depth.shape)).ravel())[
-        np.flatnonzero(over & (z > _ABOVE) & (z < TALLEST))
-    ]
+    pieces = label(frame, over.reshape(frame.depth.shape)).ravel()
+    pixels = np.flatnonzero(over & (z > _ABOVE) & (z < TALLEST))
+    cloud = Cloud(points[pixels], frame.colour.reshape(-1, 3)[pixels], pieces[pixels], pixels, frame)
     return cloud[~within(cloud.points, body, _BODY_MARGIN)]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from hardware.arrays import Array
 from hardware.relief import Relief
 from perception.appearance import COLOUR, describe, lab
+from perception.picture import Picture
 from perception.segmentation import FEWEST_POINTS, Cloud, clusters
 
 SAME_COLOUR = 22.0
@@ -16,10 +17,13 @@ _LEVEL, _SLIVER = 0.005, 0.025
 
 @dataclass(frozen=True, eq=False)
 class Thing:
+    """`picture` stays the same object for as long as it shows this thing well."""
+
     id: int
     relief: Relief
     features: Array
     cloud: Cloud
+    picture: Picture | None = None
 
     @property
     def centre(self) -> Array:
@@ -46,7 +50,7 @@ def measured(cloud: Cloud, base: float = 0.0) -> Thing:
 def grown(thing: Thing, cloud: Cloud) -> Thing:
     """Measured by a fuller view. What that hides, as the hand may, stays as it was known."""
     relief = Relief.of(np.vstack([thing.relief.columns, cloud.points]), thing.relief.base)
-    return Thing(thing.id, relief, describe(relief, cloud.colours), cloud)
+    return Thing(thing.id, relief, describe(relief, cloud.colours), cloud, thing.picture)
 
 
 def apart(cluster: Cloud) -> list[Cloud]:
@@ -119,9 +123,10 @@ def joined(things: list[Thing]) -> list[Thing]:
         if index is None:
             wholes.append(part)
         else:
-            one, other = wholes[index].cloud, part.cloud
-            both = Cloud(np.vstack([one.points, other.points]), np.vstack([one.colours, other.colours]))
-            wholes[index] = replace(grown(wholes[index], both), id=wholes[index].id or part.id)
+            whole = wholes[index]
+            known = whole if whole.id else part
+            picture = known.picture or whole.picture
+            wholes[index] = replace(grown(whole, whole.cloud + part.cloud), id=known.id, picture=picture)
     return wholes
 
 

@@ -13,11 +13,13 @@ from hardware.camera import Frame
 from hardware.relief import Relief
 from hardware.settings import Table
 from perception.appearance import COLOUR, lab
+from perception.likeness import pictured, surely_same
 from perception.segmentation import FEWEST_POINTS, HANGING, Cloud, above_table, clusters, within
 from perception.things import SAME_COLOUR, Thing, apart, colour_gap, colour_of, grown, joined, stacked, with_lid
 
 _SAME_DEPTH, _SAME_SURFACE = 0.008, 0.006
 _LIFTED = 0.006
+_SAME_PRINT = 0.7  # the share of a surface that keeps its colour, or else it is another thing of the same shape
 
 
 def _still_there(thing: Thing, frame: Frame, body: Array) -> bool:
@@ -30,8 +32,9 @@ def _still_there(thing: Thing, frame: Frame, body: Array) -> bool:
     seen = np.abs(depth - expected) < _SAME_DEPTH
     if (depth > expected + _SAME_DEPTH).mean() > 0.06:
         return False
-    if (seen & (colour_gap(lab(thing.cloud.colours), lab(colours)) < SAME_COLOUR)).mean() > 0.1:
-        return True
+    alike = seen & (colour_gap(lab(thing.cloud.colours), lab(colours)) < SAME_COLOUR)
+    if alike.mean() > 0.1:
+        return bool(alike.sum() > _SAME_PRINT * seen.sum())
     in_front = frame.lens.eye + (points - frame.lens.eye) * (depth / expected)[:, None]
     return bool(within(in_front, body, 0.01).mean() > 0.5)
 
@@ -57,7 +60,7 @@ class Tracker:
         standing = [
             t for t in others if t.id != self._carried and any(_still_there(t, frame, body) for frame in frames)
         ]
-        self._carried = held[0] if held else None
+        released, self._carried = self._carried, held[0] if held else None
         missing = [thing for thing in others if thing not in standing]
 
         kept, fresh = {thing.id: thing for thing in standing}, list[Cloud]()
@@ -71,11 +74,12 @@ class Tracker:
             else:
                 fresh += [piece for part in (clusters(rest) if hosts else [cluster]) for piece in apart(part)]
         seen = joined([*kept.values(), *stacked(fresh, list(kept.values()))])
-        found = self._identify([with_lid(thing, seen) for thing in seen if not thing.id], missing)
-        self._things = sorted([*(thing for thing in seen if thing.id), *found, *in_hand], key=lambda thing: thing.id)
+        found = self._identify([with_lid(thing, seen) for thing in seen if not thing.id], missing, released)
+        things = [*(thing for thing in seen if thing.id), *found, *in_hand]
+        self._things = sorted(map(pictured, things), key=lambda thing: thing.id)
         return tuple(self._things)
 
-    def _identify(self, found: list[Thing], missing: list[Thing]) -> list[Thing]:
+    def _identify(self, found: list[Thing], missing: list[Thing], released: int | None) -> list[Thing]:
         """Pair what has appeared with what has gone, by looks first and by distance second."""
         costs = np.array([[_unlikeness(new, old) for old in missing] for new in found]).reshape(
             len(found), len(missing)
@@ -86,12 +90,19 @@ class Tracker:
         named = []
         for index, new in enumerate(found):
             old = missing[pairs[index]] if index in pairs else None
+            if old and (_is_set_down(new, old, released) or surely_same(new, old)):
+                new = replace(new, picture=old.picture)
             if old and new.relief.height > old.relief.height + _LIFTED:
                 new = replace(new, relief=Relief(new.relief.columns, new.relief.top - old.relief.height))
             # Part of a thing on or in another is cut off, so its earlier looks are the better ones.
             features = old.features if old and new.relief.base > 0 else new.features
             named.append(replace(new, id=old.id if old else next(self._ids), features=features))
         return named
+
+
+def _is_set_down(new: Thing, old: Thing, released: int | None) -> bool:
+    """Whether it is where the hand last held the old one."""
+    return old.id == released and bool(np.linalg.norm((new.centre - old.centre)[:2]) < old.relief.radius)
 
 
 def _inside(points: Array, relief: Relief) -> Array:

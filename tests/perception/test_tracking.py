@@ -90,3 +90,23 @@ def test_a_support_keeps_the_corner_that_its_load_hides(table):
     relief = min(look(), key=lambda thing: thing.relief.base).relief
     corner = np.array([[0.7 - 0.11 / np.sqrt(2), 0]])  # the furthest from the camera
     assert relief.outside(corner, relief.pose[None])[0, 0] < 0.01
+
+
+def test_a_picture_lasts_while_its_thing_stands_or_is_moved(table):
+    world, look, *_ = table
+    world.lay(Scene(**scene("red can", "green box")))
+    pictures = {thing.id: thing.picture for thing in look()}
+    assert all(picture.mask.any() for picture in pictures.values())
+    assert all(thing.picture is pictures[thing.id] for thing in look())
+    world.put(world.bodies[0], world.pose(world.bodies[0])[0] + [0.05, -0.1, 0], 0)
+    assert all(thing.picture is pictures[thing.id] for thing in look())
+
+
+@pytest.mark.parametrize("other", ["red can", "red box", "yellow ball"])
+def test_another_thing_in_the_same_place_has_its_own_picture(table, other):
+    world, look, *_ = table
+    world.lay(Scene(**scene(prop("red ball", (0.6, 0)))))
+    (before,) = look()
+    world.lay(Scene(**scene(prop(other, (0.6, 0)))))
+    (after,) = look()
+    assert after.picture is not before.picture
