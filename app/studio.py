@@ -13,8 +13,8 @@ from perception.things import Thing, measured
 from sim import samples
 from sim.cameras import SoloCamera
 from sim.person import Intent
-from sim.rendering import standing
 from sim.scene import Prop
+from sim.surfaces import standing
 
 
 class Studio:

@@ -23,6 +23,12 @@ def hull(points: Array) -> Mesh:
     return points, ConvexHull(points).simplices
 
 
+def joined(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
+    triangles = [faces + start for (_, faces), start in zip(meshes, starts, strict=False)]
+    return np.concatenate([vertices for vertices, _ in meshes]), np.concatenate(triangles)
+
+
 def cover(points: Array) -> Array:
     """Spheres (n, 4) that hold the hull of the points: one for each slice across its length."""
     corners = points[ConvexHull(points).simplices]

@@ -84,15 +84,13 @@ def _joint(node: Element) -> Joint:
 
 def _mesh(name: str, file: Path | None) -> Array:
     """A `package://` name is looked for in the URDF's folder and in those above it."""
-    from hardware.geometry import o3d
+    from hardware.mesh_files import read_pieces  # here, since trimesh is slow to import
 
     relative = name.removeprefix("package://").removeprefix("file://")
     found = next((path for folder in (file.parents if file else ()) if (path := folder / relative).is_file()), None)
-    with o3d.utility.VerbosityContextManager(o3d.utility.VerbosityLevel.Error):  # or it prints to standard output
-        points = np.asarray(o3d.io.read_triangle_mesh(str(found)).vertices if found else [])
-    if not len(points):
-        raise Problem(f"{file}: cannot read the mesh {name}; put it beside the URDF, as STL, OBJ or PLY")
-    return np.unique(points, axis=0)
+    if not found:
+        raise Problem(f"{file}: cannot find the mesh {name}; put it beside the URDF, as STL, OBJ or PLY")
+    return np.unique(np.concatenate([piece.vertices for piece in read_pieces(found, materials=False)]), axis=0)
 
 
 def _points(node: Element, file: Path | None) -> Array:

@@ -7,8 +7,9 @@ import numpy as np
 
 from hardware.arrays import Array
 from hardware.camera import Frame, Lens
-from sim.rendering import Surface, render, render_over
+from sim.rendering import render, render_over
 from sim.settings import SimSettings
+from sim.surfaces import Drawn
 from sim.world import World
 
 _WIDTH, _HEIGHT, _FOCAL = 640, 480, 525.0  # a Kinect's
@@ -53,7 +54,7 @@ class SoloCamera(SimCamera):
         frames = [self.portrait(self._world.surface(body)) for body in self._world.bodies]
         return frames or [self._sensed(self._background)]
 
-    def portrait(self, surface: Surface) -> Frame:
+    def portrait(self, surface: Drawn) -> Frame:
         pixels, _ = self.lens.project(surface.mesh[0])
         (left, top), (right, bottom) = (pixels.min(0) - _BORDER).tolist(), (pixels.max(0) + _BORDER).tolist()
         return self._sensed(render([self._world.furniture[0], surface], self.lens.cropped(left, top, right, bottom)))

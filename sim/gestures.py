@@ -19,23 +19,23 @@ FIGURES: dict[str, Callable[[Array], tuple[Array, Array]]] = {
 
 
 def centre(prop: Prop) -> Array:
-    return np.array([*prop.at, prop.size[2] / 2])
+    return np.array([*prop.at, prop.extent[2] / 2])
 
 
 def _with_landmark(verb: str, mover: Prop, landmark: Prop, rng: np.random.Generator) -> list[Array]:
     start, mark = centre(mover), centre(landmark)
     distance, up = np.linalg.norm((start - mark)[:2]), np.array([0, 0, 1])
     frame = turning(np.arctan2(*(start - mark)[1::-1]))
-    touching = (max(mover.size[:2]) + max(landmark.size[:2])) / 2
+    touching = (max(mover.extent[:2]) + max(landmark.extent[:2])) / 2
 
     def beside(along: float, sideways: float) -> Array:
         return np.append(mark[:2] + frame @ [along, rng.normal(0, sideways)], start[2])
 
     if verb in ("place-on", "jump-over"):
-        over = np.append(mark[:2], landmark.size[2] + start[2] + rng.normal(0.05, 0.008))
+        over = np.append(mark[:2], landmark.extent[2] + start[2] + rng.normal(0.05, 0.008))
         lifted = start + (over - start) * [0.12, 0.12, 0.7]
         if verb == "place-on":
-            floor = 0.006 if landmark.shape == "bowl" else landmark.size[2]
+            floor = 0.006 if landmark.shape == "bowl" else landmark.extent[2]
             return [start, lifted, over, np.append(mark[:2] + rng.normal(0, 0.002, 2), floor + start[2])]
         end = beside(-touching - rng.uniform(0.02, 0.08), 0.05)
         return [start, lifted, over, end + (over - end) * [0.2, 0.2, 0.7], end]

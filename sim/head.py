@@ -9,7 +9,8 @@ from hardware.arrays import Array, Point
 from hardware.handles import Handle, resolve
 from hardware.head import aim
 from hardware.solids import hull, lathe
-from sim.rendering import TABLE_HEIGHT, Surface
+from sim.rendering import TABLE_HEIGHT
+from sim.surfaces import Surface
 
 _SPEED = 3.0
 

@@ -7,7 +7,7 @@ import numpy as np
 from hardware.settings import CameraSettings
 from hardware.solids import hull, lathe
 from hardware.timing import timed
-from sim.rendering import Surface
+from sim.surfaces import Surface
 from sim.world import World
 
 _POSES = 14

@@ -48,7 +48,7 @@ class Person:
         def cone(hue: float, saturation: float, value: float) -> list[float]:
             return [saturation * value * np.cos(hue), saturation * value * np.sin(hue), 0.6 * value]
 
-        hue, *rest = colorsys.rgb_to_hsv(*(np.array(prop.colour) / 255).tolist())
+        hue, *rest = colorsys.rgb_to_hsv(*(prop.mean_colour / 255).tolist())
         degrees, *own = self._colours[colour]
         return float(np.square(np.subtract(cone(2 * np.pi * hue, *rest), cone(np.radians(degrees), *own))).sum())
 
@@ -86,7 +86,7 @@ class Person:
             return -40 * self._unlike(prop, word)
         if word in SIZES:
             direction = np.log(SIZES[word]) / np.linalg.norm(np.log(SIZES[word]))
-            return float(self._keenness * direction @ np.log([max(prop.size[:2]), prop.size[2]]))
+            return float(self._keenness * direction @ np.log([max(prop.extent[:2]), prop.extent[2]]))
         return -25.0 * (word in SHAPES and word != prop.shape)
 
     def _find(self, phrase: str, props: Sequence[Prop]) -> Prop:

@@ -1,35 +1,24 @@
 """Pictures of the simulated room, by casting rays. It needs no display, and no access to the physics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from hardware.arrays import Array, turning
+from hardware.arrays import Array
 from hardware.camera import Frame, Lens
-from hardware.geometry import o3d
 from hardware.settings import Table
-from hardware.solids import CUBE, Mesh, hull
-from sim.scene import Prop
-from sim.shapes import joined, parts
+from hardware.solids import CUBE, hull, joined
+from sim.scans import raycaster
+from sim.surfaces import Drawn, Placed, Surface
 
 _SUN = np.array([0.35, -0.45, 0.82], np.float32)
 _SKY = (226, 231, 237)
+_NOTHING = Surface((np.zeros((3, 3)), np.array([[0, 1, 2]])), _SKY)  # a triangle with no area
+_MANY_RAYS = 100_000  # worth a second thread
+_IN_SUN = 0.32
+_IN_SHADOW = 0.1
 TABLE_HEIGHT = 0.74
-
-
-@dataclass(frozen=True, eq=False)
-class Surface:
-    """A mesh of one colour, in the world's frame."""
-
-    mesh: Mesh
-    colour: Sequence[float]
-
-
-def standing(prop: Prop) -> Surface:
-    vertices, triangles = joined(parts(prop))
-    flat = vertices[:, :2] @ turning(prop.yaw).T + prop.at
-    return Surface((np.column_stack([flat, vertices[:, 2] + prop.size[2] / 2]), triangles), prop.colour)
 
 
 def slabs(table: Table) -> list[tuple[Array, Array, Sequence[float]]]:
@@ -51,11 +40,11 @@ def furniture(table: Table) -> list[Surface]:
     return [Surface(hull(CUBE * size + centre), colour) for centre, size, colour in [*slabs(table), *legs]]
 
 
-def _covered(surfaces: Sequence[Surface], lens: Lens) -> tuple[list[Surface], Array]:
+def _covered(surfaces: Sequence[Drawn], lens: Lens) -> tuple[list[Drawn], Array]:
     """The surfaces that are in the picture, and the pixels that they may fall on."""
     shown, mask = [], np.zeros((lens.height, lens.width), bool)
     for surface in surfaces:
-        pixels, depth = lens.project(surface.mesh[0])
+        pixels, depth = lens.project(surface.outline)
         (left, top), (right, bottom) = (pixels.min(0) - 1).clip(0), (pixels.max(0) + 2).clip(0)
         window = mask[top:bottom, left:right] if depth.min() > 0 else mask
         if window.size:
@@ -64,7 +53,7 @@ def _covered(surfaces: Sequence[Surface], lens: Lens) -> tuple[list[Surface], Ar
     return shown, mask
 
 
-def render_over(background: Frame, surfaces: Sequence[Surface]) -> Frame:
+def render_over(background: Frame, surfaces: Sequence[Drawn]) -> Frame:
     """Draw in front of a picture of what never moves, casting only the rays that can matter."""
     lens, colour, depth = background.lens, background.colour.copy(), background.depth.copy()
     shown, mask = _covered(surfaces, lens)
@@ -76,34 +65,59 @@ def render_over(background: Frame, surfaces: Sequence[Surface]) -> Frame:
     return Frame(colour, depth, lens)
 
 
-def render(surfaces: Sequence[Surface], lens: Lens, shadows: bool = False) -> Frame:
+def render(surfaces: Sequence[Drawn], lens: Lens, shadows: bool = False) -> Frame:
     return Frame(*_cast(surfaces, lens.eye, lens.rays, shadows), lens)
 
 
-def _cast(surfaces: Sequence[Surface], eye: Array, directions: Array, shadows: bool) -> tuple[Array, Array]:
-    vertices, triangles = joined([surface.mesh for surface in surfaces])
-    scene = o3d.t.geometry.RaycastingScene(nthreads=1)
-    scene.add_triangles(vertices.astype(np.float32), triangles.astype(np.uint32))
-    rays = np.empty((*directions.shape[:-1], 6), np.float32)
-    rays[..., :3], rays[..., 3:] = eye, directions
-    hits = scene.cast_rays(rays, nthreads=1 + (directions.ndim == 3))  # a whole picture is worth a second thread
-    depth = np.nan_to_num(hits["t_hit"].numpy(), posinf=0)
-    face = np.minimum(hits["primitive_ids"].numpy(), len(triangles))  # a miss has the largest id
-
-    # Shading is flat, so it is worked out once for each triangle.
-    corners = vertices[triangles]
+def _brightness(corners: Array, eye: Array, sun: Array) -> Array:
+    """For triangles (n, 3, 3), under each strength of the sun: (suns, n, 1). Shading is flat."""
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals *= np.sign(((eye - corners[:, 0]) * normals).sum(1))[:, None]
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-15
+    return (0.62 + 0.12 * normals[:, 2] + np.outer(sun, (normals @ _SUN).clip(0)))[..., None]
+
+
+def _cast_plain(surfaces: Sequence[Surface], eye: Array, rays: Array, sun: Array) -> tuple[Array, Array, Any]:
+    """Colours under each strength of the sun, distances, and the raycaster."""
+    vertices, triangles = mesh = joined([surface.mesh for surface in surfaces])
+    scene = raycaster(mesh)
+    hits = scene.cast_rays(rays, nthreads=1 + (len(rays) > _MANY_RAYS))
+    face = np.minimum(hits["primitive_ids"].numpy(), len(triangles))  # a miss has the largest id
     paint = np.repeat([s.colour for s in surfaces], [len(s.mesh[1]) for s in surfaces], axis=0)
+    shaded = np.insert(paint * _brightness(vertices[triangles], eye, sun), len(triangles), _SKY, axis=1)
+    return shaded.clip(0, 255).astype(np.uint8).take(face, axis=1), hits["t_hit"].numpy(), scene
 
-    def shaded(sun: float) -> Array:
-        brightness = 0.62 + 0.12 * normals[:, 2] + sun * (normals @ _SUN).clip(0)
-        return np.vstack([paint * brightness[:, None], _SKY]).clip(0, 255).astype(np.uint8)[face]
 
-    colour = shaded(0.32)
+def _draw_scan(placed: Placed, eye: Array, rays: Array, sun: Array, colours: Array, depth: Array) -> None:
+    """Draw into `colours` and `depth`, where the scan is nearer."""
+    scan, near = placed.scan, placed.within_reach(eye, rays[:, 3:])
+    if not len(near):
+        return
+    hits = scan.raycaster.cast_rays(placed.own_rays(rays[near]), nthreads=1)
+    nearer = hits["t_hit"].numpy() < depth[near]
+    corners = scan.mesh[1][hits["primitive_ids"].numpy()[nearer]]
+    u, v = hits["primitive_uvs"].numpy()[nearer].T
+    paint = np.einsum("cn,nck->nk", [1 - u - v, u, v], scan.paint[corners])
+    colour = scan.colours(paint) if placed.colour is None else placed.colour
+    colours[:, near[nearer]] = (colour * _brightness(placed.in_world(scan.mesh[0][corners]), eye, sun)).clip(0, 255)
+    depth[near[nearer]] = hits["t_hit"].numpy()[nearer]
+
+
+def _cast(surfaces: Sequence[Drawn], eye: Array, directions: Array, shadows: bool) -> tuple[Array, Array]:
+    rays = np.empty((directions.size // 3, 6), np.float32)
+    rays[:, :3], rays[:, 3:] = eye, directions.reshape(-1, 3)
+    sun = np.array([_IN_SUN, _IN_SHADOW] if shadows else [_IN_SUN])
+    scans = [surface for surface in surfaces if isinstance(surface, Placed)]
+    plain = [surface for surface in surfaces if isinstance(surface, Surface)]
+    colours, depth, scene = _cast_plain(plain or [_NOTHING], eye, rays, sun)
+    for placed in scans:
+        _draw_scan(placed, eye, rays, sun, colours, depth)
+    colour, depth = colours[0], np.nan_to_num(depth, posinf=0)
     if shadows:
-        rays[..., :3] += rays[..., 3:] * (depth[..., None] - 0.002)
-        rays[..., 3:] = _SUN
-        colour = np.where(scene.test_occlusions(rays).numpy()[..., None], shaded(0.1), colour)
-    return colour, depth
+        rays[:, :3] += rays[:, 3:] * (depth[:, None] - 0.002)
+        rays[:, 3:] = _SUN
+        shadowed = scene.test_occlusions(rays).numpy()
+        for placed in scans:
+            shadowed |= placed.scan.raycaster.test_occlusions(placed.own_rays(rays)).numpy()
+        colour = np.where(shadowed[:, None], colours[1], colour)
+    return colour.reshape(directions.shape), depth.reshape(directions.shape[:-1])

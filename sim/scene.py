@@ -9,13 +9,17 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
+from hardware.arrays import Array
 from hardware.checked import Checked
 from hardware.problems import Problem
 from hardware.settings import Channel, Table
+from sim.scans import Scan, read_scan
 
 MOST_OBJECTS = 100
+SHORTEST = 0.005
+LONGEST = 0.6
 Shape = Literal["box", "ball", "can", "cup", "bottle", "bowl", "duck", "teddy"]
-Length = Annotated[float, Field(ge=0.005, le=0.6)]
+Length = Annotated[float, Field(ge=SHORTEST, le=LONGEST)]
 
 
 def _lower(value: Any) -> Any:
@@ -28,8 +32,8 @@ class Prop(Checked):
     id: Annotated[str, Field(min_length=1, max_length=100)]
     shape: Annotated[Shape | None, BeforeValidator(_lower)] = None
     mesh: Path | None = None
-    colour: tuple[Channel, Channel, Channel]
-    size: tuple[Length, Length, Length]
+    colour: tuple[Channel, Channel, Channel] | None = None  # a mesh with none shows its own
+    size: tuple[Length, Length, Length] | None = None  # a mesh with none keeps its own
     at: tuple[float, float]
     yaw: float = 0.0
     above: Annotated[float, Field(ge=0, le=0.6)] = 0.0  # the height of its underside, for one that stands on another
@@ -38,7 +42,30 @@ class Prop(Checked):
     def _one_form(self) -> Self:
         if (self.shape is None) == (self.mesh is None):
             raise ValueError("give either a shape or a mesh")
+        if self.shape and not (self.colour and self.size):
+            raise ValueError("a shape needs a colour and a size")
         return self
+
+    @property
+    def scan(self) -> Scan | None:
+        """Raises Problem."""
+        return read_scan(self.mesh, coloured=self.colour is None) if self.mesh else None
+
+    @property
+    def extent(self) -> Array:
+        """The size of its bounding box. Raises Problem."""
+        if self.size or not (scan := self.scan):
+            return np.array(self.size)
+        if not SHORTEST <= (length := scan.size.max()) <= LONGEST:
+            raise Problem(
+                f"mesh {self.mesh}: it is {length:.3g} m long, and a thing is {SHORTEST} to {LONGEST} m. "
+                "If it is in millimetres or another unit, export it in metres, or give a `size`"
+            )
+        return scan.size
+
+    @property
+    def mean_colour(self) -> Array:
+        return np.array(self.colour) if self.colour or not (scan := self.scan) else scan.mean_colour
 
 
 class Scene(Checked):
@@ -53,7 +80,9 @@ class Scene(Checked):
 
     def beside(self, folder: Path) -> "Scene":
         """The scene with its mesh paths taken as relative to `folder`."""
-        placed = (prop.model_copy(update={"mesh": prop.mesh and folder / prop.mesh}) for prop in self.objects)
+        placed = (
+            prop.model_copy(update={"mesh": prop.mesh and (folder / prop.mesh).absolute()}) for prop in self.objects
+        )
         return Scene(objects=tuple(placed))
 
     def free_spot(self, table: Table) -> tuple[float, float]:
@@ -70,7 +99,7 @@ class Scene(Checked):
         for prop in self.objects:
             if not table.holds(np.array(prop.at)):
                 raise Problem(f"object {prop.id!r} at {list(prop.at)} is off the table: x is {table.x}, y is {table.y}")
-        for one, other in combinations(self.objects, 2):
-            level = one.above < other.above + other.size[2] - 0.011 and other.above < one.above + one.size[2] - 0.011
-            if level and math.dist(one.at, other.at) < 0.25 * (min(one.size[:2]) + min(other.size[:2])):
+        for (one, size), (other, other_size) in combinations([(prop, prop.extent) for prop in self.objects], 2):
+            level = one.above < other.above + other_size[2] - 0.011 and other.above < one.above + size[2] - 0.011
+            if level and math.dist(one.at, other.at) < 0.25 * (min(size[:2]) + min(other_size[:2])):
                 raise Problem(f"objects {one.id!r} and {other.id!r} stand inside each other; move one of them")

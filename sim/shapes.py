@@ -2,17 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from hardware.arrays import Array
-from hardware.geometry import o3d
-from hardware.problems import Problem
-from hardware.solids import CUBE, Mesh, hull, lathe
+from hardware.solids import CUBE, Mesh, hull, joined, lathe
 from sim.scene import Prop
-
-_MOST_MESH_BYTES = 50_000_000
 
 
 def _blob(centre: Sequence[float], radii: Sequence[float], rings: int = 9) -> Array:
@@ -56,32 +51,17 @@ def _outline(shape: str) -> list[Array]:
     }[shape]()
 
 
-def joined(meshes: Sequence[Mesh]) -> Mesh:
-    starts = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
-    triangles = [faces + start for (_, faces), start in zip(meshes, starts, strict=False)]
-    return np.concatenate([vertices for vertices, _ in meshes]), np.concatenate(triangles)
-
-
 @cache
 def _starter(shape: str) -> list[Mesh]:
     return [hull(part) for part in _outline(shape)]
 
 
-def _read(path: Path) -> list[Mesh]:
-    if not path.is_file() or path.stat().st_size > _MOST_MESH_BYTES:
-        raise Problem(f"mesh {path}: no such file, or larger than 50 MB")
-    mesh = o3d.io.read_triangle_mesh(str(path))
-    if not mesh.has_triangles() or not np.ptp(mesh.vertices, axis=0).min() > 0:
-        raise Problem(f"mesh {path}: holds no solid; use an OBJ, STL or PLY file with faces")
-    return [(np.array(mesh.vertices), np.array(mesh.triangles))]
-
-
 def parts(prop: Prop) -> list[Mesh]:
     """The prop's parts, stretched to its size, about the centre of its bounding box."""
-    meshes = _read(prop.mesh) if prop.mesh else _starter(prop.shape)
+    meshes = [prop.scan.mesh] if prop.scan else _starter(prop.shape)
     everything = joined(meshes)[0]
     low, high = everything.min(0), everything.max(0)
-    return [((vertices - (low + high) / 2) / (high - low) * prop.size, faces) for vertices, faces in meshes]
+    return [((vertices - (low + high) / 2) / (high - low) * prop.extent, faces) for vertices, faces in meshes]
 
 
 def as_obj(meshes: Sequence[Mesh]) -> str:

@@ -18,8 +18,9 @@ from hardware.solids import Mesh, hull
 from sim import shapes
 from sim.head import FACE, SimHead, post
 from sim.motors import STEP, SimArm, SimBarrett, SimGripper
-from sim.rendering import Surface, furniture, slabs
+from sim.rendering import furniture, slabs
 from sim.scene import MOST_OBJECTS, Prop, Scene
+from sim.surfaces import Drawn, Surface, look_of
 
 with native.quiet():
     import pybullet as bullet
@@ -43,14 +44,19 @@ class Body:
     """`lowered` is how far the centre of mass, which is what PyBullet places, lies under the bounding box's centre."""
 
     prop: Prop
-    mesh: Mesh
+    look: Drawn
     handle: int
     lowered: float
     peak: float = 0.0
 
 
-def _placed(mesh: Mesh, position: Array, orientation: Array) -> Mesh:
-    return mesh[0] @ np.reshape(bullet.getMatrixFromQuaternion(orientation), (3, 3)).T + position, mesh[1]
+def _placed(look: Drawn, position: Array, orientation: Array) -> Drawn:
+    return look.moved(np.reshape(bullet.getMatrixFromQuaternion(orientation), (3, 3)), position)
+
+
+def _colliding(prop: Prop) -> list[Mesh]:
+    parts = shapes.parts(prop)
+    return [hull(parts[0][0])] if prop.mesh else parts
 
 
 class World:
@@ -92,7 +98,7 @@ class World:
     def lay(self, scene: Scene) -> None:
         """Start afresh with the arm parked. A bad scene raises before anything is changed."""
         scene.check_on(self.table)
-        parts = [shapes.parts(prop) for prop in scene.objects]
+        parts = [_colliding(prop) for prop in scene.objects]
         with self._lock, tempfile.TemporaryDirectory() as folder:
             self._build()
             self.mirror(self.anatomy.chain.parked, _PARKED_GAP)
@@ -125,20 +131,20 @@ class World:
             self._robot: int = self.call("loadURDF", file, (0, 0, anatomy.height), useFixedBase=True, flags=flags)
 
     def _add(self, prop: Prop, parts: list[Mesh], folder: Path) -> Body:
-        lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.size[2]
-        if prop.shape == "ball" and np.ptp(prop.size) < 1e-4:
-            shape = self.call("createCollisionShape", bullet.GEOM_SPHERE, radius=prop.size[0] / 2)
+        lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.extent[2]
+        if prop.shape == "ball" and np.ptp(prop.extent) < 1e-4:
+            shape = self.call("createCollisionShape", bullet.GEOM_SPHERE, radius=prop.extent[0] / 2)
         elif prop.shape == "box":
-            shape = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=np.divide(prop.size, 2))
+            shape = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=np.divide(prop.extent, 2))
         else:
             (folder / "prop.obj").write_text(shapes.as_obj([(v + np.array([0, 0, lowered]), f) for v, f in parts]))
             shape = self.call("createCollisionShape", bullet.GEOM_MESH, fileName=str(folder / "prop.obj"))
-        mass = float(np.clip(_DENSITY * np.prod(prop.size), 0.04, 1.0))
-        body = Body(prop, shapes.joined(parts), self.call("createMultiBody", mass, shape), lowered)
+        mass = float(np.clip(_DENSITY * np.prod(prop.extent), 0.04, 1.0))
+        body = Body(prop, look_of(prop), self.call("createMultiBody", mass, shape), lowered)
         self.call("changeDynamics", body.handle, -1, lateralFriction=0.8, spinningFriction=0.002)
         if prop.shape == "ball":
             self.call("changeDynamics", body.handle, -1, rollingFriction=0.001)
-        self.put(body, np.array([*prop.at, prop.above + prop.size[2] / 2]), prop.yaw)
+        self.put(body, np.array([*prop.at, prop.above + prop.extent[2] / 2]), prop.yaw)
         return body
 
     def body(self, name: str) -> Body:
@@ -155,7 +161,7 @@ class World:
             {
                 "at": tuple(pose[:2].round(3).tolist()),
                 "yaw": round(bullet.getEulerFromQuaternion(pose[3:])[2], 3),
-                "above": max(0.0, round(float(pose[2]) - body.prop.size[2] / 2, 2)),
+                "above": max(0.0, round(float(pose[2]) - body.prop.extent[2] / 2, 2)),
             }
             for body, pose in zip(bodies, poses[len(poses) - len(bodies) :], strict=True)
         )
@@ -168,7 +174,7 @@ class World:
         if len(self.bodies) >= MOST_OBJECTS or any(body.prop.id == prop.id for body in self.bodies):
             raise Problem(f"cannot add {prop.id!r}: its id is taken, or the table is full")
         with self._lock, tempfile.TemporaryDirectory() as folder:
-            self.bodies, self._still = [*self.bodies, self._add(prop, shapes.parts(prop), Path(folder))], 0
+            self.bodies, self._still = [*self.bodies, self._add(prop, _colliding(prop), Path(folder))], 0
 
     def remove(self, body: Body) -> None:
         with self._lock:
@@ -180,13 +186,13 @@ class World:
         if not self.table.holds(at):
             raise Problem("That is off the table.")
         with self._lock:
-            others = [(self.pose(other)[0], np.array(other.prop.size)) for other in self.bodies if other is not body]
+            others = [(self.pose(other)[0], np.array(other.prop.extent)) for other in self.bodies if other is not body]
             tops = [
                 c[2] + size[2] / 2
                 for c, size in others
-                if np.linalg.norm(c[:2] - at) < (size[0] + body.prop.size[0]) / 2
+                if np.linalg.norm(c[:2] - at) < (size[0] + body.prop.extent[0]) / 2
             ]
-            self.put(body, np.append(at, max(tops, default=0) + body.prop.size[2] / 2), body.prop.yaw)
+            self.put(body, np.append(at, max(tops, default=0) + body.prop.extent[2] / 2), body.prop.yaw)
             self._still = 0
 
     def put(self, body: Body, centre: Array, yaw: float) -> None:
@@ -249,8 +255,8 @@ class World:
                 body.peak = float(z)
         return report
 
-    def surface(self, body: Body) -> Surface:
-        return Surface(_placed(body.mesh, *self.pose(body)), body.prop.colour)
+    def surface(self, body: Body) -> Drawn:
+        return _placed(body.look, *self.pose(body))
 
     def poses(self) -> tuple[list[Body], Array]:
         """The bodies, and a position and quaternion (n, 7) for the base, each link, the head, and then each body."""
@@ -264,8 +270,8 @@ class World:
             ]
             return self.bodies, np.array([(*position, *orientation) for position, orientation in frames])
 
-    def surfaces(self) -> list[Surface]:
+    def surfaces(self) -> list[Drawn]:
         """All that can move, as it is at this moment."""
         bodies, poses = self.poses()
-        things = enumerate((Surface(body.mesh, body.prop.colour) for body in bodies), len(poses) - len(bodies))
-        return [Surface(_placed(s.mesh, poses[i, :3], poses[i, 3:]), s.colour) for i, s in [*self.robot_parts, *things]]
+        things = enumerate((body.look for body in bodies), len(poses) - len(bodies))
+        return [_placed(s, poses[i, :3], poses[i, 3:]) for i, s in [*self.robot_parts, *things]]

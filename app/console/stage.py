@@ -9,7 +9,8 @@ from scipy.spatial.transform import Rotation
 from app.robot import Robot
 from hardware.performer import Fault
 from hardware.solids import hull
-from sim.rendering import Surface, furniture
+from sim.rendering import furniture
+from sim.surfaces import Surface
 
 Solid = dict[str, Any]
 
@@ -35,7 +36,10 @@ class SimulatedStage:
 
     def solids(self, things: Any) -> list[Solid]:
         bodies, first = things
-        return [{"id": b.prop.id, **_solid(Surface(b.mesh, b.prop.colour), first + i)} for i, b in enumerate(bodies)]
+        return [
+            {"id": b.prop.id, **_solid(Surface(b.look.mesh, b.prop.mean_colour.tolist()), first + i)}
+            for i, b in enumerate(bodies)
+        ]
 
 
 class RealStage:

@@ -37,7 +37,7 @@ def _nearest(trial: Trial, name: str, seen: Situation) -> int:
     assert trial.scene
     if not (prop := next((prop for prop in trial.scene.objects if prop.id == name), None)):
         raise Problem(f"The trial's scene has no {name!r}.")
-    gaps = np.linalg.norm(seen.centres - [*prop.at, prop.above + prop.size[2] / 2], axis=1)
+    gaps = np.linalg.norm(seen.centres - [*prop.at, prop.above + prop.extent[2] / 2], axis=1)
     if gaps.min(initial=1) > _NEAR:
         raise Problem(
             f"I see nothing where the scene has {name!r}. Note the intended action, or mark the trial yourself."
