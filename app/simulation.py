@@ -13,13 +13,13 @@ from sim.room import Room
 from sim.world import World
 
 
-def world_of(config: Config) -> World:
-    return World(config.table, config.anatomy(), config.head.at)
+def world_of(config: Config, physics: bool = True) -> World:
+    return World(config.table, config.anatomy(), config.head.at, physics)
 
 
 class Simulation:
     def __init__(self, config: Config, seed: int, dry_run: bool = False) -> None:
-        self.world, self.living_room, self._physics = world_of(config), LivingRoom(), not dry_run
+        self.world, self.living_room = world_of(config, physics=not dry_run), LivingRoom()
         self.room = Room(config.table, np.random.default_rng([seed, 3]), config.person.at)
         self.partner = Partner(self.world, np.random.default_rng([seed, 1]))
         self.camera = (SoloCamera if dry_run else SimCamera)(self.world, config.sim, np.random.default_rng(seed))
@@ -43,7 +43,7 @@ class Simulation:
 
     def advance(self, seconds: float) -> None:
         self.room.advance(seconds)
-        self.world.advance(seconds, self._physics)
+        self.world.advance(seconds)
 
     def close(self) -> None:
         self.world.close()

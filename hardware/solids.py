@@ -19,8 +19,15 @@ def lathe(profile: Sequence[tuple[float, float]] | Array, angles: Array | None =
     return np.array([[r * np.cos(angle), r * np.sin(angle), z] for r, z in profile for angle in angles])
 
 
-def hull(points: Array) -> Mesh:
-    return points, ConvexHull(points).simplices
+def hull(points: Array, options: str | None = None) -> Mesh:
+    return points, ConvexHull(points, qhull_options=options).simplices
+
+
+def centroid(points: Array) -> Array:
+    """The centre of volume of the hull of the points."""
+    inside = points.mean(0)
+    corners = points[ConvexHull(points).simplices] - inside
+    return inside + np.average(corners.sum(1) / 4, axis=0, weights=np.abs(np.linalg.det(corners)))
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:

@@ -12,7 +12,7 @@ from hardware.geometry import o3d
 from hardware.problems import Problem
 from hardware.solids import Mesh
 
-_KEPT_SCANS = 64
+KEPT_SCANS = 64
 _THINNEST = 1e-4  # of its length
 
 
@@ -59,7 +59,7 @@ def read_scan(path: Path, coloured: bool) -> Scan:
     return _read(path, coloured, path.stat().st_mtime_ns if path.is_file() else 0)
 
 
-@lru_cache(_KEPT_SCANS)
+@lru_cache(KEPT_SCANS)
 def _read(path: Path, coloured: bool, _changed: int) -> Scan:
     from hardware.mesh_files import read_pieces  # here, since trimesh is slow to import
     from sim.textures import painted

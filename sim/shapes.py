@@ -57,8 +57,8 @@ def _starter(shape: str) -> list[Mesh]:
 
 
 def parts(prop: Prop) -> list[Mesh]:
-    """The prop's parts, stretched to its size, about the centre of its bounding box."""
-    meshes = [prop.scan.mesh] if prop.scan else _starter(prop.shape)
+    """A plain shape's parts, stretched to its size, about the centre of its bounding box."""
+    meshes = _starter(prop.shape)
     everything = joined(meshes)[0]
     low, high = everything.min(0), everything.max(0)
     return [((vertices - (low + high) / 2) / (high - low) * prop.extent, faces) for vertices, faces in meshes]

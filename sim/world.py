@@ -14,18 +14,17 @@ from hardware.anatomy import Anatomy
 from hardware.arrays import Array, Point
 from hardware.problems import Problem
 from hardware.settings import Table
-from hardware.solids import Mesh, hull
-from sim import shapes
+from hardware.solids import hull
+from sim.bodies import Body, create
 from sim.head import FACE, SimHead, post
 from sim.motors import STEP, SimArm, SimBarrett, SimGripper
 from sim.rendering import furniture, slabs
 from sim.scene import MOST_OBJECTS, Prop, Scene
-from sim.surfaces import Drawn, Surface, look_of
+from sim.surfaces import Drawn, Surface
 
 with native.quiet():
     import pybullet as bullet
 
-_DENSITY = 300.0  # kg per cubic metre of bounding box
 _REACHING, _PARKED_GAP = 0.5, 0.09
 _STILL_STEPS = 120  # physics rests once nothing has moved for this long
 
@@ -39,29 +38,13 @@ class Truth:
     peak: float
 
 
-@dataclass(eq=False)
-class Body:
-    """`lowered` is how far the centre of mass, which is what PyBullet places, lies under the bounding box's centre."""
-
-    prop: Prop
-    look: Drawn
-    handle: int
-    lowered: float
-    peak: float = 0.0
-
-
 def _placed(look: Drawn, position: Array, orientation: Array) -> Drawn:
     return look.moved(np.reshape(bullet.getMatrixFromQuaternion(orientation), (3, 3)), position)
 
 
-def _colliding(prop: Prop) -> list[Mesh]:
-    parts = shapes.parts(prop)
-    return [hull(parts[0][0])] if prop.mesh else parts
-
-
 class World:
-    def __init__(self, table: Table, anatomy: Anatomy, neck: Point) -> None:
-        self.table, self.anatomy = table, anatomy
+    def __init__(self, table: Table, anatomy: Anatomy, neck: Point, physics: bool = True) -> None:
+        self.table, self.anatomy, self._physics = table, anatomy, physics
         self.furniture, self.head = [*furniture(table), post(neck)], SimHead(neck)
         self._carried: tuple[Body, Array, float] | None = None  # by the person: a path, and its points a second
         self._carried_for = 0.0
@@ -98,11 +81,10 @@ class World:
     def lay(self, scene: Scene) -> None:
         """Start afresh with the arm parked. A bad scene raises before anything is changed."""
         scene.check_on(self.table)
-        parts = [_colliding(prop) for prop in scene.objects]
-        with self._lock, tempfile.TemporaryDirectory() as folder:
+        with self._lock:
             self._build()
             self.mirror(self.anatomy.chain.parked, _PARKED_GAP)
-            self.bodies = [self._add(*pair, Path(folder)) for pair in zip(scene.objects, parts, strict=True)]
+            self.bodies = [self._add(prop) for prop in scene.objects]
             self._still, self.pinned, self._carried = 0, None, None
 
     def mirror(self, joints: Array, gap: float) -> None:
@@ -130,20 +112,9 @@ class World:
             file = str(description.file or written.name)
             self._robot: int = self.call("loadURDF", file, (0, 0, anatomy.height), useFixedBase=True, flags=flags)
 
-    def _add(self, prop: Prop, parts: list[Mesh], folder: Path) -> Body:
-        lowered = 0.0 if prop.shape in ("ball", "box", "can") else 0.15 * prop.extent[2]
-        if prop.shape == "ball" and np.ptp(prop.extent) < 1e-4:
-            shape = self.call("createCollisionShape", bullet.GEOM_SPHERE, radius=prop.extent[0] / 2)
-        elif prop.shape == "box":
-            shape = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=np.divide(prop.extent, 2))
-        else:
-            (folder / "prop.obj").write_text(shapes.as_obj([(v + np.array([0, 0, lowered]), f) for v, f in parts]))
-            shape = self.call("createCollisionShape", bullet.GEOM_MESH, fileName=str(folder / "prop.obj"))
-        mass = float(np.clip(_DENSITY * np.prod(prop.extent), 0.04, 1.0))
-        body = Body(prop, look_of(prop), self.call("createMultiBody", mass, shape), lowered)
-        self.call("changeDynamics", body.handle, -1, lateralFriction=0.8, spinningFriction=0.002)
-        if prop.shape == "ball":
-            self.call("changeDynamics", body.handle, -1, rollingFriction=0.001)
+    def _add(self, prop: Prop) -> Body:
+        with tempfile.TemporaryDirectory() as folder:
+            body = create(self.call, prop, self._physics, Path(folder))
         self.put(body, np.array([*prop.at, prop.above + prop.extent[2] / 2]), prop.yaw)
         return body
 
@@ -173,8 +144,8 @@ class World:
         Scene(objects=(prop,)).check_on(self.table)
         if len(self.bodies) >= MOST_OBJECTS or any(body.prop.id == prop.id for body in self.bodies):
             raise Problem(f"cannot add {prop.id!r}: its id is taken, or the table is full")
-        with self._lock, tempfile.TemporaryDirectory() as folder:
-            self.bodies, self._still = [*self.bodies, self._add(prop, _colliding(prop), Path(folder))], 0
+        with self._lock:
+            self.bodies, self._still = [*self.bodies, self._add(prop)], 0
 
     def remove(self, body: Body) -> None:
         with self._lock:
@@ -197,15 +168,15 @@ class World:
 
     def put(self, body: Body, centre: Array, yaw: float) -> None:
         """Set a body upright at a place. Only laying the table, the person and a dry run do this."""
-        orientation = Rotation.from_euler("z", yaw).as_quat()
-        self.call("resetBasePositionAndOrientation", body.handle, centre - [0, 0, body.lowered], orientation)
+        turn = Rotation.from_euler("z", yaw)
+        self.call("resetBasePositionAndOrientation", body.handle, centre + turn.apply(body.balance), turn.as_quat())
         body.peak = max(body.peak, float(centre[2]))
 
     def pose(self, body: Body) -> tuple[Array, Array]:
         """The centre of the bounding box, and the orientation as a quaternion."""
         position, orientation = self.call("getBasePositionAndOrientation", body.handle)
-        up = np.array(bullet.getMatrixFromQuaternion(orientation)[2::3])
-        return position + up * body.lowered, np.array(orientation)
+        turn = np.reshape(bullet.getMatrixFromQuaternion(orientation), (3, 3))
+        return position - turn @ body.balance, np.array(orientation)
 
     def carry(self, body: Body, path: Array, rate: float) -> None:
         """The person takes the body along the path, after a moment."""
@@ -221,10 +192,10 @@ class World:
             if self._carried_for * rate > len(path):
                 self._carried = None
 
-    def advance(self, seconds: float, physics: bool = True) -> None:
+    def advance(self, seconds: float) -> None:
         with self._lock:
             self.head.advance(seconds)
-            if not physics:
+            if not self._physics:
                 self._move_carried(seconds)
                 return
             steps, self._owed = divmod(self._owed + seconds, STEP)

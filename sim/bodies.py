@@ -1,0 +1,98 @@
+"""A prop as a rigid body: what it collides as, its mass, and where that is centred."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from hardware import native
+from hardware.arrays import Array, turning
+from hardware.solids import Mesh, centroid, hull
+from sim import shapes
+from sim.decomposing import convex_parts
+from sim.scans import KEPT_SCANS, Scan
+from sim.scene import Prop
+from sim.surfaces import Drawn, look_of
+
+with native.quiet():
+    import pybullet as bullet
+
+_SHAPE_DENSITY = 300.0  # kg per cubic metre of a plain shape's bounding box
+_SCAN_DENSITY = 350.0  # kg per cubic metre of a scan's solid, between a box of cereal and wood
+_LIGHTEST = 0.04
+_HEAVIEST = 1.0
+_SOLES = (0.0015, 0.003, 0.005)  # how much of a scan's underside is made flat: the least on which it stands
+_STEADY = 0.002  # how far inside its sole the centre of mass must be
+_MOST_CORNERS = 60  # a part with more is thinned out
+
+
+@dataclass(eq=False)
+class Body:
+    """`balance` leads from the bounding box's centre to the centre of mass, which is what PyBullet places."""
+
+    prop: Prop
+    look: Drawn
+    handle: int
+    balance: Array
+    peak: float = 0.0
+
+
+def _thinned(points: Array) -> Array:
+    """The furthest point in each of some directions."""
+    if len(points) <= _MOST_CORNERS:
+        return points
+    around = turning(np.radians(np.arange(0, 360, 15)))[..., 0]
+    slopes = np.radians([-88, -70, -45, -20, 0, 20, 45, 70, 88])
+    directions = np.array([[*(np.cos(slope) * flat), np.sin(slope)] for slope in slopes for flat in around])
+    return points[np.unique((points / np.ptp(points, axis=0) @ directions.T).argmax(0))]
+
+
+def _with_sole(parts: list[Array], bottom: float, balance: Array) -> list[Array]:
+    """A scanner rounds an underside off, and real fruit gives a little. With no flat sole, a scan would rock or roll."""
+
+    def stands(depth: float) -> bool:
+        sole = points[points[:, 2] < bottom + depth, :2]
+        return len(sole) > 2 and (ConvexHull(sole, qhull_options="QJ").equations @ [*balance[:2], 1]).max() < -_STEADY
+
+    points = np.concatenate(parts)
+    depth = next(filter(stands, _SOLES), _SOLES[0])
+    soles = [part[part[:, 2] < bottom + depth] * [1, 1, 0] + [0, 0, bottom] for part in parts]
+    return [np.vstack(pair) for pair in zip(parts, soles, strict=True)]
+
+
+@lru_cache(KEPT_SCANS)
+def _solid(scan: Scan, size: tuple[float, ...]) -> tuple[list[Mesh], float, Array]:
+    """A scan's convex parts at a size, its mass, and its centre of mass."""
+    half = np.divide(size, 2)
+    parts = [part * size / scan.size for part in convex_parts(scan)]
+    volumes = [ConvexHull(part).volume for part in parts]
+    balance = np.average([centroid(part) for part in parts], axis=0, weights=volumes)
+    standing = _with_sole([part.clip(-half, half) for part in parts], -half[2], balance)
+    return [hull(_thinned(part), "QJ") for part in standing], _SCAN_DENSITY * sum(volumes), balance
+
+
+def create(call: Callable[..., Any], prop: Prop, physics: bool, folder: Path) -> Body:
+    """`call` calls a function of PyBullet, which reads meshes from `folder`. With no physics, a box will do."""
+    size, balance = prop.extent, np.zeros(3)
+    mass = _SHAPE_DENSITY * size.prod()
+    if prop.shape == "box" or not physics:
+        shape = call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
+    elif prop.shape == "ball" and np.ptp(size) < 1e-4:
+        shape = call("createCollisionShape", bullet.GEOM_SPHERE, radius=size[0] / 2)
+    else:
+        if scan := prop.scan:
+            parts, mass, balance = _solid(scan, tuple(size))
+        else:
+            parts = shapes.parts(prop)
+            balance[2] = 0.0 if prop.shape in ("ball", "can") else -0.15 * size[2]
+        (folder / "prop.obj").write_text(shapes.as_obj([(vertices - balance, faces) for vertices, faces in parts]))
+        shape = call("createCollisionShape", bullet.GEOM_MESH, fileName=str(folder / "prop.obj"))
+    handle = call("createMultiBody", float(np.clip(mass, _LIGHTEST, _HEAVIEST)), shape)
+    call("changeDynamics", handle, -1, lateralFriction=0.8, spinningFriction=0.002)
+    if prop.shape == "ball":
+        call("changeDynamics", handle, -1, rollingFriction=0.001)
+    return Body(prop, look_of(prop), handle, balance)

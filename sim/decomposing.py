@@ -1,0 +1,49 @@
+"""Approximate convex decomposition of a scan, by V-HACD, since PyBullet moves only convex parts."""
+
+import hashlib
+import io
+from contextlib import suppress
+from functools import lru_cache
+from zipfile import BadZipFile
+
+import numpy as np
+import platformdirs
+import vhacdx
+from scipy.spatial import ConvexHull
+
+from hardware.arrays import Array
+from sim.scans import KEPT_SCANS, Scan
+
+_DENT = 0.06  # of its middle side: a shallower hollow is no dent
+_DENTED = 0.05  # of its hull's area: a scan with less over dents is taken as convex
+_VHACD = {"maxConvexHulls": 32, "resolution": 100_000, "maxRecursionDepth": 7, "asyncACD": False}
+
+
+def _is_convex(scan: Scan) -> bool:
+    """Whether rays from its hull, straight inwards, nearly all meet it soon."""
+    vertices = scan.mesh[0]
+    hull = ConvexHull(vertices)
+    normals, corners = hull.equations[:, :3], vertices[hull.simplices]
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    dent = _DENT * np.median(scan.size)
+    rays = np.hstack([corners.mean(1) + dent * normals, -normals]).astype(np.float32)
+    dented = scan.raycaster.cast_rays(rays, nthreads=1)["t_hit"].numpy() > 2 * dent
+    return bool(np.average(dented, weights=areas) < _DENTED)
+
+
+@lru_cache(KEPT_SCANS)
+def convex_parts(scan: Scan) -> list[Array]:
+    """The points that each part is the hull of. A decomposition is kept in the user's cache folder."""
+    vertices, triangles = scan.mesh
+    if _is_convex(scan):
+        return [vertices[ConvexHull(vertices).vertices]]
+    name = hashlib.sha256(vertices.tobytes() + triangles.tobytes() + repr(_VHACD).encode()).hexdigest()
+    file = platformdirs.user_cache_path("heedful") / "convex-parts" / f"{name}.npz"
+    with suppress(OSError, ValueError, EOFError, BadZipFile):
+        return list(np.load(io.BytesIO(file.read_bytes())).values())
+    faces = np.insert(triangles, 0, 3, axis=1).ravel().astype(np.uint32)  # each starts with its number of corners
+    parts = [points for points, _ in vhacdx.compute_vhacd(vertices, faces, **_VHACD)]
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(file, *parts)
+    return parts
