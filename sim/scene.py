@@ -54,7 +54,7 @@ class Prop(Checked):
     @property
     def extent(self) -> Array:
         """The size of its bounding box. Raises Problem."""
-        if self.size or not (scan := self.scan):
+        if not (scan := self.scan) or self.size:
             return np.array(self.size)
         if not SHORTEST <= (length := scan.size.max()) <= LONGEST:
             raise Problem(
