@@ -1,0 +1,67 @@
+"""The colours of a picture as people name them, and whether it shows one even colour."""
+
+import numpy as np
+from PIL import Image
+from scipy.special import expit
+
+from hardware.arrays import Array
+from perception.picture import Picture
+
+COLOUR_NAMES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
+_HUE_BLUR = 3.0  # degrees
+_MOST_PIXELS = 2000
+_EVEN_TINT = 1.2  # in 8-bit steps: little more than rounding
+_EVEN_SHADING = 6.0  # likewise, summed over the three channels
+
+
+def _above(values: Array, level: float, blur: float = 0.04) -> Array:
+    return expit((values - level) / blur)
+
+
+def _hue_between(hue: Array, start: float, end: float) -> Array:
+    off_centre = np.abs((hue - (start + end) / 2 + 180) % 360 - 180)
+    return expit(((end - start) / 2 - off_centre) / _HUE_BLUR)
+
+
+def memberships(pixels: Array) -> Array:
+    """How well each of COLOUR_NAMES suits each 8-bit pixel: (n, 11). Neighbouring names overlap, as they do in speech."""
+    hue, saturation, value = (np.asarray(Image.fromarray(pixels[None]).convert("HSV"))[0] / 255).T
+    hue = hue * 360
+    black = 1 - _above(value, 0.22, 0.03)
+    coloured = _above(saturation * np.sqrt(value), 0.2, 0.025) * _above(value, 0.14, 0.02)
+    neutral = 1 - _above(saturation, 0.26, 0.03)
+    vivid = _above(saturation, 0.45, 0.06)
+    bright = _above(value, 0.55, 0.06)
+    by_name = {
+        "red": coloured * _hue_between(hue, -22, 15) * vivid,
+        "orange": coloured * _hue_between(hue, 12, 41) * bright * vivid,
+        "yellow": coloured * _hue_between(hue, 38, 72) * _above(value, 0.38),
+        "green": coloured * _hue_between(hue, 62, 182),
+        "blue": coloured * _hue_between(hue, 178, 255) * (1 - neutral),
+        "purple": coloured * _hue_between(hue, 252, 318),
+        "pink": coloured * (_hue_between(hue, 305, 342) + _hue_between(hue, -18, 10) * (1 - vivid)) * bright,
+        "brown": coloured * _hue_between(hue, 5, 42) * (1 - _above(value * saturation, 0.45, 0.06)),
+        "black": black * (1 - coloured),
+        "grey": neutral * (1 - black) * (1 - _above(value, 0.72, 0.06)),
+        "white": neutral * bright,
+    }
+    return np.column_stack([by_name[name] for name in COLOUR_NAMES])
+
+
+def colour_shares(picture: Picture) -> Array:
+    """The share of the thing's surface that each of COLOUR_NAMES suits."""
+    pixels = picture.balanced[picture.mask]
+    return memberships(pixels[:: 1 + len(pixels) // _MOST_PIXELS].copy()).mean(0)
+
+
+def is_plain(picture: Picture) -> bool:
+    """Whether it has one colour and no print or grain. Shading changes only the brightness of a colour, and smoothly."""
+    pixels = picture.colour[picture.mask] + 0.5
+    direction = np.median(pixels, axis=0)
+    direction /= np.linalg.norm(direction)
+    off_colour = np.linalg.norm(pixels - np.outer(pixels @ direction, direction), axis=1)
+    brightness = picture.colour.sum(2, dtype=int)
+    inner = picture.mask[:-2] & picture.mask[1:-1] & picture.mask[2:]
+    roughness = np.abs(np.diff(brightness, 2, axis=0))[inner]
+    smooth = not len(roughness) or np.quantile(roughness, 0.25) <= _EVEN_SHADING
+    return bool(np.median(off_colour) < _EVEN_TINT and smooth)
