@@ -16,7 +16,7 @@ from hardware.latch import Latch
 from hardware.performer import Fault
 from hardware.problems import Problem
 from hardware.ros.mobile import RosBase, RosLaser
-from perception.segmentation import CannotSee, table_plane
+from perception.tabletop import CannotSee, table_plane
 
 T = TypeVar("T")
 _DRIFT = 0.005

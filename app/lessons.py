@@ -25,7 +25,7 @@ from learning.phrasebook.training import Silent
 from learning.showing import unteachable, word_lesson
 from learning.stored import Lesson
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
-from perception.segmentation import CannotSee
+from perception.tabletop import CannotSee
 from perception.things import Thing
 from perception.tracking import Tracker
 from perception.watching import read_tracks

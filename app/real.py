@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
 from typing import NoReturn
 
@@ -15,7 +15,7 @@ from hardware.anatomy import Anatomy
 from hardware.arm import Arm, Hand
 from hardware.arrays import Array
 from hardware.bh8 import SerialHand
-from hardware.camera import Camera
+from hardware.camera import Camera, Frame
 from hardware.clock import Clock
 from hardware.frame_files import RecordedCamera
 from hardware.latch import Latch
@@ -27,6 +27,8 @@ from hardware.ros.mobile import RosBase, RosLaser, on_touch
 from hardware.ros.motors import JointStates, NoHead, RosArm, RosGripper, RosHead
 from learning.orders import Order
 from perception.calibration import Calibration
+from perception.levelling import levelled
+from perception.tabletop import CannotSee
 
 UNCALIBRATED = "the camera is not calibrated for this arm. Run heedful calibrate"
 
@@ -55,11 +57,17 @@ class Wiring:
     def states(self) -> JointStates:
         return JointStates(self.bridge, self._ros, self._clock)
 
+    def _levelled(self, frame: Frame) -> Frame:
+        """A frame with no table in it stays as it is, and the robot says that it cannot see."""
+        with suppress(CannotSee):
+            return levelled(frame, self._config.table, self._config.table.centre)
+        return frame
+
     def camera(self, pose: Array | None = None) -> Camera:
         """Pictures have a link of their own, so that no joint state or cancel waits behind one."""
         settings, pose = self._config.camera, np.eye(4) if pose is None else pose
         if settings.driver == "frames":
-            return RecordedCamera(settings.frames)
+            return RecordedCamera(settings.frames, self._levelled)
         if settings.driver == "ros":
             return RosCamera(self._link(), self._ros, pose)
         return self._stack.enter_context(closing(RealSense(settings.serial, pose)))

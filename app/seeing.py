@@ -14,7 +14,7 @@ from learning.describing import Describer
 from learning.language import Language
 from learning.situation import Situation
 from perception.seeing import read_cloud, things_in
-from perception.segmentation import CannotSee
+from perception.tabletop import CannotSee
 
 
 def see(

@@ -9,6 +9,7 @@ from app.config import Config
 from app.simulation import world_of
 from learning.situation import Action, Situation
 from perception.segmentation import above_table
+from perception.tabletop import Tabletop
 from perception.things import Thing, measured
 from sim import samples
 from sim.cameras import SoloCamera
@@ -24,7 +25,7 @@ class Studio:
 
     def see(self, sample: samples.Sample, identity: int = 0) -> Thing:
         frame = self._camera.portrait(standing(sample.prop))
-        return replace(measured(above_table(frame, self.table, np.empty((0, 4)))), id=identity)
+        return replace(measured(above_table(Tabletop.of(frame, self.table), np.empty((0, 4)))), id=identity)
 
     def situation(self, things: list[samples.Sample]) -> Situation:
         return Situation(tuple(self.see(thing, index) for index, thing in enumerate(things, 1)), self.table.centre)

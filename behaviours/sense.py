@@ -9,7 +9,7 @@ from behaviours.leaves import Job, Leaf, Step, steps
 from hardware.handles import Handle
 from hardware.performer import Failure
 from learning.situation import Situation
-from perception.segmentation import CannotSee
+from perception.tabletop import CannotSee
 
 
 class Microphone(Leaf):

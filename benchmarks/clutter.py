@@ -17,9 +17,8 @@ from learning.taught import TaughtWord, View
 from learning.understanding import Scorer, parse
 from learning.wordnet import WordNet
 from perception.hearing import Utterance
-from perception.seeing import levelled
 from perception.segmentation import as_open3d
-from perception.separating import label
+from perception.tracking import Tracker
 from sim.samples import COLOURS, pick, places, sample
 from sim.scene import Scene
 from tests.playing import Player, of
@@ -90,7 +89,7 @@ def _segmentation(person: Player, rng: np.random.Generator) -> None:
     for _ in range(15):
         person.send(scene=_table(rng, person))
         (frame,) = person.robot.parts.camera.capture()
-        ours.append(seconds(lambda frame: label(levelled(frame)), frame))
+        ours.append(seconds(Tracker(person.robot.parts.table).update, [frame], np.empty((0, 4))))
         theirs.append(seconds(textbook, frame))
     compare(ours, theirs, "Open3D's plane and DBSCAN")
 

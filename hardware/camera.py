@@ -1,7 +1,7 @@
 """Colour and depth pictures, with the geometry to place their pixels on the table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -65,12 +65,38 @@ class Lens:
 
 
 @dataclass(frozen=True, eq=False)
+class Extent:
+    """A table top that was found in a picture. Its edges (n, 3) are lines, and the walls (m, 4) around it are planes.
+
+    Each is a unit normal that points away from the table, and an offset.
+    """
+
+    edges: Array
+    walls: Array = field(default_factory=lambda: np.empty((0, 4)))
+
+    def outside(self, points: Array) -> Array:
+        """How far each point lies beyond the edge, negative within."""
+        farthest = np.full(len(points), -np.inf, np.float32)
+        x, y = np.ascontiguousarray(points[:, :2].T)
+        for a, b, offset in self.edges.tolist():
+            np.maximum(farthest, a * x + b * y + offset, out=farthest)
+        return farthest
+
+    def holds(self, points: Array, overhang: float) -> Array:
+        return (self.outside(points) < overhang) & (points @ self.walls[:, :3].T + self.walls[:, 3] < 0).all(1)
+
+
+@dataclass(frozen=True, eq=False)
 class Frame:
-    """`colour` is 8-bit sRGB. `depth` is in metres along the optical axis, and 0 where unknown."""
+    """`colour` is 8-bit sRGB. `depth` is in metres along the optical axis, and 0 where unknown.
+
+    A frame has an `extent` if its pose comes from the table in the picture, and not from a calibration.
+    """
 
     colour: Array
     depth: Array
     lens: Lens
+    extent: Extent | None = None
 
     @cached_property
     def points(self) -> Array:

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -29,9 +29,12 @@ def read_frame(folder: Path) -> Frame:
     part = "camera.json"
     try:
         camera = json.loads((folder / part).read_bytes())
-        matrix = np.array(camera["intrinsic_matrix"], float).reshape(3, 3).T
+        matrix = np.array(camera["intrinsic_matrix"], float).reshape(3, 3)
+        if matrix[2, :2].any():  # Open3D lists it by columns, and ROS by rows
+            matrix = matrix.T
+        size = [camera.get(side) for side in ("width", "height")]
         pose = np.array(camera.get("world_from_camera", np.eye(4)), float).reshape(4, 4)
-        if not (np.isfinite(matrix).all() and np.isfinite(pose).all() and matrix[0, 0] > 0):
+        if not (np.isfinite(matrix).all() and np.isfinite(pose).all() and matrix.diagonal().min() > 0):
             raise ValueError
         part = "colour.png" if (folder / "colour.png").exists() else "colour.jpg"
         colour = np.array(Image.open(folder / part).convert("RGB"))
@@ -43,16 +46,22 @@ def read_frame(folder: Path) -> Frame:
         ) from None
     if depth.shape != colour.shape[:2] or depth.dtype == np.uint8:
         raise Problem(f"{folder / part}: must be as large as the colour picture, with 16-bit millimetres")
+    if any(stated not in (None, real) for stated, real in zip(size, depth.shape[::-1], strict=True)):
+        raise Problem(
+            f"{folder / 'camera.json'}: is for pictures of {size[0]} by {size[1]}, but these are {depth.shape[1]} by "
+            f"{depth.shape[0]}; give the size and intrinsic matrix of these pictures"
+        )
     return Frame(colour, depth.astype(np.float32) / 1000, Lens.of(matrix, depth.shape[1], depth.shape[0], pose))
 
 
 class RecordedCamera:
     """Shows the frame folders in turn, one for each look, and then stays with the last."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], placed: Callable[[Frame], Frame] = lambda frame: frame) -> None:
+        """`placed` gives each frame the pose in which it is shown."""
         if not folders:
             raise Problem("camera.frames: list at least one frame folder; `heedful capture` writes them")
-        self._frames = deque(map(read_frame, folders))
+        self._frames = deque(placed(read_frame(folder)) for folder in folders)
 
     def capture(self) -> list[Frame]:
         return [self._frames.popleft() if len(self._frames) > 1 else self._frames[0]]

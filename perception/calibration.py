@@ -15,7 +15,7 @@ from hardware.checked import Checked
 from hardware.problems import Problem
 from hardware.settings import CameraSettings, Table
 from perception.appearance import lab
-from perception.segmentation import largest_plane
+from perception.planes import largest_plane
 from perception.things import colour_gap
 
 FEWEST_POSES = 8

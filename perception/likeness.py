@@ -7,6 +7,7 @@ from scipy.ndimage import binary_dilation
 
 from hardware.arrays import Array
 from perception.appearance import lab
+from perception.holes import silhouette
 from perception.picture import Picture
 from perception.segmentation import Cloud
 from perception.things import Thing, colour_gap
@@ -62,4 +63,4 @@ def pictured(thing: Thing) -> Thing:
         return thing
     if thing.picture and len(cloud) < _MUCH_MORE * thing.picture.mask.sum():
         return thing
-    return replace(thing, picture=Picture.of(cloud.frame, cloud.pixels))
+    return replace(thing, picture=Picture.of(cloud.frame, silhouette(cloud.frame, cloud.pixels)))

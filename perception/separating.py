@@ -9,7 +9,10 @@ from scipy.spatial import KDTree
 from hardware.arrays import Array
 from hardware.camera import Frame
 
-_ABOVE = 0.007
+_SEEN_BETWEEN = 0.1  # the share of the way between two pieces on which the table may show
+_LOOSE = 0.02  # how far from its piece a point on an edge may be
+_SPACING = 0.003  # metres between the pixels that are worked on, where the camera is that sharp
+_KINECT_HALF = 262  # the focal length at which the thresholds below hold
 _SMOOTH, _SMALLEST = 1.0, 30  # pixels: of blur, and in a piece
 _CREASE, _JUMP = 0.28, 0.015  # radians that the normal turns inward, and the share of its distance that a surface leaps
 _APART, _TOPS, _FLAT, _RIM = 0.13, 0.015, 0.004, 0.03  # metres
@@ -25,7 +28,7 @@ def _lengths(vectors: Array) -> Array:
     return np.sqrt(np.einsum("...k,...k", vectors, vectors))
 
 
-def _normals(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
+def normals_of(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
     """Of the smoothed surface, facing the camera."""
     weight = ndimage.gaussian_filter(valid.astype(np.float32), _SMOOTH, radius=2)[..., None]
     smooth = ndimage.gaussian_filter(points * valid[..., None], _SMOOTH, radius=2, axes=(0, 1)) / np.maximum(
@@ -39,7 +42,7 @@ def _normals(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
 
 
 def _edges(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
-    smooth, normals = _normals(points, valid, eye)
+    smooth, normals = normals_of(points, valid, eye)
     distance, edges = _lengths(points - eye), ~valid
     for rows, columns in ((0, 1), (1, 0), (1, 1), (1, -1)):
         jump = (
@@ -56,15 +59,19 @@ def _edges(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
 
 def _alike(pieces: list[Array]) -> Array:
     """The pairs (n, 2) of pieces that are as high as each other, and of one colour."""
-    marks = np.array([(np.quantile(piece[:, 2], 0.97), *np.median(piece[:, 6:], 0)) for piece in pieces])
+    marks = np.array([(np.quantile(piece[:, 2], 0.97), *np.median(piece[:, 6:9], 0)) for piece in pieces])
     return np.argwhere(np.tril((np.abs(marks[:, None] - marks) <= [_TOPS, *[_COLOUR] * 3]).all(-1), -1))
 
 
-def _belong_together(one: Array, other: Array) -> bool:
-    """Whether two like pieces (n, 9) of points, normals and colours are one thing that something in front has cut in
-    two, or the inside and outside of one vessel."""
+def _belong_together(one: Array, other: Array, bare: Array) -> bool:
+    """Whether two like pieces are one thing that something in front has cut in two, or the inside and outside of one
+    vessel. Each row of a piece is a point, its normal, its colour and its pixel. `bare` is where the table shows."""
     gaps = _lengths(one[:, None, :3] - other[:, :3])
     if gaps.min() > _APART:
+        return False
+    start, end = np.unravel_index(gaps.argmin(), gaps.shape)
+    between = np.linspace(one[start, 9:], other[end, 9:], 20).round().astype(int)
+    if bare[tuple(between.T)].mean() > _SEEN_BETWEEN:
         return False
     # Of one convex thing, no point lies far outside the tangent plane at another.
     out = (
@@ -90,29 +97,32 @@ def separate(points: Array, colours: Array, valid: Array, above: Array, eye: Arr
     if not len(kept):
         return labels
     core, loose = labels > 0, above & (labels == 0)
-    described, of_core = np.column_stack([points[core], normals[core], colours[core]]), labels[core]
+    described, of_core = np.column_stack([points[core], normals[core], colours[core], np.argwhere(core)]), labels[core]
     pieces = [(piece := described[of_core == label])[:: 1 + len(piece) // 60] for label in range(1, len(kept) + 1)]
-    links = [(a, b) for a, b in _alike(pieces) if _belong_together(pieces[a], pieces[b])]
+    links = [(a, b) for a, b in _alike(pieces) if _belong_together(pieces[a], pieces[b], valid & ~above)]
     graph = coo_array((np.ones(len(links)), np.reshape(links, (-1, 2)).T.astype(int)), (len(pieces),) * 2)
     of_core = connected_components(graph, directed=False)[1][of_core - 1] + 1
     rim = ndimage.binary_dilation(~core)[core]
     distances, nearest = KDTree(points[core][rim]).query(points[loose])
-    labels[core], labels[loose] = of_core, np.where(distances < 0.05, of_core[rim][nearest], 0)
+    labels[core], labels[loose] = of_core, np.where(distances < _LOOSE, of_core[rim][nearest], 0)
     return labels
 
 
-def label(frame: Frame, within: Array | bool = True) -> Array:
-    """A value for each object's pixels, and 0 elsewhere. The frame must be level. The work is at half the resolution."""
-    heights = frame.lens.rays[..., 2] * frame.depth + frame.lens.eye[2]
-    above, labels = (frame.depth > 0) & (heights > _ABOVE) & within, np.zeros(frame.depth.shape, np.int32)
-    if not above.any():
-        return labels
-    rows, columns = (np.flatnonzero(above.any(axis)) for axis in (1, 0))
-    window = np.s_[max(rows[0] - 8, 0) : rows[-1] + 9, max(columns[0] - 8, 0) : columns[-1] + 9]
-    rays, depth, colours, chosen = (
-        array[window][::2, ::2] for array in (frame.lens.rays, frame.depth, frame.colour, above)
-    )
-    eye = frame.lens.eye.astype(np.float32)
-    half = separate(rays * depth[..., None] + eye, colours, depth > 0, chosen, eye)
-    labels[window] = half.repeat(2, 0).repeat(2, 1)[: labels[window].shape[0], : labels[window].shape[1]]
-    return labels * above
+def label(frame: Frame, pixels: Array) -> Array:
+    """The piece that each of the `pixels` is on, or 0. The frame must be level. The work is on a thinned picture."""
+    focal, depths = frame.lens.focal, frame.depth.take(pixels)
+    step = max(1, round(focal / _KINECT_HALF), round(_SPACING * focal / float(np.median(depths))))
+    rows, columns = np.divmod(pixels, frame.lens.width)
+    top, left = max(rows.min() - 4 * step, 0), max(columns.min() - 4 * step, 0)
+    window = np.s_[top : rows.max() + 4 * step + 1 : step, left : columns.max() + 4 * step + 1 : step]
+    above = np.zeros(frame.depth.shape, bool)
+    above.flat[pixels] = True
+    depth, eye = frame.depth[window], frame.lens.eye.astype(np.float32)
+    points = frame.lens.rays[window] * depth[..., None] + eye
+    thinned = separate(points, frame.colour[window], depth > 0, above[window], eye)
+    # Of the four thinned pixels around it, each pixel follows the one that is most nearly as far away.
+    row = ((rows - top) // step + np.array([[0], [0], [1], [1]])).clip(max=len(depth) - 1)
+    column = ((columns - left) // step + np.array([[0], [1], [0], [1]])).clip(max=depth.shape[1] - 1)
+    around = thinned[row, column]
+    gaps = np.where(around > 0, np.abs(depth[row, column] - depths), np.inf)
+    return np.where(gaps.min(0) < _RIM, around[gaps.argmin(0), np.arange(len(pixels))], 0)

@@ -53,15 +53,13 @@ def grown(thing: Thing, cloud: Cloud) -> Thing:
     return Thing(thing.id, relief, describe(relief, cloud.colours), cloud, thing.picture)
 
 
-def apart(cluster: Cloud) -> list[Cloud]:
+def apart(cluster: Cloud, pieces: Array) -> list[Cloud]:
     """Pieces of one colour stay together, since a duck's neck creases just as a stack does."""
-    if cluster.pieces is None:
-        return [cluster]
     colours, groups, own = list[Array](), np.full(len(cluster), -1), lab(cluster.colours)
     # A flat top is a piece too, since noise can hide the crease between two boxes.
     levels = np.round(cluster.points[:, 2] / (2 * _LEVEL)).clip(0).astype(int)
     flat = np.bincount(levels)[levels] > max(0.15 * len(cluster), 4 * FEWEST_POINTS)
-    pieces = np.where(flat, cluster.pieces.max() + 1 + levels, cluster.pieces)
+    pieces = np.where(flat, pieces.max() + 1 + levels, pieces)
     for piece in (np.flatnonzero(np.bincount(pieces)[1:] >= 2 * FEWEST_POINTS) + 1)[::-1]:
         members = pieces == piece
         colour = colour_of(cluster.colours[members])

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from app.simulation import world_of
 from hardware.relief import Relief
 from perception.appearance import describe, lab
-from perception.segmentation import CannotSee, table_plane, within
+from perception.segmentation import within
+from perception.tabletop import CannotSee, table_plane
 from perception.tracking import Tracker
 from sim.cameras import SimCamera
 from sim.scene import Scene

@@ -1,0 +1,117 @@
+"""Joins the parts of one thing, though a crease or a jump in depth runs between them."""
+
+import numpy as np
+
+from perception.parts import FARTHEST, RIM, TOUCHING, Part
+from perception.things import colour_gap
+
+_ROUND = 0.12  # of its radius: how far a rim strays from a circle
+_WIDEST_VESSEL = 0.16  # metres of radius
+_DISHED = 0.003
+_FLUSH = 0.008
+_FLAT = 0.025  # the height of cutlery
+_THIN = 0.03
+_LYING = 0.065  # the height of a tool on its side
+_AFLOAT = 0.012
+_CAP = 0.04
+_CRUMB = 0.0005  # square metres
+_SMALL = 0.004
+_MINOR = 0.35  # of the larger part's area
+_LONG = 5  # times its thickness
+_END = 0.2  # of its length
+_MOSTLY = 0.8
+_SAME_SHADE = 12.0
+_SHARED_COLOURS = 0.7
+
+
+def _one_rim(one: Part, other: Part) -> bool:
+    """The inside of a mug or bowl and its outside end in one circle, whatever their colours."""
+    if abs(one.top - other.top) > 2 * RIM:
+        return False
+    rim = np.vstack([one.rim, other.rim])
+    rim = rim - rim.mean(0)
+    centre = np.linalg.lstsq(np.column_stack([2 * rim, np.ones(len(rim))]), (rim**2).sum(1))[0][:2]
+    radii = np.linalg.norm(rim - centre, axis=1)
+    if min(np.ptp(part.rim, axis=0).max() for part in (one, other)) < radii.mean():
+        return False  # any two spots lie on a circle
+    return bool(radii.std() < _ROUND * radii.mean() and radii.mean() < _WIDEST_VESSEL)
+
+
+def _is_floor_of(vessel: Part, part: Part) -> bool:
+    """It lies within the vessel, and sinks in the middle or is level with the table. What is put in one bulges."""
+    if part.top > vessel.top - RIM or (vessel.footprint.outside(part.points) < 0).mean() < _MOSTLY:
+        return False
+    radii = np.linalg.norm(part.points[:, :2] - part.box.mean(0)[:2], axis=1)
+    middle = part.points[radii <= np.median(radii), 2].mean()
+    return bool(part.top < _AFLOAT or (part.bottom < _FLAT and middle < part.points[:, 2].mean() - _DISHED))
+
+
+def _is_lid_of(lid: Part, walls: Part) -> bool:
+    """Walls that the camera sees at a slant seem to jump away from their own top."""
+    if lid.top - np.median(lid.points[:, 2]) > RIM or walls.top > lid.top:
+        return False
+    return bool((np.abs(lid.footprint.outside(walls.points)) < _FLUSH).mean() > _MOSTLY)
+
+
+def _is_slim(part: Part) -> bool:
+    return part.thickness < min(_THIN, part.length / _LONG)
+
+
+def _is_shaft_of(shaft: Part, head: Part) -> bool:
+    """A long thing that lies with only its end against another narrow one, as in a hammer, a spoon or a drill."""
+    if max(shaft.top, head.top) > _LYING or not _is_slim(shaft):
+        return False
+    if head.thickness > _THIN + RIM:
+        return False
+    flat = shaft.points[:, :2] - shaft.points[:, :2].mean(0)
+    along = flat @ np.linalg.eigh(flat.T @ flat)[1][:, 1]
+    gaps = head.tree.query(shaft.points)[0]
+    contact = (along[gaps < gaps.min() + _FLUSH] - along.min()) / max(np.ptp(along), 1e-6)
+    return bool(contact.max() < _END or contact.min() > 1 - _END)
+
+
+def _is_level_with(one: Part, other: Part) -> bool:
+    """On what is as flat and narrow as scissors, a crease is no more than noise."""
+    flat = max(one.top, other.top, one.thickness, other.thickness) < _FLAT
+    return flat and abs(one.top - other.top) < _DISHED
+
+
+def _same_colours(whole: Part, part: Part) -> bool:
+    alike = colour_gap(whole.shades[:, None], part.shades) < _SAME_SHADE
+    return bool((alike.mean(0) > 0.1).mean() > _SHARED_COLOURS)
+
+
+def _is_fitting_of(whole: Part, part: Part) -> bool:
+    """A handle, a cap or a knob: what could not stand there by itself, or is small and has the whole's colours."""
+    small = part.area < min(_SMALL, _MINOR * whole.area)
+    if small and _same_colours(whole, part):
+        return True
+    if whole.bears(part):
+        slender = np.ptp(whole.rim, axis=0).max() < 2 * _CAP < whole.top - whole.bottom
+        return bool(small and slender and part.top - part.bottom < _CAP)
+    return _is_slim(part) and part.bottom > (_AFLOAT if small else _LYING)
+
+
+def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
+    """`part` is the smaller, and `gap` is between them."""
+    if _one_rim(whole, part) or _is_floor_of(whole, part) or _is_floor_of(part, whole):
+        return True
+    if gap > TOUCHING:
+        return False
+    either_way = (rule(*pair) for rule in (_is_lid_of, _is_shaft_of) for pair in ((whole, part), (part, whole)))
+    return part.area < _CRUMB or _is_level_with(whole, part) or _is_fitting_of(whole, part) or any(either_way)
+
+
+def assembled(parts: list[Part]) -> list[Part]:
+    """From the smallest up, each part joins the nearest larger one that it belongs to."""
+    waiting, wholes = sorted(parts, key=lambda part: part.area), []
+    while waiting:
+        part = waiting.pop(0)
+        gaps = sorted((whole.gap(part), index) for index, whole in enumerate(waiting))
+        index = next((index for gap, index in gaps if gap < FARTHEST and _belongs_to(waiting[index], part, gap)), None)
+        if index is None:
+            wholes.append(part)
+        else:
+            waiting[index] += part
+            waiting.sort(key=lambda part: part.area)
+    return wholes

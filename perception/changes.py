@@ -1,0 +1,83 @@
+"""What a new picture says about the things that are known: which still stand, and what is new."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from hardware.arrays import Array
+from hardware.camera import Frame
+from perception.appearance import COLOUR, lab
+from perception.dividing import divided, is_plain
+from perception.segmentation import FEWEST_POINTS, Cloud, clusters, within
+from perception.tabletop import Tabletop
+from perception.things import SAME_COLOUR, Thing, colour_gap, colour_of, grown
+
+_SAME_DEPTH = 0.008
+_SAME_SURFACE = 0.006
+_MORE = 1.08  # times as many points as were known
+_SAME_PRINT = 0.7  # the share of a surface that keeps its colour, or else it is another thing of the same shape
+
+
+def still_there(thing: Thing, frame: Frame, body: Array) -> bool:
+    """Look up the thing's old points in the new picture. Each is seen again, hidden, or seen through."""
+    points = thing.cloud.points
+    pixels, expected = frame.lens.project(points)
+    if not ((pixels >= 0) & (pixels < [frame.lens.width, frame.lens.height])).all():
+        return False
+    depth, colours = frame.depth[pixels[:, 1], pixels[:, 0]], frame.colour[pixels[:, 1], pixels[:, 0]]
+    seen = np.abs(depth - expected) < _SAME_DEPTH
+    if (depth > expected + _SAME_DEPTH).mean() > 0.06:
+        return False
+    alike = seen & (colour_gap(lab(thing.cloud.colours), lab(colours)) < SAME_COLOUR)
+    if alike.mean() > 0.1:
+        return bool(alike.sum() > _SAME_PRINT * seen.sum())
+    in_front = frame.lens.eye + (points - frame.lens.eye) * (depth / expected)[:, None]
+    return bool(within(in_front, body, 0.01).mean() > 0.5)
+
+
+def _explained(cluster: Cloud, standing: list[Thing]) -> tuple[list[Thing], Cloud]:
+    """The known things that have points in the cluster, and the points that are none of theirs."""
+    hosts, rest = [], np.ones(len(cluster), bool)
+    middle, reach = cluster.points[:, :2].mean(0), np.ptp(cluster.points[:, :2], axis=0).max()
+    for thing in standing:
+        if np.linalg.norm(thing.centre[:2] - middle) < reach + thing.relief.radius:
+            theirs = KDTree(thing.cloud.points).query(cluster.points, distance_upper_bound=_SAME_SURFACE)[0] < np.inf
+            if theirs.sum() >= FEWEST_POINTS // 2:
+                hosts.append(thing)
+                rest &= ~theirs
+    return hosts, cluster[rest]
+
+
+def news(cluster: Cloud, top: Tabletop, kept: dict[int, Thing], missing: list[Thing]) -> list[Cloud]:
+    """The points that are of no thing in `kept`. Those of which more shows now are measured anew there."""
+    hosts, rest = _explained(cluster, list(kept.values()))
+    if not hosts:
+        return [cluster]
+    if len(rest) < FEWEST_POINTS or is_plain(cluster):
+        views = [(cluster, hosts, rest, _is_more_of(hosts[0], rest, missing))]
+    else:
+        # What was hidden of a printed thing may have any colour, so its shape must tell.
+        explained = ((part, *_explained(part, hosts)) for part in divided([cluster], top))
+        views = [(part, owners, rest, not _was_missing(rest, missing)) for part, owners, rest in explained]
+    found = list[Cloud]()
+    for view, owners, rest, is_more in views:
+        if len(owners) != 1 or not is_more:
+            found += clusters(rest)
+        elif len(view) > _MORE * len(owners[0].cloud):
+            kept[owners[0].id] = grown(owners[0], view)
+    return found
+
+
+def _was_missing(rest: Cloud, missing: list[Thing]) -> bool:
+    """The points may be both: the top that a load has uncovered, and that load, now set down beside it."""
+    if len(rest) < FEWEST_POINTS:
+        return False
+    colours = lab(rest.colours)
+    return any((colour_gap(thing.features[COLOUR], colours) < SAME_COLOUR).mean() > 0.25 for thing in missing)
+
+
+def _is_more_of(host: Thing, rest: Cloud, missing: list[Thing]) -> bool:
+    """Whether unexplained points are a part of the host that was hidden, rather than something put on or by it."""
+    if len(rest) < FEWEST_POINTS:
+        return True
+    alike = colour_gap(host.features[COLOUR], colour_of(rest.colours)) < SAME_COLOUR
+    return bool(alike) and not _was_missing(rest, missing)

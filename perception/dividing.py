@@ -1,0 +1,87 @@
+"""Divides clusters of points into things."""
+
+from functools import reduce
+from operator import add
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from hardware.arrays import Array
+from perception.appearance import lab
+from perception.assembling import assembled
+from perception.parts import Part
+from perception.segmentation import FEWEST_POINTS, Cloud
+from perception.separating import label
+from perception.tabletop import Tabletop
+from perception.things import apart, colour_gap, colour_of
+
+_MOST_PAINTS = 5
+_SAME_PAINT = 0.006  # in the shares of red, green and blue, which shading leaves alone
+_PLAIN = 0.95
+_LEAST_PAINT = 0.03
+_AT_THE_EDGE = 0.02  # metres
+_OVER_THE_TABLE = 0.3
+_SPECK = 12  # the side of the smallest thing, in standard deviations of the depth
+_WARP = 10  # how far a depth camera may bend the table, in the same unit
+_TABLE_COLOUR = 12.0
+_AFLOAT = 0.04
+_SCRAP = 0.0015  # square metres
+
+
+def is_plain(cloud: Cloud) -> bool:
+    """Whether it is all in a few even paints, with no print, grain or wear."""
+    colours = cloud.colours[:: 1 + len(cloud) // 200] + 1.0
+    shares = colours / colours.sum(1, keepdims=True)
+    alike = np.abs(shares[:, None] - shares).max(-1) < _SAME_PAINT
+    left = np.ones(len(shares), bool)
+    for _ in range(_MOST_PAINTS):
+        paint = alike[alike[:, left].sum(1).argmax()] & left
+        if paint.mean() > _LEAST_PAINT:
+            left &= ~paint
+    return bool(left.mean() < 1 - _PLAIN)
+
+
+def _completed(cluster: Cloud, pieces: Array) -> Array:
+    """Each point that is on no piece goes to the nearest that is."""
+    known, completed = np.flatnonzero(pieces)[::3], pieces.copy()
+    completed[pieces == 0] = pieces[known[KDTree(cluster.points[known]).query(cluster.points[pieces == 0])[1]]]
+    return completed
+
+
+def _part(cloud: Cloud, top: Tabletop) -> Part:
+    lens = top.frame.lens
+    return Part(cloud, float(np.square(lens.project(cloud.points)[1] / lens.focal).sum()))
+
+
+def _counts(part: Part, top: Tabletop) -> bool:
+    """Whether it is more than noise. In a room that is not calibrated, it must also stand on the table."""
+    if len(part.cloud) < FEWEST_POINTS or part.area < (_SPECK * top.noise) ** 2:
+        return False
+    if part.top < _WARP * top.noise:
+        table = lab(top.colour_near(part.points.mean(0)))
+        if colour_gap(colour_of(part.cloud.colours), table) < _TABLE_COLOUR:
+            return False
+    if not top.frame.extent:
+        return True
+    over = top.frame.extent.outside(part.points) < _AT_THE_EDGE
+    return bool(over.mean() > _OVER_THE_TABLE and (part.bottom < _AFLOAT or part.area > _SCRAP))
+
+
+def divided(clusters: list[Cloud], top: Tabletop) -> list[Cloud]:
+    """Plain things differ by their paint. A printed thing has many colours, so there the shape decides."""
+    if not clusters:
+        return []
+    labels = label(top.frame, np.concatenate([cluster.pixels for cluster in clusters]))
+    plain, parts, by_piece = list[Cloud](), list[Cloud](), dict[int, list[Cloud]]()
+    for cluster, pieces in zip(clusters, np.split(labels, np.cumsum(list(map(len, clusters)))[:-1]), strict=True):
+        if is_plain(cluster):
+            plain += apart(cluster, pieces)
+        elif np.count_nonzero(pieces) < FEWEST_POINTS:
+            parts.append(cluster)
+        else:
+            pieces = _completed(cluster, pieces)
+            for piece in np.unique(pieces):
+                by_piece.setdefault(piece, []).append(cluster[pieces == piece])
+    parts += [reduce(add, clouds) for clouds in by_piece.values()]
+    wholes = [_part(cloud, top) for cloud in plain] + assembled([_part(cloud, top) for cloud in parts])
+    return [whole.cloud for whole in wholes if _counts(whole, top)]

@@ -1,0 +1,32 @@
+"""Planes in a cloud, by RANSAC. Open3D's runs on several threads, and gives another plane each time despite its seed."""
+
+import numpy as np
+
+from hardware.arrays import Array
+
+_MOST_VOTERS = 2000
+_UNDER = 4  # tolerances
+_AGAINST = 3
+
+
+def fitted(points: Array) -> tuple[Array, Array]:
+    """The least-squares plane: its middle, and its axes as rows, with the normal last."""
+    return points.mean(0, dtype=float), np.linalg.eigh(np.cov(points.T))[1].T[::-1]
+
+
+def inliers(points: Array, tolerance: float, trials: int, lowest: bool = False) -> Array:
+    """Whether each point is on the plane that holds the most. For the `lowest`, points under a plane count against it."""
+    first, second, third = points[np.random.default_rng(0).integers(len(points), size=(3, trials))]
+    normals = np.cross(second - first, third - first)
+    lengths = np.linalg.norm(normals, axis=1)
+    normals /= np.copysign(np.maximum(lengths, 1e-12), normals[:, 2])[:, None]
+    offsets = (normals * first).sum(1)
+    voters = points[:: 1 + len(points) // _MOST_VOTERS]
+    heights = voters @ normals.T - offsets
+    votes = (np.abs(heights) < tolerance).sum(0) - lowest * _AGAINST * (heights < -_UNDER * tolerance).sum(0)
+    best = np.where(lengths > 0, votes, -np.inf).argmax()
+    return np.abs(points @ normals[best] - offsets[best]) < tolerance
+
+
+def largest_plane(points: Array) -> tuple[Array, Array]:
+    return fitted(points[inliers(points, 0.005, 200)])
