@@ -9,6 +9,7 @@ INNER_LINK, OUTER_LINK, TIP_RADIUS, FINGER_WIDTH = 0.070, 0.050, 0.008, 0.022
 INNER_LIMIT, OUTER_REST, OUTER_RATIO = np.radians(140), np.radians(45), 1 / 3
 FINGERS = ((1, SPREAD_OFFSET), (1, -SPREAD_OFFSET), (-1, 0.0))  # each one's side along x, and its y
 widest, room = 0.21, 0.082
+breadth, offsets = FINGER_WIDTH, (SPREAD_OFFSET, 0.0)
 
 
 def finger(angle: float) -> Array:
@@ -45,5 +46,6 @@ def spheres(gap: float) -> Array:
     knuckle, middle, tip = finger(angle_for(gap))
     for side, y in FINGERS:
         cover += [[side * r, y, z, 0.017] for r, z in np.linspace(knuckle, middle, 5)]
-        cover += [[side * r, y, z, 0.012] for r, z in np.linspace(middle, tip, 5)[1:]]
+        cover += [[side * r, y, z, 0.012] for r, z in np.linspace(middle, tip, 5)[1:-1]]
+        cover += [[side * tip[0], y + aside, tip[1], TIP_RADIUS + 0.0005] for aside in (-0.005, 0.005)]
     return np.array(cover)

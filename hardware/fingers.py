@@ -21,6 +21,14 @@ class Fingers(Protocol):
     def room(self) -> float:
         """How far a thing can reach in past the fingertips."""
 
+    @property
+    def breadth(self) -> float:
+        """Of a fingertip, along y."""
+
+    @property
+    def offsets(self) -> tuple[float, float]:
+        """For the side at +x, and that at -x: its two fingers are at this y and its negative. Zero is one finger."""
+
     def depth_at(self, gap: float) -> float:
         """How far from the flange the fingertips are."""
 
@@ -40,6 +48,14 @@ class ParallelFingers(Checked):
     @property
     def room(self) -> float:
         return self.length - 0.75 * self.thickness / 2
+
+    @property
+    def breadth(self) -> float:
+        return self.thickness
+
+    @property
+    def offsets(self) -> tuple[float, float]:
+        return 0.0, 0.0
 
     def depth_at(self, gap: float) -> float:
         return self.tips - 0.75 * self.thickness / 2

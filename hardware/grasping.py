@@ -1,62 +1,100 @@
 """Ways to take an object between the fingertips from above."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from hardware.antipodal import antipodal
 from hardware.arrays import Array, turning
+from hardware.collision import hits
 from hardware.fingers import Fingers
+from hardware.pinches import Pinch, around, is_convex, on_rim
 from hardware.relief import Relief
 
-_OPENING, _RELEASE = 0.03, 0.014  # the spare gap on the way down, and on letting go
-_LOWEST, _LEAST_SPARE = 0.017, 0.004
+_SPARE = 0.03  # the gap beyond the object's width, on the way down
+_SPARE_AT_TABLE = 0.022
+_SPARE_ON_RELEASE = 0.014
+_LEAST_SPARE = 0.004
+_OVER_TABLE = 0.0015  # how near the fingers come to the table
+_OVER_SUPPORT = 0.017  # how near the middle of a fingertip comes to a thing that the object stands on
+_OVER_TOP = 0.004  # a fingertip whose middle is this far over a top still meets the side
+_BRUSH = 0.002  # the spheres that cover a finger are this much fatter than it
 
 
 @dataclass(frozen=True, eq=False)
 class Grasp:
-    """`flange` is x, y, z and yaw when the fingers close on an object `width` across."""
+    """`flange` is x, y, z and yaw when the fingers close on an object `width` across.
+
+    `opening` is their gap on the way down. If they close to less than `least`, they hold nothing.
+    Fingers that swing shut also rise. So at the table they stop `sink` short, close until `snug`, and go on down.
+    """
 
     flange: Array
     width: float
-    widest: float  # that the hand opens
+    opening: float
+    least: float
+    sink: float
 
     @property
-    def opening(self) -> float:
-        return min(self.width + _OPENING, self.widest)
+    def entry(self) -> Array:
+        """The flange's lowest pose with the fingers at `opening`."""
+        return self.flange + np.array([0, 0, self.sink, 0])
+
+    @property
+    def snug(self) -> float:
+        return self.width + _LEAST_SPARE
 
     @property
     def release(self) -> float:
-        return min(self.width + _RELEASE, self.widest)
+        return min(self.width + _SPARE_ON_RELEASE, self.opening)
 
 
-def _axes(target: Relief) -> Array:
-    """Directions in which the object is narrowest, since fingers that close along any other would turn it."""
-    axes = np.radians(np.arange(0, 180, 3))
-    widths = np.ptp(target.columns[target.hull.vertices, :2] @ turning(axes)[..., 0].T, axis=0)
-    dips = widths <= np.min([np.roll(widths, shift) for shift in range(-7, 8)], axis=0)
-    spare = (widths < 1.07 * widths.min()) & (np.arange(len(axes)) % 8 == 0)  # a round thing can be taken from any side
-    return np.concatenate([axes[chosen][np.argsort(widths[chosen])] for chosen in (dips, spare & ~dips)])
+def _lowest(fingers: Fingers, narrow: float, wide: float) -> float:
+    """How low the flange may go over the table, with the fingers between two gaps."""
+    return max(fingers.spheres(gap)[:, 2:].sum(1).max() for gap in np.linspace(narrow, wide, 3)) + _OVER_TABLE
+
+
+def _lowered(pinch: Pinch, target: Relief, fingers: Fingers, turns: range) -> list[Grasp]:
+    """The pinch at a height that the hand can reach, at the least yaws among these half turns."""
+    tips = max(pinch.tips, target.top - fingers.room, target.base + _OVER_SUPPORT * (target.base > 0))
+    opening = min(pinch.span + (_SPARE if tips > _OVER_SUPPORT else _SPARE_AT_TABLE), fingers.widest)
+    height = max(tips + fingers.depth_at(pinch.width), _lowest(fingers, pinch.width, pinch.width + _LEAST_SPARE))
+    sink = max(0.0, _lowest(fingers, pinch.width, opening) - height)
+    if pinch.span > fingers.widest - _LEAST_SPARE or height - fingers.depth_at(pinch.width) > target.top + _OVER_TOP:
+        return []
+    yaws = sorted((pinch.axis + np.pi * turn for turn in turns), key=abs)[:3]
+    return [Grasp(np.array([*pinch.at, height, yaw]), pinch.width, opening, pinch.least, sink) for yaw in yaws]
+
+
+def _fits(grasp: Grasp, target: Relief, fingers: Fingers) -> bool:
+    """Whether the open hand clears the object itself."""
+    x, y, z, radius = fingers.spheres(grasp.opening).T
+    flat = np.column_stack([-x, y]) @ turning(grasp.flange[3]).T + grasp.flange[:2]  # the flange faces down
+    return not hits(np.column_stack([flat, grasp.entry[2] - z, radius]), [target], -_BRUSH)
+
+
+def _balance(columns: Array, floor: float) -> Array:
+    """The centre of volume of what lies over the height `floor`."""
+    return np.average(columns[:, :2], axis=0, weights=(columns[:, 2] - floor).clip(0.001))
 
 
 def grasps(target: Relief, fingers: Fingers) -> list[Grasp]:
-    """Best first, each through the centre of volume of what the fingers can reach down to."""
+    """Best first. A convex object is taken whole, and another by a part near its balance. A rim is the last resort."""
     deepest = target.top - fingers.room
     part = target.columns[target.columns[:, 2] > deepest]
-    middle = np.average(part[:, :2], axis=0, weights=(part[:, 2] - max(target.base, deepest - 0.02)).clip(0.001))
-    found = []
-    for axis in _axes(target):
-        direction = turning(axis)[:, 0]
-        across = (part[:, :2] - middle) @ direction
-        width, off_centre = float(np.ptp(across)), (across.min() + across.max()) / 2
-        across, between = across - off_centre, middle + off_centre * direction
-        # Just under the highest level at which both sides are still nearly full width: a ball's equator, a can's rim.
-        shoulder = min(part[side * across >= 0.44 * width, 2].max() for side in (-1, 1))
-        tips = max(shoulder - 0.016, deepest, target.base + _LOWEST)
-        if width <= fingers.widest - _LEAST_SPARE and tips < target.top:
-            yaws = sorted((axis + np.pi * np.arange(-2, 2)).tolist(), key=abs)[:3]
-            height = tips + fingers.depth_at(width)
-            found += [Grasp(np.array([*between, height, yaw]), width, fingers.widest) for yaw in yaws]
-    return found
+    balance = _balance(part, max(target.base, deepest - 0.02))
+    either_way, this_way = range(-2, 2), range(-2, 1, 2)
+
+    def fitting(pinches: list[Pinch], turns: range) -> Iterator[Grasp]:
+        found = (grasp for pinch in pinches for grasp in _lowered(pinch, target, fingers, turns))
+        return (grasp for grasp in found if _fits(grasp, target, fingers))
+
+    whole = [g for pinch in around(target, part, balance) for g in _lowered(pinch, target, fingers, either_way)]
+    if whole and is_convex(target):
+        return [*whole, *fitting(on_rim(target, part, fingers), either_way)]
+    partial = list(fitting(antipodal(part, balance, target.base, fingers), this_way))
+    return [*partial, *whole, *fitting(on_rim(target, part, fingers), either_way)]
 
 
 def carried(flange: Array, load: Array, poses: Array) -> Array:

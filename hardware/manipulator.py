@@ -119,7 +119,7 @@ class Manipulator:
             elif isinstance(step, Squeeze):
                 assert plan.cargo
                 yield from self._guard.grip(0.0)
-                if self._guard.gap() < 0.4 * plan.cargo.grasp.width:
+                if self._guard.gap() < plan.cargo.grasp.least:
                     kind = Failure if self._gripped else Slipped
                     yield from self._steps(plan, step.retreat)
                     raise kind(step.failure)

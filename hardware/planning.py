@@ -76,7 +76,7 @@ class Planner(Sweeper):
 
     def _can_take(self, grasp: Grasp) -> bool:
         try:
-            joints = self._reach(line(grasp.flange, raised(grasp.flange, 0.1)), self._chain.parked)
+            joints = self._reach(line(grasp.entry, raised(grasp.entry, 0.1)), self._chain.parked)
         except OutOfReach:
             return False
         self._reached = True
@@ -90,14 +90,18 @@ class Planner(Sweeper):
         if self._chain.pose(joints)[2] < 2 * self._fingers.depth_at(0.06):
             # After a stop the fingers may be around something, so they never close before the hand has left.
             opening = min(max(grasp.opening, self._gap), self._fingers.widest)
-            sweeps = [self._transit(joints, grasp.flange, opening, load)]
+            sweeps = [self._transit(joints, grasp.entry, opening, load)]
             way += [opening, *sweeps]
         else:  # the arm sets off at once, and the fingers open over the load
             opening, over = grasp.opening, raised(grasp.flange, self._fingers.room + 0.02)
             sweeps = [self._transit(joints, over, self._gap, load)]
             top = sweeps[0].trajectory.joints[-1]
-            sweeps.append(self._checked(self._reach(line(over, grasp.flange), top), opening))
+            sweeps.append(self._checked(self._reach(line(over, grasp.entry), top), opening))
             way += [sweeps[0], opening, sweeps[1]]
+        if grasp.sink:
+            entered = sweeps[-1].trajectory.joints[-1]
+            sweeps.append(self._checked(self._reach(line(grasp.entry, grasp.flange), entered), grasp.snug))
+            way += [grasp.snug, sweeps[-1]]
         return way, tuple(step for sweep in sweeps[::-1] for step in (sweep.gap, sweep.reversed()))
 
     def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:

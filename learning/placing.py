@@ -10,9 +10,11 @@ from hardware.relief import Relief, columns_of
 from hardware.settings import Table
 from learning.motion import Ending, Motion
 from learning.situation import Action, Situation
+from perception.things import Thing
 
 _GAP, _ROOMY, _APART, _MOST_PATHS = 0.01, 0.05, 0.02, 10
 _TOLERANCE = 0.012  # heights that differ by less are the same
+_ALOFT = 0.03
 _GRID = np.mgrid[-3.5:3.6:0.35, -3.5:3.6:0.35].reshape(2, -1).T
 _SPREADS = np.array(sorted((point for point in _GRID if point @ point <= 3.5**2), key=lambda point: point @ point))
 
@@ -93,11 +95,16 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table,
     )
 
 
+def _remains(newcomer: Thing, stood: Relief) -> bool:
+    """Whether it may be what stood there. A load that has tilted in the hand shows as a newcomer too, but in the air."""
+    in_the_air = newcomer.relief.top > stood.top + _ALOFT and newcomer.cloud.points[:, 2].min() > stood.base + _ALOFT
+    return not in_the_air and bool(np.linalg.norm(newcomer.centre[:2] - stood.centre[:2]) < 0.05)
+
+
 def achieved(action: Action, end: Array, before: Situation, after: Situation) -> bool:
     """Whether a fresh look finds the thing at the pose `end`, and finds nothing unexplained where it stood."""
     if action.thing not in after.ids:
         return False
-    start, now = before.thing(action.thing).centre, after.thing(action.thing).centre
-    newcomers = [thing for thing in after.things if thing.id not in before.ids]
-    left_behind = any(np.linalg.norm(thing.centre[:2] - start[:2]) < 0.05 for thing in newcomers)
+    stood, now = before.thing(action.thing).relief, after.thing(action.thing).centre
+    left_behind = any(_remains(thing, stood) for thing in after.things if thing.id not in before.ids)
     return not left_behind and bool(np.linalg.norm(now[:2] - end[:2]) < 0.025 and abs(now[2] - end[2]) < 0.025)

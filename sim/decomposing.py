@@ -14,9 +14,15 @@ from scipy.spatial import ConvexHull
 from hardware.arrays import Array
 from sim.scans import KEPT_SCANS, Scan
 
-_DENT = 0.06  # of its middle side: a shallower hollow is no dent
+_DENT = 0.06  # of its width: a shallower hollow is no dent
 _DENTED = 0.05  # of its hull's area: a scan with less over dents is taken as convex
-_VHACD = {"maxConvexHulls": 32, "resolution": 100_000, "maxRecursionDepth": 7, "asyncACD": False}
+_VHACD = {
+    "maxConvexHulls": 96,  # with 32, a mug is half full
+    "resolution": 50_000,
+    "maxRecursionDepth": 8,
+    "minimumVolumePercentErrorAllowed": 4,
+    "asyncACD": False,
+}
 
 
 def _is_convex(scan: Scan) -> bool:
@@ -25,7 +31,7 @@ def _is_convex(scan: Scan) -> bool:
     hull = ConvexHull(vertices)
     normals, corners = hull.equations[:, :3], vertices[hull.simplices]
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
-    dent = _DENT * np.median(scan.size)
+    dent = _DENT * np.median(np.ptp(vertices @ np.linalg.eigh(np.cov(vertices.T))[1], axis=0))
     rays = np.hstack([corners.mean(1) + dent * normals, -normals]).astype(np.float32)
     dented = scan.raycaster.cast_rays(rays, nthreads=1)["t_hit"].numpy() > 2 * dent
     return bool(np.average(dented, weights=areas) < _DENTED)
