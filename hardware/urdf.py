@@ -1,5 +1,6 @@
 """Reads what heedful needs of a URDF: the joints, and each link's collision solids as convex hulls."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -126,13 +127,17 @@ def parse(text: str, file: Path | None = None) -> Description:
         raise Problem(f"{file}: not a plain URDF ({error}); expand a xacro file with `xacro` first") from None
 
 
-def read(name: str) -> Description:
-    """From a path, or from `package://NAME/PATH` in an installed Python package."""
-    file = Path(name).expanduser()
+def located(name: str) -> Path:
+    """The file at a path, or at `package://NAME/PATH` in an installed Python package."""
     if name.startswith("package://"):
         package, _, rest = name.removeprefix("package://").partition("/")
         if package.isidentifier() and (found := find_spec(package)) and found.origin:
-            file = Path(found.origin).parent / rest
+            return Path(found.origin).parent / rest
+    return Path(os.path.expanduser(name))  # noqa: PTH111  (Path.expanduser raises for an unknown user)
+
+
+def read(name: str) -> Description:
+    file = located(name)
     if not file.is_file() or file.stat().st_size > _LARGEST:
         raise Problem(f"{name}: no such URDF, or larger than 5 MB; check `arms` in the config")
     return parse(file.read_text("utf-8-sig", "replace"), file.resolve())

@@ -36,6 +36,7 @@ class Body:
 
     prop: Prop
     look: Drawn
+    size: Array
     handle: int
     balance: Array
     peak: float = 0.0
@@ -48,7 +49,7 @@ def _thinned(points: Array) -> Array:
     around = turning(np.radians(np.arange(0, 360, 15)))[..., 0]
     slopes = np.radians([-88, -70, -45, -20, 0, 20, 45, 70, 88])
     directions = np.array([[*(np.cos(slope) * flat), np.sin(slope)] for slope in slopes for flat in around])
-    return points[np.unique((points / np.ptp(points, axis=0) @ directions.T).argmax(0))]
+    return points[np.unique((points / (np.ptp(points, axis=0) + 1e-9) @ directions.T).argmax(0))]
 
 
 def _with_sole(parts: list[Array], bottom: float, balance: Array) -> list[Array]:
@@ -95,4 +96,4 @@ def create(call: Callable[..., Any], prop: Prop, physics: bool, folder: Path) ->
     call("changeDynamics", handle, -1, lateralFriction=0.8, spinningFriction=0.002)
     if prop.shape == "ball":
         call("changeDynamics", handle, -1, rollingFriction=0.001)
-    return Body(prop, look_of(prop), handle, balance)
+    return Body(prop, look_of(prop), size, handle, balance)

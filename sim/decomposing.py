@@ -7,8 +7,8 @@ from functools import lru_cache
 from zipfile import BadZipFile
 
 import numpy as np
-import platformdirs
 import vhacdx
+from platformdirs import user_cache_path
 from scipy.spatial import ConvexHull
 
 from hardware.arrays import Array
@@ -16,6 +16,7 @@ from sim.scans import KEPT_SCANS, Scan
 
 _DENT = 0.06  # of its width: a shallower hollow is no dent
 _DENTED = 0.05  # of its hull's area: a scan with less over dents is taken as convex
+_THINNEST = 0.003  # of its length, for a part
 _VHACD = {
     "maxConvexHulls": 96,  # with 32, a mug is half full
     "resolution": 50_000,
@@ -37,6 +38,14 @@ def _is_convex(scan: Scan) -> bool:
     return bool(np.average(dented, weights=areas) < _DENTED)
 
 
+def _thickened(points: Array, least: float) -> Array:
+    """A part that lies on one face of the mesh has no volume."""
+    for axis in np.linalg.eigh(np.cov(points.T))[1].T:
+        if np.ptp(points @ axis) < least:
+            points = np.vstack([points - axis * least / 2, points + axis * least / 2])
+    return points
+
+
 @lru_cache(KEPT_SCANS)
 def convex_parts(scan: Scan) -> list[Array]:
     """The points that each part is the hull of. A decomposition is kept in the user's cache folder."""
@@ -44,11 +53,13 @@ def convex_parts(scan: Scan) -> list[Array]:
     if _is_convex(scan):
         return [vertices[ConvexHull(vertices).vertices]]
     name = hashlib.sha256(vertices.tobytes() + triangles.tobytes() + repr(_VHACD).encode()).hexdigest()
-    file = platformdirs.user_cache_path("heedful") / "convex-parts" / f"{name}.npz"
+    file = user_cache_path("heedful") / "convex-parts" / f"{name}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile):
         return list(np.load(io.BytesIO(file.read_bytes())).values())
     faces = np.insert(triangles, 0, 3, axis=1).ravel().astype(np.uint32)  # each starts with its number of corners
-    parts = [points for points, _ in vhacdx.compute_vhacd(vertices, faces, **_VHACD)]
+    parts = [
+        _thickened(points, _THINNEST * scan.size.max()) for points, _ in vhacdx.compute_vhacd(vertices, faces, **_VHACD)
+    ]
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         np.savez(file, *parts)

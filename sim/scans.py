@@ -12,7 +12,7 @@ from hardware.geometry import o3d
 from hardware.problems import Problem
 from hardware.solids import Mesh
 
-KEPT_SCANS = 64
+KEPT_SCANS = 100
 _THINNEST = 1e-4  # of its length
 
 
@@ -54,17 +54,19 @@ class Scan:
         return self.texture[height - 1 - rows.astype(int), columns.astype(int)]
 
 
-def read_scan(path: Path, coloured: bool) -> Scan:
+def read_scan(path: Path, coloured: bool, y_up: bool) -> Scan:
     """Raises Problem. A file that has changed is read again."""
-    return _read(path, coloured, path.stat().st_mtime_ns if path.is_file() else 0)
+    return _read(path, coloured, y_up, path.stat().st_mtime_ns if path.is_file() else 0)
 
 
 @lru_cache(KEPT_SCANS)
-def _read(path: Path, coloured: bool, _changed: int) -> Scan:
+def _read(path: Path, coloured: bool, y_up: bool, _changed: int) -> Scan:
     from hardware.mesh_files import read_pieces  # here, since trimesh is slow to import
     from sim.textures import painted
 
     vertices, triangles, paint, texture = painted(path, read_pieces(path, coloured))
+    if y_up:
+        vertices = vertices[:, [0, 2, 1]] * [1, -1, 1]
     used = vertices[np.unique(triangles)]
     low, high = used.min(0), used.max(0)
     spread = np.linalg.svd(used - used.mean(0), compute_uv=False)

@@ -13,6 +13,7 @@ from hardware.arrays import Array
 from hardware.checked import Checked
 from hardware.problems import Problem
 from hardware.settings import Channel, Table
+from hardware.urdf import located
 from sim.scans import Scan, read_scan
 
 MOST_OBJECTS = 100
@@ -26,12 +27,17 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _located(value: Any) -> Any:
+    return str(located(value)) if isinstance(value, str) else value
+
+
 class Prop(Checked):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Annotated[str, Field(min_length=1, max_length=100)]
     shape: Annotated[Shape | None, BeforeValidator(_lower)] = None
-    mesh: Path | None = None
+    mesh: Annotated[Path | None, BeforeValidator(_located)] = None
+    up: Literal["y", "z"] | None = None  # the mesh's own axis that points up; z if left out
     colour: tuple[Channel, Channel, Channel] | None = None  # a mesh with none shows its own
     size: tuple[Length, Length, Length] | None = None  # a mesh with none keeps its own
     at: tuple[float, float]
@@ -49,7 +55,7 @@ class Prop(Checked):
     @property
     def scan(self) -> Scan | None:
         """Raises Problem."""
-        return read_scan(self.mesh, coloured=self.colour is None) if self.mesh else None
+        return read_scan(self.mesh, coloured=self.colour is None, y_up=self.up == "y") if self.mesh else None
 
     @property
     def extent(self) -> Array:

@@ -131,8 +131,9 @@ class World:
         places = (
             {
                 "at": tuple(pose[:2].round(3).tolist()),
+                "mesh": body.prop.mesh and body.prop.mesh.absolute(),
                 "yaw": round(bullet.getEulerFromQuaternion(pose[3:])[2], 3),
-                "above": max(0.0, round(float(pose[2]) - body.prop.extent[2] / 2, 2)),
+                "above": max(0.0, round(float(pose[2]) - body.size[2] / 2, 2)),
             }
             for body, pose in zip(bodies, poses[len(poses) - len(bodies) :], strict=True)
         )
@@ -157,13 +158,11 @@ class World:
         if not self.table.holds(at):
             raise Problem("That is off the table.")
         with self._lock:
-            others = [(self.pose(other)[0], np.array(other.prop.extent)) for other in self.bodies if other is not body]
+            others = [(self.pose(other)[0], other.size) for other in self.bodies if other is not body]
             tops = [
-                c[2] + size[2] / 2
-                for c, size in others
-                if np.linalg.norm(c[:2] - at) < (size[0] + body.prop.extent[0]) / 2
+                c[2] + size[2] / 2 for c, size in others if np.linalg.norm(c[:2] - at) < (size[0] + body.size[0]) / 2
             ]
-            self.put(body, np.append(at, max(tops, default=0) + body.prop.extent[2] / 2), body.prop.yaw)
+            self.put(body, np.append(at, max(tops, default=0) + body.size[2] / 2), body.prop.yaw)
             self._still = 0
 
     def put(self, body: Body, centre: Array, yaw: float) -> None:

@@ -51,9 +51,10 @@ class Recorder:
         def write() -> None:
             try:
                 if not self._file.closed:
-                    self._file.write(json.dumps(row, separators=(",", ":")) + "\n")
-                    if self._file.tell() > _LARGEST - 5_000_000:
+                    line = json.dumps(row, separators=(",", ":")) + "\n"
+                    if self._file.tell() + len(line) > _LARGEST:
                         raise OSError("it is full")
+                    self._file.write(line)
             except OSError as error:
                 log.warning("the recording ends here: %s", error)
                 with suppress(OSError):

@@ -1,24 +1,42 @@
 """What the 3-D view shows: the simulator's world, or a real robot's own idea of itself and its table."""
 
+import base64
+import io
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from app.robot import Robot
 from hardware.performer import Fault
 from hardware.solids import hull
 from sim.rendering import furniture
-from sim.surfaces import Surface
+from sim.scans import Scan
+from sim.surfaces import Drawn, Placed, Surface
 
 Solid = dict[str, Any]
+_WHITE = [255, 255, 255]  # the page multiplies a scan's own colours by it
+_WIDEST_TEXTURE = 1024
 
 
-def _solid(surface: Surface, pose: int | None) -> Solid:
+def _own_colours(scan: Scan) -> Solid:
+    if scan.texture is None:
+        return {"colours": scan.paint.round().astype(int).ravel().tolist()}
+    picture, file = Image.fromarray(scan.texture), io.BytesIO()
+    picture.thumbnail((_WIDEST_TEXTURE, _WIDEST_TEXTURE))
+    picture.save(file, "JPEG", quality=85)
+    address = "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+    return {"texture": address, "uv": scan.paint.round(4).ravel().tolist()}
+
+
+def _solid(surface: Drawn, pose: int | None) -> Solid:
     vertices, triangles = surface.mesh
-    mesh = {"vertices": np.round(vertices, 4).ravel().tolist(), "triangles": triangles.ravel().tolist()}
-    return {**mesh, "colour": np.round(surface.colour).tolist(), "pose": pose}
+    solid = {"vertices": np.round(vertices, 4).ravel().tolist(), "triangles": triangles.ravel().tolist(), "pose": pose}
+    if isinstance(surface, Placed) and surface.colour is None:
+        return {**solid, "colour": _WHITE, **_own_colours(surface.scan)}
+    return {**solid, "colour": np.array(surface.colour).round().tolist()}
 
 
 class SimulatedStage:
@@ -36,10 +54,7 @@ class SimulatedStage:
 
     def solids(self, things: Any) -> list[Solid]:
         bodies, first = things
-        return [
-            {"id": b.prop.id, **_solid(Surface(b.look.mesh, b.prop.mean_colour.tolist()), first + i)}
-            for i, b in enumerate(bodies)
-        ]
+        return [{"id": body.prop.id, **_solid(body.look, first + index)} for index, body in enumerate(bodies)]
 
 
 class RealStage:

@@ -10,17 +10,30 @@ const orbit = { turn: -0.72, tilt: 0.42, distance: 2.0, target: new THREE.Vector
 let renderer, poses = [], drag, pending;
 export let selected;
 
-function mesh({ vertices, triangles, colour, pose, id }) {
+const fromBytes = (colour) => new THREE.Color().setRGB(...colour.map((part) => part / 255), THREE.SRGBColorSpace);
+
+// A scan has a `texture` with a `uv` for each vertex, or `colours` for each vertex.
+function mesh({ vertices, triangles, colour, texture, uv, colours, pose, id }) {
   const geometry = new THREE.BufferGeometry().setIndex(triangles);
   geometry.setAttribute("position", new THREE.Float32BufferAttribute(vertices, 3));
   geometry.setAttribute("normal", geometry.getAttribute("position")); // flat shading ignores it, but shadows need one
-  const color = new THREE.Color().setRGB(...colour.map((part) => part / 255), THREE.SRGBColorSpace);
-  const material = new THREE.MeshLambertMaterial({ color, flatShading: true, side: THREE.DoubleSide });
+  const material = new THREE.MeshLambertMaterial({ color: fromBytes(colour), flatShading: true, side: THREE.DoubleSide });
+  if (texture) {
+    geometry.setAttribute("uv", new THREE.Float32BufferAttribute(uv, 2));
+    material.map = new THREE.TextureLoader().load(texture, redraw);
+    Object.assign(material.map, { colorSpace: THREE.SRGBColorSpace, wrapS: THREE.RepeatWrapping, wrapT: THREE.RepeatWrapping });
+  }
+  if (colours) {
+    const linear = new Float32Array(colours.length);
+    for (let at = 0; at < colours.length; at += 3) fromBytes(colours.slice(at, at + 3)).toArray(linear, at);
+    geometry.setAttribute("color", new THREE.BufferAttribute(linear, 3));
+    material.vertexColors = true;
+  }
   return Object.assign(new THREE.Mesh(geometry, material), { castShadow: true, receiveShadow: true, userData: { pose, id } });
 }
 
 function fill(group, objects) {
-  for (const old of group.children) { old.geometry.dispose(); old.material.dispose(); }
+  for (const old of group.children) { old.geometry.dispose(); old.material.map?.dispose(); old.material.dispose(); }
   group.clear();
   for (const object of objects) group.add(object);
 }
