@@ -3,7 +3,7 @@
 import numpy as np
 
 from perception.parts import FARTHEST, RIM, TOUCHING, Part
-from perception.things import colour_gap
+from perception.things import SAME_COLOUR, colour_gap, colour_of
 
 _ROUND = 0.12  # of its radius: how far a rim strays from a circle
 _WIDEST_VESSEL = 0.16  # metres of radius
@@ -17,6 +17,7 @@ _CAP = 0.04
 _CRUMB = 0.0005  # square metres
 _SMALL = 0.004
 _MINOR = 0.35  # of the larger part's area
+_TINY = 0.1
 _LONG = 5  # times its thickness
 _END = 0.2  # of its length
 _MOSTLY = 0.8
@@ -81,10 +82,19 @@ def _same_colours(whole: Part, part: Part) -> bool:
     return bool((alike.mean(0) > 0.1).mean() > _SHARED_COLOURS)
 
 
+def _is_sliver_of(whole: Part, part: Part) -> bool:
+    """A steep side or a rim, which shows only as a strip of the whole's colour over or under it."""
+    if not _is_slim(part) or (whole.footprint.outside(part.points) < RIM).mean() < _MOSTLY:
+        return False
+    return bool(colour_gap(colour_of(whole.cloud.colours), colour_of(part.cloud.colours)) < SAME_COLOUR)
+
+
 def _is_fitting_of(whole: Part, part: Part) -> bool:
     """A handle, a cap or a knob: what could not stand there by itself, or is small and has the whole's colours."""
     small = part.area < min(_SMALL, _MINOR * whole.area)
     if small and _same_colours(whole, part):
+        return True
+    if part.area < min(2 * _CRUMB, _TINY * whole.area) and abs(part.top - whole.top) < _FLUSH:
         return True
     if whole.bears(part):
         slender = np.ptp(whole.rim, axis=0).max() < 2 * _CAP < whole.top - whole.bottom
@@ -95,6 +105,8 @@ def _is_fitting_of(whole: Part, part: Part) -> bool:
 def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
     """`part` is the smaller, and `gap` is between them."""
     if _one_rim(whole, part) or _is_floor_of(whole, part) or _is_floor_of(part, whole):
+        return True
+    if gap < 2 * TOUCHING and _is_sliver_of(whole, part):
         return True
     if gap > TOUCHING:
         return False

@@ -1,5 +1,6 @@
 """Divides clusters of points into things."""
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import add
 
@@ -13,8 +14,10 @@ from perception.parts import Part
 from perception.segmentation import FEWEST_POINTS, Cloud
 from perception.separating import label
 from perception.tabletop import Tabletop
-from perception.things import apart, colour_gap, colour_of
+from perception.things import SAME_COLOUR, apart, colour_gap, colour_of
 
+_THINNED = 3
+_SAMPLES = 120
 _MOST_PAINTS = 5
 _SAME_PAINT = 0.006  # in the shares of red, green and blue, which shading leaves alone
 _PLAIN = 0.95
@@ -30,15 +33,21 @@ _SCRAP = 0.0015  # square metres
 
 def is_plain(cloud: Cloud) -> bool:
     """Whether it is all in a few even paints, with no print, grain or wear."""
-    colours = cloud.colours[:: 1 + len(cloud) // 200] + 1.0
-    shares = colours / colours.sum(1, keepdims=True)
-    alike = np.abs(shares[:, None] - shares).max(-1) < _SAME_PAINT
-    left = np.ones(len(shares), bool)
+    colours = cloud.colours[:: 1 + len(cloud) // _SAMPLES] + 1.0
+    red, green, _ = colours.T / colours.sum(1)
+    alike = (np.abs(red[:, None] - red) < _SAME_PAINT) & (np.abs(green[:, None] - green) < _SAME_PAINT)
+    left = np.ones(len(colours), bool)
     for _ in range(_MOST_PAINTS):
         paint = alike[alike[:, left].sum(1).argmax()] & left
-        if paint.mean() > _LEAST_PAINT:
-            left &= ~paint
+        if paint.mean() < _LEAST_PAINT:
+            break
+        left &= ~paint
     return bool(left.mean() < 1 - _PLAIN)
+
+
+def _is_one_colour(cloud: Cloud) -> bool:
+    shades = lab(cloud.colours[::_THINNED])
+    return bool(_THINNED * (colour_gap(shades, np.median(shades, 0)) > 0.7 * SAME_COLOUR).sum() < FEWEST_POINTS)
 
 
 def _completed(cluster: Cloud, pieces: Array) -> Array:
@@ -67,21 +76,28 @@ def _counts(part: Part, top: Tabletop) -> bool:
     return bool(over.mean() > _OVER_THE_TABLE and (part.bottom < _AFLOAT or part.area > _SCRAP))
 
 
-def divided(clusters: list[Cloud], top: Tabletop) -> list[Cloud]:
-    """Plain things differ by their paint. A printed thing has many colours, so there the shape decides."""
+def _in_pieces(clusters: list[Cloud], top: Tabletop) -> Iterable[tuple[Cloud, Array]]:
+    """They are labelled together, since a thing that is cut in two by another lies in two clusters."""
     if not clusters:
         return []
     labels = label(top.frame, np.concatenate([cluster.pixels for cluster in clusters]))
-    plain, parts, by_piece = list[Cloud](), list[Cloud](), dict[int, list[Cloud]]()
-    for cluster, pieces in zip(clusters, np.split(labels, np.cumsum(list(map(len, clusters)))[:-1]), strict=True):
-        if is_plain(cluster):
+    return zip(clusters, np.split(labels, np.cumsum(list(map(len, clusters)))[:-1]), strict=True)
+
+
+def divided(clusters: list[Cloud], top: Tabletop) -> list[Cloud]:
+    """Plain things differ by their paint. A printed thing has many colours, so there the shape decides."""
+    painted = [cluster for cluster in clusters if is_plain(cluster)]
+    plain = [cluster for cluster in painted if _is_one_colour(cluster)]
+    parts, by_piece = list[Cloud](), dict[int, list[Cloud]]()
+    for cluster, pieces in _in_pieces([cluster for cluster in clusters if cluster not in plain], top):
+        if cluster in painted:
             plain += apart(cluster, pieces)
         elif np.count_nonzero(pieces) < FEWEST_POINTS:
             parts.append(cluster)
         else:
-            pieces = _completed(cluster, pieces)
-            for piece in np.unique(pieces):
-                by_piece.setdefault(piece, []).append(cluster[pieces == piece])
+            completed = _completed(cluster, pieces)
+            for piece in np.unique(completed):
+                by_piece.setdefault(piece, []).append(cluster[completed == piece])
     parts += [reduce(add, clouds) for clouds in by_piece.values()]
     wholes = [_part(cloud, top) for cloud in plain] + assembled([_part(cloud, top) for cloud in parts])
     return [whole.cloud for whole in wholes if _counts(whole, top)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from hardware.arrays import Array
 
-_MOST_VOTERS = 2000
+_MOST_VOTERS = 500
 _UNDER = 4  # tolerances
 _AGAINST = 3
 
@@ -23,7 +23,9 @@ def inliers(points: Array, tolerance: float, trials: int, lowest: bool = False) 
     offsets = (normals * first).sum(1)
     voters = points[:: 1 + len(points) // _MOST_VOTERS]
     heights = voters @ normals.T - offsets
-    votes = (np.abs(heights) < tolerance).sum(0) - lowest * _AGAINST * (heights < -_UNDER * tolerance).sum(0)
+    votes = np.count_nonzero(np.abs(heights) < tolerance, 0)
+    if lowest:
+        votes -= _AGAINST * np.count_nonzero(heights < -_UNDER * tolerance, 0)
     best = np.where(lengths > 0, votes, -np.inf).argmax()
     return np.abs(points @ normals[best] - offsets[best]) < tolerance
 

@@ -17,9 +17,11 @@ _SIGMAS = 3.5
 _SIGMA_PER_MEDIAN = 1.48
 _TABLE_BAND = 0.02
 _MOST_TILT = np.radians(5)
-_SAMPLES = 8000
+_SAMPLES = 4000
 _OVERHANG = 0.12  # how far a thing may reach beyond the part of the table that shows
-_PLAIN_SPREAD = 6  # of 255: nine tenths of a plain table are this near to its colour
+_COLOUR_SAMPLES = 300
+_PLAIN_SHARE = 0.8  # of a plain table is of one colour
+_PLAIN_SPREAD = 6  # of 255
 _OTHER_COLOUR = 14
 _NEIGHBOURS = 15
 _FLATTEST = 0.0012
@@ -94,9 +96,9 @@ class Tabletop:
     def flat_things(self) -> Array:
         """The pixels too low for depth alone. On a plain table they are patches of another colour that rise on average."""
         colours = self.frame.colour.reshape(-1, 3)
-        bare = colours[self.bare]
+        bare = colours[self.bare[:: 1 + len(self.bare) // _COLOUR_SAMPLES]]
         usual = np.median(bare, axis=0).astype(np.int16)
-        if np.quantile(np.abs(bare - usual).max(1), 0.9) > _PLAIN_SPREAD:
+        if (np.abs(bare - usual) <= _PLAIN_SPREAD).all(1).mean() < _PLAIN_SHARE:
             return np.empty(0, int)
         other = np.zeros(self.over.shape, bool)
         for channel, value in enumerate(usual):
