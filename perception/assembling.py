@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from hardware.arrays import Array
 from perception.parts import FARTHEST, RIM, TOUCHING, Part
 from perception.things import SAME_COLOUR, colour_gap, colour_of
 
-_ROUND = 0.12  # of its radius: how far a rim strays from a circle
+_ON_RIM = 0.7
+_ROUND = 0.17  # of its radius: how far a rim strays from a circle
 _WIDEST_VESSEL = 0.16  # metres of radius
 _DISHED = 0.003
 _FLUSH = 0.008
@@ -25,17 +27,24 @@ _SAME_SHADE = 12.0
 _SHARED_COLOURS = 0.7
 
 
-def _one_rim(one: Part, other: Part) -> bool:
+def _radii(points: Array, fitted: Array) -> Array:
+    """How far the points (n, 2) are from the centre of the least-squares circle through those `fitted`."""
+    centre = np.linalg.lstsq(np.column_stack([2 * fitted, np.ones(len(fitted))]), (fitted**2).sum(1))[0][:2]
+    return np.linalg.norm(points - centre, axis=1)
+
+
+def _one_rim(one: Part, other: Part, gap: float) -> bool:
     """The inside of a mug or bowl and its outside end in one circle, whatever their colours."""
     if abs(one.top - other.top) > 2 * RIM:
         return False
-    rim = np.vstack([one.rim, other.rim])
-    rim = rim - rim.mean(0)
-    centre = np.linalg.lstsq(np.column_stack([2 * rim, np.ones(len(rim))]), (rim**2).sum(1))[0][:2]
-    radii = np.linalg.norm(rim - centre, axis=1)
-    if min(np.ptp(part.rim, axis=0).max() for part in (one, other)) < radii.mean():
+    rim = np.vstack([one.rim, other.rim]).astype(float)
+    radii = _radii(rim, rim)
+    radii = _radii(rim, rim[radii <= np.quantile(radii, _MOSTLY)])  # without a handle
+    radius = np.median(radii)
+    if gap > TOUCHING and min(np.ptp(part.rim, axis=0).max() for part in (one, other)) < radius:
         return False  # any two spots lie on a circle
-    return bool(radii.std() < _ROUND * radii.mean() and radii.mean() < _WIDEST_VESSEL)
+    on_circle = np.split(np.abs(radii - radius) < _ROUND * radius, [len(one.rim)])
+    return bool(radius < _WIDEST_VESSEL and min(share.mean() for share in on_circle) > _ON_RIM)
 
 
 def _is_floor_of(vessel: Part, part: Part) -> bool:
@@ -99,12 +108,19 @@ def _is_fitting_of(whole: Part, part: Part) -> bool:
     if whole.bears(part):
         slender = np.ptp(whole.rim, axis=0).max() < 2 * _CAP < whole.top - whole.bottom
         return bool(small and slender and part.top - part.bottom < _CAP)
-    return _is_slim(part) and part.bottom > (_AFLOAT if small else _LYING)
+    if not _is_slim(part):
+        return False
+    upright = part.thickness < RIM and part.top - part.bottom > _CAP
+    return upright or part.bottom > (_AFLOAT if small else _LYING)
 
 
 def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
     """`part` is the smaller, and `gap` is between them."""
-    if _one_rim(whole, part) or _is_floor_of(whole, part) or _is_floor_of(part, whole):
+    if _one_rim(whole, part, gap):
+        return True
+    if whole.plain or part.plain:
+        return False
+    if _is_floor_of(whole, part) or _is_floor_of(part, whole):
         return True
     if gap < 2 * TOUCHING and _is_sliver_of(whole, part):
         return True

@@ -26,7 +26,8 @@ _AT_THE_EDGE = 0.02  # metres
 _OVER_THE_TABLE = 0.3
 _SPECK = 12  # the side of the smallest thing, in standard deviations of the depth
 _WARP = 10  # how far a depth camera may bend the table, in the same unit
-_TABLE_COLOUR = 12.0
+_TABLE_COLOUR = 16.0
+_BOTTOM = 0.97  # of the picture's height: what reaches it stands on a part of the table that is out of view
 _AFLOAT = 0.04
 _SCRAP = 0.0015  # square metres
 
@@ -57,23 +58,25 @@ def _completed(cluster: Cloud, pieces: Array) -> Array:
     return completed
 
 
-def _part(cloud: Cloud, top: Tabletop) -> Part:
+def _part(cloud: Cloud, top: Tabletop, plain: bool) -> Part:
     lens = top.frame.lens
-    return Part(cloud, float(np.square(lens.project(cloud.points)[1] / lens.focal).sum()))
+    return Part(cloud, float(np.square(lens.project(cloud.points)[1] / lens.focal).sum()), plain)
 
 
 def _counts(part: Part, top: Tabletop) -> bool:
     """Whether it is more than noise. In a room that is not calibrated, it must also stand on the table."""
     if len(part.cloud) < FEWEST_POINTS or part.area < (_SPECK * top.noise) ** 2:
         return False
-    if part.top < _WARP * top.noise:
+    pixels, depths = top.frame.lens.project(part.points)
+    if part.top < _WARP * top.noise * (depths.mean() / top.distance) ** 2:
         table = lab(top.colour_near(part.points.mean(0)))
         if colour_gap(colour_of(part.cloud.colours), table) < _TABLE_COLOUR:
             return False
     if not top.frame.extent:
         return True
     over = top.frame.extent.outside(part.points) < _AT_THE_EDGE
-    return bool(over.mean() > _OVER_THE_TABLE and (part.bottom < _AFLOAT or part.area > _SCRAP))
+    foot_unseen = pixels[:, 1].max() > _BOTTOM * top.frame.lens.height
+    return bool((over.mean() > _OVER_THE_TABLE or foot_unseen) and (part.bottom < _AFLOAT or part.area > _SCRAP))
 
 
 def _in_pieces(clusters: list[Cloud], top: Tabletop) -> Iterable[tuple[Cloud, Array]]:
@@ -99,5 +102,5 @@ def divided(clusters: list[Cloud], top: Tabletop) -> list[Cloud]:
             for piece in np.unique(completed):
                 by_piece.setdefault(piece, []).append(cluster[completed == piece])
     parts += [reduce(add, clouds) for clouds in by_piece.values()]
-    wholes = [_part(cloud, top) for cloud in plain] + assembled([_part(cloud, top) for cloud in parts])
+    wholes = assembled([_part(cloud, top, cloud in plain) for cloud in plain + parts])
     return [whole.cloud for whole in wholes if _counts(whole, top)]

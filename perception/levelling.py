@@ -97,8 +97,15 @@ def _surfaces(points: Array, valid: Array) -> Iterator[_Surface]:
             surface = _Surface(points[on])
             heights = surface.local(points)[..., 2]
             on = _connected(on, valid & (heights > -tolerance) & (heights < _LOAD[1]))
-            if on.sum() >= _FEWEST:
+            if ndimage.binary_erosion(on).sum() >= _FEWEST // 4:  # a mere line lies in any plane
                 yield _Surface(points[on])
+
+
+def _solidity(surface: _Surface, local: Array) -> float:
+    """The share of it that the camera does not see through. Chance lines up scattered points into planes, too."""
+    eye, under = surface.local(np.zeros(3)), local[local[:, 2] < -_LOAD[0]]
+    crossings = eye + (under - eye) * eye[2] / (eye[2] - under[:, 2:])
+    return len(surface.points) / (len(surface.points) + int((Extent(surface.edges).outside(crossings) < 0).sum()))
 
 
 def _merit(surface: _Surface, surfaces: list[_Surface], points: Array) -> float:
@@ -108,7 +115,8 @@ def _merit(surface: _Surface, surfaces: list[_Surface], points: Array) -> float:
     borne = (Extent(surface.edges).outside(load) < 0).sum()
     level = max(0.3 - up[1] - 0.5 * abs(up[0]), 0.01)
     floor = any(other.axes[2] @ up > _PARALLEL and surface.local(other.middle)[2] > _TABLE_HEIGHT for other in surfaces)
-    return float((borne + _BARE * len(surface.points)) * level * (_FLOOR_ODDS if floor else 1))
+    seen = borne + _BARE * len(surface.points)
+    return float(seen * level * _solidity(surface, local) ** 2 * (_FLOOR_ODDS if floor else 1))
 
 
 def _walls(table: _Surface, surfaces: list[_Surface]) -> Iterator[Array]:

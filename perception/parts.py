@@ -21,13 +21,14 @@ _BESIDE = 0.08
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """`area` is what it covers of the picture, in square metres at its distance."""
+    """`area` is what it covers of the picture, in square metres at its distance. A `plain` one is all of one paint."""
 
     cloud: Cloud
     area: float
+    plain: bool
 
     def __add__(self, other: "Part") -> "Part":
-        return Part(self.cloud + other.cloud, self.area + other.area)
+        return Part(self.cloud + other.cloud, self.area + other.area, self.plain and other.plain)
 
     @cached_property
     def points(self) -> Array:
