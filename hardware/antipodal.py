@@ -16,6 +16,7 @@ _FURTHEST = 30  # rows from the balance, for a pinch
 _SHORTEST_EDGE = 3  # rows to each side, over which an edge's slope is measured
 _MARGIN = 2  # rows beside a finger that must be free too
 _NOTHING = -1.0  # the edge of a row with no column in it
+_STEEPEST = 0.6  # fingers slide off an edge that slopes more, as at a corner
 _MOST = 10
 # Each of these makes a pinch worse by the same amount.
 _LEVER = 0.02  # from the balance
@@ -66,7 +67,9 @@ def _along(axis: float, part: Array, balance: Array, base: float, fingers: Finge
     costs = np.hypot(tried * _ROW, middles) / _LEVER + slopes.sum(0) / _SLOPE + spans / _WIDTH
     costs += (spans - widths) / _LEDGE
     costs += (base + _TALL_ENOUGH - shoulders).clip(0) / _LOWER
-    possible = np.flatnonzero((widths > 0) & (shoulders > base) & (spans < fingers.widest))
+    possible = np.flatnonzero(
+        (widths > 0) & (shoulders > base) & (spans < fingers.widest) & (slopes.max(0) < _STEEPEST)
+    )
     for i in possible[np.argsort(costs[possible])[:5]]:
         at = balance + turning(axis) @ [middles[i], tried[i] * _ROW]
         yield costs[i], Pinch.outside(at, axis, shoulders[i], widths[i], spans[i])

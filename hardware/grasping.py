@@ -19,6 +19,7 @@ _LEAST_SPARE = 0.004
 _OVER_TABLE = 0.0015  # how near the fingers come to the table
 _OVER_SUPPORT = 0.017  # how near the middle of a fingertip comes to a thing that the object stands on
 _OVER_TOP = 0.004  # a fingertip whose middle is this far over a top still meets the side
+_LONG = 3  # times its width: such a thing can also be taken beside its balance
 _BRUSH = 0.002  # the spheres that cover a finger are this much fatter than it
 
 
@@ -80,7 +81,7 @@ def _balance(columns: Array, floor: float) -> Array:
 
 
 def grasps(target: Relief, fingers: Fingers) -> list[Grasp]:
-    """Best first. A convex object is taken whole, and another by a part near its balance. A rim is the last resort."""
+    """Best first. A vessel is taken whole or by its rim, a convex object whole, and another by a part near its balance."""
     deepest = target.top - fingers.room
     part = target.columns[target.columns[:, 2] > deepest]
     balance = _balance(part, max(target.base, deepest - 0.02))
@@ -91,10 +92,12 @@ def grasps(target: Relief, fingers: Fingers) -> list[Grasp]:
         return (grasp for grasp in found if _fits(grasp, target, fingers))
 
     whole = [g for pinch in around(target, part, balance) for g in _lowered(pinch, target, fingers, either_way)]
-    if whole and is_convex(target):
-        return [*whole, *fitting(on_rim(target, part, fingers), either_way)]
+    rim = list(fitting(on_rim(target, part, fingers), either_way))
+    convex, (length, width) = is_convex(target), target.rectangle[2]
+    if rim or (whole and convex and length < _LONG * width):
+        return [*whole, *rim]
     partial = list(fitting(antipodal(part, balance, target.base, fingers), this_way))
-    return [*partial, *whole, *fitting(on_rim(target, part, fingers), either_way)]
+    return [*whole, *partial] if convex else [*partial, *whole]
 
 
 def carried(flange: Array, load: Array, poses: Array) -> Array:

@@ -73,7 +73,7 @@ def around(target: Relief, part: Array, balance: Array) -> list[Pinch]:
 def on_rim(target: Relief, part: Array, fingers: Fingers) -> list[Pinch]:
     """With one side of the hand in a vessel, and one outside it. The thinnest wall comes first, which avoids a handle."""
     rim = Relief(part[part[:, 2] > target.top - _RIM], target.base)
-    if len(rim.columns) < 10:
+    if len(rim.columns) < 10 or not is_convex(rim):
         return []
     centre, _, (_, breadth) = rim.rectangle
     middle = target.columns[np.linalg.norm(target.columns[:, :2] - centre, axis=1) < 0.25 * breadth, 2]
