@@ -16,7 +16,7 @@ _DENT = 0.006  # how far an outline may fall short of its hull, and still follow
 _CONVEX = 0.85  # the share of its hull that a convex outline follows
 _RIM = 0.008  # how far under the top a rim's columns may end
 _HOLLOW = 0.012  # how far under its rim a vessel's middle lies, at least
-_RIM_DEPTH = 0.018  # how far under a rim the fingertips go
+_RIM_DEPTH = 0.02  # how far under a rim the fingertips go
 _OVER_FLOOR = 0.014  # and how far over the floor inside they stay
 _EMPTY = 0.003  # fingers that close on nothing may still show this gap
 
@@ -71,7 +71,10 @@ def around(target: Relief, part: Array, balance: Array) -> list[Pinch]:
 
 
 def on_rim(target: Relief, part: Array, fingers: Fingers) -> list[Pinch]:
-    """With one side of the hand in a vessel, and one outside it. The thinnest wall comes first, which avoids a handle."""
+    """With one side of the hand in a vessel, and one outside it.
+
+    The most usual wall comes first: a thicker one has a handle, and a thinner one is partly hidden.
+    """
     rim = Relief(part[part[:, 2] > target.top - _RIM], target.base)
     if len(rim.columns) < 10 or not is_convex(rim):
         return []
@@ -87,4 +90,5 @@ def on_rim(target: Relief, part: Array, fingers: Fingers) -> list[Pinch]:
         if len(wall) > 2 and np.ptp(wall) < target.top - tips:  # on a flatter wall, such as a plate's, fingers slide
             at, width = centre + turning(axis)[:, 0] * (wall.min() + wall.max()) / 2, float(np.ptp(wall))
             found.append(Pinch(at, axis, tips, width, width, _EMPTY))
-    return sorted(found, key=lambda pinch: pinch.width)
+    usual = np.median([pinch.width for pinch in found] or [0])
+    return sorted(found, key=lambda pinch: abs(pinch.width - usual))

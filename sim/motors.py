@@ -132,7 +132,7 @@ class SimBarrett(_Motors):
 
 
 class SimGripper(_Motors):
-    """Two sliding fingers on one drive, which is a spring like the BarrettHand's."""
+    """Two sliding fingers on one drive, which is a spring. Once stalled, it keeps its force if the load gives."""
 
     def __init__(self, call: Callable[..., Any], robot: int, anatomy: Anatomy) -> None:
         fingers = [j for j in anatomy.description.joints if j.parent == anatomy.flange and j.kind == "prismatic"]
@@ -143,6 +143,7 @@ class SimGripper(_Motors):
 
     def place(self, gap: float) -> None:
         self._roughen(0.02)
+        self._pressing = False
         self._drive = min(gap, self._widest)
         self._reset([self._drive / 2] * 2)
         self.drive()
@@ -162,7 +163,10 @@ class SimGripper(_Motors):
         if self._motion:
             step = float(np.clip(self._goal - self._drive, -_SLIDE_SPEED * STEP, _SLIDE_SPEED * STEP))
             if self._motion.cancelled() or abs(step) < 1e-9 or (lags * np.sign(step)).min() > _SLIDE_LAG:
+                self._pressing = lags.max() < -_SLIDE_LAG
                 self._end()
             else:
                 self._drive += step
+        elif self._pressing and lags.mean() > -_SLIDE_LAG:
+            self._drive = max(self._goal, self._drive - _SLIDE_SPEED * STEP)
         self._aim([self._drive / 2] * 2, self._force * (0.1 + 0.5 * np.abs(lags) / _SLIDE_LAG))
