@@ -122,7 +122,8 @@ def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
         return False
     if _is_floor_of(whole, part) or _is_floor_of(part, whole):
         return True
-    if gap < 2 * TOUCHING and _is_sliver_of(whole, part):
+    handle = part.thickness < RIM and part.bottom > _FLAT and not whole.bears(part)  # its roots are often hidden
+    if gap < 2 * TOUCHING and (handle or _is_sliver_of(whole, part)):
         return True
     if gap > TOUCHING:
         return False

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.real import Wiring
 from hardware.camera import Frame, Lens
+from hardware.frame_files import write_frame
 from hardware.solids import CUBE, hull
 from perception.levelling import levelled
 from perception.seeing import read_cloud, things_in
@@ -64,6 +66,16 @@ def test_levelling_finds_the_cameras_height_and_puts_x_towards_it(eye):
     assert found[0] > 0.3
 
 
+def test_a_run_on_frames_with_no_pose_sees_what_see_does(config, tmp_path):
+    write_frame(tmp_path, frame := photo(WALL, *TWO))
+    camera = config.camera.model_copy(update={"driver": "frames", "frames": [tmp_path]})
+    frames = Wiring(config.model_copy(update={"camera": camera}), None, None, None).camera().capture()
+    running, seen = Tracker(config.table).update(frames, NOBODY), things_in(frame, config.table)[0]
+    assert len(seen) == 2
+    places = np.array([thing.centre for thing in running]) - config.table.centre
+    assert places == pytest.approx(np.array([thing.centre for thing in seen]), abs=0.004)
+
+
 def test_one_frame_always_gives_the_same_labels(config):
     frame = photo(WALL, *TWO)
     assert len({things_in(frame, config.table)[1].tobytes() for _ in range(4)}) == 1
@@ -107,6 +119,12 @@ def test_a_hole_in_the_depth_is_in_the_way_but_a_things_shadow_is_not(config):
     assert len(things) == 2
     assert unseen.relief.top >= 0.12
     assert unseen.picture.mask.sum() > 0.9 * glass.sum()
+
+    tracker = Tracker(config.table)
+    first, second = (tracker.update([replace(frame, lens=KINECT)], NOBODY) for _ in range(2))
+    assert [(thing.id, thing.picture) for thing in first] == [(thing.id, thing.picture) for thing in second]
+    relief = max(second, key=lambda thing: thing.centre[1]).relief
+    assert relief.outside(np.array([[0.6, 0.1]]), relief.pose[None])[0, 0] < 0
 
 
 @pytest.mark.parametrize(
