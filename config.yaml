@@ -98,6 +98,9 @@ speech:
   end_silence: 0.6        # the pause that ends an utterance
   longest_utterance: 20   # longer speech is cut into pieces
 
+vision:
+  model: google/siglip2-base-patch16-224   # names things untaught: a SigLIP 2 on Hugging Face, or a folder
+
 dialogue:
   confirm: confidence   # or always, or never. A real arm always confirms until real answers bear the confidence out
   terms: all            # or speech, which ignores the other four terms of the score, as a baseline for studies

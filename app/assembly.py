@@ -68,8 +68,9 @@ def open_robot(
             performer = Manipulator(*devices.limb, latch, clock, workspace)
         hearing = hearing or hearing_for(config)
         mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
-        listener, thinker, attender = (
-            stack.enter_context(closing(Worker(name, news.set))) for name in ("listener", "thinker", "attender")
+        listener, thinker, attender, describer = (
+            stack.enter_context(closing(Worker(name, news.set)))
+            for name in ("listener", "thinker", "attender", "describer")
         )
         base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
         parts = Parts(
@@ -86,6 +87,7 @@ def open_robot(
             listener=listener,
             thinker=thinker,
             attender=attender,
+            describer=describer,
             attention=Attention(lambda: open_topics(config)),
             concepts=config.concepts,
             navigator=Navigator(base, laser, latch, clock, thinker, config.table, config.base)

@@ -8,11 +8,15 @@ import numpy as np
 
 from app.config import Config
 from app.options import Setup
+from learning.knowledge import Knowledge
+from learning.language import Language
 from learning.memory import Memory
 from learning.mind import Mind
+from learning.naming import Naming
 from learning.wordnet import WordNet
 from perception.hearing import Hearing
 from perception.recogniser import open_recogniser
+from perception.siglip import open_siglip
 
 if TYPE_CHECKING:
     from learning.concepts.topics import Topics
@@ -23,6 +27,12 @@ def open_mind(setup: Setup, hearing: Hearing | None = None) -> Iterator[Mind]:
     config = setup.config
     with closing(Memory(setup.home.memory)) as memory:
         yield Mind(memory, config, np.random.default_rng([setup.seed, 2]), (hearing or hearing_for(config)).encoder)
+
+
+def language_of(config: Config, knowledge: Knowledge) -> Language:
+    """For work that needs no home."""
+    wordnet = WordNet(config.dialogue.wordnet)
+    return Language(knowledge, wordnet, Naming(open_siglip(config.vision.model), wordnet))
 
 
 def open_topics(config: Config) -> "Topics":

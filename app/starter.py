@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.progress import track
 
 from app.config import Config
+from app.minds import language_of
 from app.studio import Studio, action_of
 from hardware.arrays import Array
 from learning.confidence import Confidence
@@ -17,7 +18,6 @@ from learning.knowledge import Knowledge, Verb, Weights, relation_features
 from learning.language import Language
 from learning.lexicon import Kind, Lexicon
 from learning.understanding import Scorer, margin, parse
-from learning.wordnet import WordNet
 from perception.hearing import Utterance
 from perception.recogniser import ranked
 from sim import gestures, samples
@@ -94,4 +94,4 @@ def learn_starter(config: Config, rng: np.random.Generator) -> Knowledge:
     lexicon = _lexicon(studio)
     verbs = tuple(_verb(name, studio) for name in track(gestures.VERBS, "Verbs", console=_STDERR))
     knowledge = Knowledge(lexicon=lexicon, verbs=verbs, weights=Weights(), confidence=Confidence.prior())
-    return knowledge.model_copy(update=_practise(Language(knowledge, WordNet(config.dialogue.wordnet)), studio))
+    return knowledge.model_copy(update=_practise(language_of(config, knowledge), studio))

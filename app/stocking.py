@@ -1,8 +1,9 @@
 """Loads each model that a config can need, which fetches or builds those that are missing."""
 
 from app.config import Config
-from app.minds import hearing_for, open_topics
+from app.minds import hearing_for, language_of, open_topics
 from hardware.voice import Voice
+from learning.knowledge import Knowledge
 from learning.phrasebook.projection import Projection
 from sim.person import VOICE
 
@@ -15,3 +16,4 @@ def stock(config: Config) -> None:
     Voice(config.sound.voice)
     Voice(VOICE)
     open_topics(config)
+    language_of(config, Knowledge.starter()).naming.prepare()

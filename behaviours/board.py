@@ -64,6 +64,7 @@ class Parts:
     listener: Worker
     thinker: Worker
     attender: Worker
+    describer: Worker  # embeds the pictures of new things ahead of need
     attention: Attention
     concepts: ConceptSettings
     laser: Laser | None

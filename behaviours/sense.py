@@ -8,6 +8,7 @@ from behaviours.events import Error
 from behaviours.leaves import Job, Leaf, Step, steps
 from hardware.handles import Handle
 from hardware.performer import Failure
+from learning.looks import Looks
 from learning.situation import Situation
 from perception.tabletop import CannotSee
 
@@ -41,7 +42,12 @@ def start_look(board: Board) -> Handle[Situation]:
             things = parts.tracker.update(frames, parts.performer.body(), held)
         except CannotSee:
             raise Failure("I cannot see the table.") from None
-        return Situation(things, parts.table.centre, recent if held else None, recent, frames=frames).after(before)
+        descriptions = parts.mind.naming.descriptions.of_all(things)
+        in_hand = recent if held else None
+        seen = Situation(things, parts.table.centre, in_hand, recent, frames=frames, descriptions=descriptions)
+        if descriptions != before.descriptions:
+            parts.describer.start(Looks(parts.mind.language, seen).prepare)
+        return seen.after(before)
 
     return parts.thinker.start(look)
 

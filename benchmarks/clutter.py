@@ -5,6 +5,7 @@ import os
 import numpy as np
 
 from app.config import load_config
+from app.minds import language_of
 from app.studio import Studio
 from behaviours.events import Acted, Asked
 from benchmarks.measuring import compare, fresh_robot, seconds
@@ -13,9 +14,9 @@ from learning.deciding import Negotiation, decide
 from learning.knowledge import Knowledge
 from learning.language import Language
 from learning.situation import Situation
-from learning.taught import TaughtWord, View
+from learning.taught import TaughtWord
 from learning.understanding import Scorer, parse
-from learning.wordnet import WordNet
+from learning.views import View
 from perception.hearing import Utterance
 from perception.segmentation import as_open3d
 from perception.tracking import Tracker
@@ -96,9 +97,11 @@ def _segmentation(person: Player, rng: np.random.Generator) -> None:
 
 def _vocabulary(rng: np.random.Generator) -> None:
     config, starter = load_config(), Knowledge.starter()
-    studio, wordnet = Studio(config, rng), WordNet(config.dialogue.wordnet)
+    studio, naming = Studio(config, rng), language_of(config, Knowledge.starter()).naming
     shown = [studio.see(sample(rng, "shown", (0.6, 0), size=pick(rng, ["tall", "wide", "narrow"]))) for _ in range(242)]
-    taught = tuple(TaughtWord(name=f"noun{i}", noun=True, views=(View.of(thing),)) for i, thing in enumerate(shown))
+    taught = tuple(
+        TaughtWord(name=f"noun{i}", noun=True, views=(View.of(thing, naming),)) for i, thing in enumerate(shown)
+    )
     verbs = (
         *starter.verbs,
         *(starter.verbs[i % 7].model_copy(update={"name": f"verb{i}", "relation": None}) for i in range(93)),
@@ -108,7 +111,7 @@ def _vocabulary(rng: np.random.Generator) -> None:
     )
     times = []
     for knowledge, count in ((starter, 5), (large, 30)):
-        spots, language = places(rng, count, config.table, apart=0.06), Language(knowledge, wordnet)
+        spots, language = places(rng, count, config.table, apart=0.06), language_of(config, knowledge)
         kinds = [("cup", "red"), ("box", "green"), ("box", "blue"), *[(pick(rng, _LOOSE[4:]), None)] * (count - 3)]
         seen = studio.situation([sample(rng, "thing", at, *kind) for at, kind in zip(spots, kinds, strict=True)])
 

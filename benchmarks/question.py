@@ -3,26 +3,25 @@
 import numpy as np
 
 from app.config import load_config
+from app.minds import language_of
 from app.studio import Studio
 from benchmarks.measuring import compare, seconds
 from learning.describing import Describer
 from learning.knowledge import Knowledge
-from learning.language import Language
-from learning.lexicon import Applicability
+from learning.looks import Looks
 from learning.situation import Action
-from learning.wordnet import WordNet
 from sim.samples import places, sample
 from tests.learning.literal_search import literal_search
 
 
 def main() -> None:
     config, rng, ours, theirs = load_config(), np.random.default_rng(5), [], []
-    language, studio = Language(Knowledge.starter(), WordNet(config.dialogue.wordnet)), Studio(config, rng)
+    language, studio = language_of(config, Knowledge.starter()), Studio(config, rng)
     kinds = (("cup", "red"), ("cup", "blue"), ("box", "green"), ("box", "yellow"), (None, None))
     for _ in range(20):
         things = [sample(rng, "thing", at, *kind) for at, kind in zip(places(rng, 5, config.table), kinds, strict=True)]
         situation = studio.situation(things)
-        looks = Applicability(language.knowledge.lexicon, situation.features)
+        looks = Looks(language, situation)
         ours.append(seconds(Describer(language, situation, looks).sentence, Action("place-on", 1, 3)))
         theirs.append(seconds(literal_search, looks, 0, 2, [("cup",), ("box",)]))
     compare(ours, theirs, "literal search")

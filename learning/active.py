@@ -12,9 +12,10 @@ from hardware.arrays import Array
 from learning.confidence import Confidence
 from learning.describing import Describer
 from learning.lexicon import Kind
+from learning.looks import ABSENT
 from learning.motion import Ending
 from learning.situation import Action
-from learning.understanding import ABSENT, Scorer
+from learning.understanding import Scorer
 
 Criterion = Literal["variance", "log-loss", "random"]
 _PLAUSIBLE, _USUAL, _MOST_THINGS, _MOST_WORDS = 0.01, -3.0, 6, 3

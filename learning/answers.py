@@ -30,16 +30,19 @@ def _known(phrase: Phrase, language: Language) -> bool:
     return all(word in language.kinds for word in phrase.words)
 
 
+def _describes(phrase: Phrase, language: Language) -> bool:
+    known = any(language.meanings(word, True) for word in phrase.words)
+    return bool(phrase.places) or known or (phrase.determined and language.is_new_noun(phrase))
+
+
 def _phrase(text: str, language: Language) -> Phrase | None:
-    tokens = [
-        t for t in language.tagger.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)
-    ]
+    tokens = [t for t in language.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)]
     parts = chunks([Token(Role.GENERIC, "one", "one"), *tokens] if tokens and tokens[0].role is Role.PLACE else tokens)
     named, excluded, rest = set[Phrase](), list[Phrase](), iter(parts)
     for part in rest:
         negated = isinstance(part, Token) and part.value == "not"
         said = next(rest, None) if negated else part
-        if not (isinstance(said, Phrase) and (said.places or any(language.meanings(w, True) for w in said.words))):
+        if not (isinstance(said, Phrase) and _describes(said, language)):
             return None
         (excluded.append if negated else named.add)(said)
     if len(named) > 1 or not parts or not all(_known(phrase, language) for phrase in excluded):
@@ -53,7 +56,19 @@ def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Rea
         return None
     before = (old.reading.thing if role == "object" else old.reading.landmark) or Phrase()
     kinds = {language.kinds.get(word) for word in phrase.words} | {None}
-    joined = replace(phrase, words=(*phrase.words, *(w for w in before.words if language.kinds.get(w) not in kinds)))
+    kept = [word for word in before.words if language.kinds.get(word) not in kinds]
+    renamed = Kind.NOUN in kinds or language.is_new_noun(phrase)
+    if language.is_new_noun(phrase):
+        kept = [word for word in kept if language.kinds[word] is not Kind.NOUN]
+    elif language.is_new_noun(before) and not renamed:  # "the mustard", and then "the left one"
+        kept = [word for word in before.words if language.kinds.get(word) not in kinds - {None}]
+    joined = replace(
+        phrase,
+        words=(*kept, *phrase.words) if renamed else (*phrase.words, *kept),
+        spellings=before.spellings + phrase.spellings,
+        complement=phrase.complement or (before.complement if language.is_new_noun(before) and not renamed else ""),
+        generic=not renamed and (before.generic or not kept),
+    )
     joined = joined if joined.places else replace(joined, places=before.places)
     # An answer that does not say whose left takes the viewpoint of the question, which is the person's.
     reading = replace(old.reading, view="person") if phrase.places else old.reading
@@ -74,7 +89,7 @@ def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], l
         return _FARTHER_BACK * bool(len(roles) > 1 and role == "object" and landmark and nouns)
 
     return [
-        Parse(reading, old.score + score - oddness(old, role, phrase), old.spoken or answer.spoken)
+        Parse(reading, old.score + score - oddness(old, role, phrase), old.spoken or answer.spoken, old.unknown)
         for phrase, score in phrases
         for old in parses
         for role in roles

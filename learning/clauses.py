@@ -1,6 +1,6 @@
 """Sorts a request's phrases into clauses, and the clauses into one action."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from learning.english import english
@@ -81,10 +81,11 @@ def merged(clauses: list[Clause]) -> tuple[Clause, Phrase | None]:
     named = [thing for clause in clauses for thing in clause.things if thing.words or thing.places or not thing.pronoun]
     if len(named) == 2 and len(clauses) == 1 and not main.places and main.head:
         main.places.append((Token(Role.PREPOSITION, "", ""), named.pop()))  # "hurdle the cup the box"
-    fullest = max((thing.words for thing in named), key=len, default=())
-    if len(clauses) > 1 and named and all(set(thing.words) <= set(fullest) for thing in named):
+    fullest = max(named, key=lambda thing: (len(thing.words), thing.complement), default=Phrase())
+    if len(clauses) > 1 and named and all(set(thing.words) <= set(fullest.words) for thing in named):
         # "Find the red cups, and lift the nearest one."
-        named = [Phrase(fullest, determined=True).placed(*(place for thing in named for place in thing.places))]
+        places = tuple(place for thing in named for place in thing.places)
+        named = [replace(fullest, pronoun=False, determined=True, places=places)]
     if len({thing.words for thing in named}) > 1:
         raise NoCommand(SEVERAL_STEPS, garbled=True)
     thing = named[0] if named else None

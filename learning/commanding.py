@@ -57,7 +57,11 @@ def _synonyms(talk: Negotiation, scorer: Scorer) -> list[Synonym]:
         for word in phrase.words if phrase and identity is not None else ():
             index = scorer.situation.ids.index(identity or 0)
             fits = {k: near * scorer.looks.of_words([k])[index] for k, near in language.near_in_sense(word).items()}
-            if word not in language.kinds and max(fits.values(), default=0) > _NEAR_ENOUGH:
+            if (
+                scorer.looks.plain[index]
+                and word not in language.kinds
+                and max(fits.values(), default=0) > _NEAR_ENOUGH
+            ):
                 found.append(Synonym(name=word, means=max(fits, key=lambda known: fits[known])))
     return found
 
@@ -95,7 +99,10 @@ def _complete(candidate: Candidate, language: Language) -> bool:
     reading, action = candidate.parse.reading, candidate.action
     if not (action and isinstance(reading, Reading) and reading.thing and (reading.landmark or not action.landmark)):
         return False
-    return all(p.pronoun or any(language.kinds.get(word) is Kind.NOUN for word in p.words) for p in reading.phrases)
+    return all(
+        phrase.pronoun or language.is_new_noun(phrase) or any(language.kinds.get(w) is Kind.NOUN for w in phrase.words)
+        for phrase in reading.phrases
+    )
 
 
 def _plain(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | None:

@@ -9,14 +9,17 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from hardware.arrays import Array
 from learning.language import Language
-from learning.lexicon import Applicability, Kind
+from learning.lexicon import Kind
+from learning.looks import Looks
 from learning.situation import Action, Situation
 from learning.understanding import Scorer
 from perception.appearance import CORE
 
 CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
 TRUE_ENOUGH = 0.3
+_TIE_BREAK = 0.001
 _CLEAR_GAP = 0.03
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
 # "Your" is the person's, since the robot is speaking.
@@ -31,12 +34,12 @@ _SIDES = {(0, -1): "to your left of", (0, 1): "to your right of", (1, 0): "on yo
 
 
 class Describer:
-    def __init__(self, language: Language, situation: Situation, looks: Applicability) -> None:
+    def __init__(self, language: Language, situation: Situation, looks: Looks) -> None:
         self._language, self._situation, self._looks = language, situation, looks
 
     @classmethod
     def of(cls, language: Language, situation: Situation) -> "Describer":
-        return cls(language, situation, Applicability(language.knowledge.lexicon, situation.features))
+        return cls(language, situation, Looks(language, situation))
 
     @classmethod
     def by(cls, scorer: Scorer) -> "Describer":
@@ -47,11 +50,19 @@ class Describer:
         everything = np.ones(self._looks.count)
         fits = {name: self._looks.of(name, everything)[index] for name, k in self._language.kinds.items() if k is kind}
         taught = {word.name for word in self._language.knowledge.lexicon.taught}
-        liking = {name: fit + (name in taught and fit > 0.5) for name, fit in fits.items() if fit > TRUE_ENOUGH}
+        shares = self._looks.main_colours(index)  # of two colours that are both true, the one that covers more
+        liking = {
+            name: fit + (name in taught and fit > 0.5) + _TIE_BREAK * shares.get(name, 0)
+            for name, fit in fits.items()
+            if fit > TRUE_ENOUGH
+        }
         return tuple(sorted(liking, key=lambda name: -liking[name]))
 
     def noun(self, identity: int) -> tuple[str, ...]:
-        return self._likeliest(self._situation.ids.index(identity), Kind.NOUN)[:1]
+        index = self._situation.ids.index(identity)
+        if learned := self._likeliest(index, Kind.NOUN)[:1]:
+            return learned
+        return (name,) if (name := self._looks.name(index)) else ()
 
     def words(self, identity: int) -> tuple[str, ...] | None:
         """Its noun, if it has one, after the fewest adjectives. None if no words single it out."""
@@ -64,8 +75,13 @@ class Describer:
                 return max(margins, key=lambda words: margins[words]) + noun
         return None
 
+    def _fits(self, index: int, words: tuple[str, ...]) -> Array:
+        """The picture model's fits are seldom near 1, so they are measured against that of the thing's own name."""
+        fit, noun = self._looks.of_words(words), self._looks.name(index)
+        return fit / (self._looks.of_words([noun])[index] + 1e-12) if noun and noun in words else fit
+
     def _margin(self, index: int, words: tuple[str, ...]) -> float:
-        fit = self._looks.of_words(words)
+        fit = self._fits(index, words)
         if fit[index] < TRUE_ENOUGH:
             return -np.inf
         return float(np.log(fit[index] / (np.delete(fit, index).max(initial=0) + 1e-12)))
@@ -75,7 +91,7 @@ class Describer:
         kinds = self._language.kinds
         if any(word.proper and words == (word.name,) for word in self._language.knowledge.lexicon.taught):
             return words[0].title()
-        noun = [word for word in words if kinds[word] is Kind.NOUN]
+        noun = [word for word in words[-1:] if kinds.get(word, Kind.NOUN) is Kind.NOUN]
         orders = permutations(word for word in words if word not in noun)
         adjectives = max(
             orders, key=lambda order: self._language.usualness([*(kinds[word] for word in order), Kind.NOUN])
@@ -85,7 +101,7 @@ class Describer:
     def whereabouts(self, identity: int) -> str:
         """Its place among those that its words also fit, in the direction in which it stands out best."""
         index, words = self._situation.ids.index(identity), self._plain(identity)
-        alike, options = np.flatnonzero(self._looks.of_words(words) > 0.05), []
+        alike, options = np.flatnonzero(self._fits(index, words) > 0.05), []
         for direction, (extreme, ordinal) in _PLACES.items():
             leads = (self._situation.centres[alike[alike != index]] - self._situation.centres[index]) @ direction
             ahead, clear = int((leads > 0).sum()), np.abs(leads).min(initial=1)
@@ -99,16 +115,17 @@ class Describer:
 
     def _plain(self, identity: int) -> tuple[str, ...]:
         """Its noun, with its colour if that rules anything out."""
-        noun, colour = self.noun(identity), self._likeliest(self._situation.ids.index(identity), Kind.COLOUR)[:1]
-        return (
-            colour + noun
-            if self._looks.of_words(colour + noun).sum() < self._looks.of_words(noun).sum() - 0.5
-            else noun
-        )
+        index, noun = self._situation.ids.index(identity), self.noun(identity)
+        coloured = self._colour(identity) + noun
+        return coloured if self._fits(index, coloured).sum() < self._fits(index, noun).sum() - 0.5 else noun
+
+    def _colour(self, identity: int) -> tuple[str, ...]:
+        """None for an orange, which would be "an orange orange"."""
+        colour = self._likeliest(self._situation.ids.index(identity), Kind.COLOUR)[:1]
+        return () if colour == self.noun(identity) else colour
 
     def looks_like(self, identity: int) -> str:
-        colour = self._likeliest(self._situation.ids.index(identity), Kind.COLOUR)[:1]
-        return " ".join([*colour, *(self.noun(identity) or ["thing"])])
+        return " ".join([*self._colour(identity), *(self.noun(identity) or ["thing"])])
 
     def name(self, identity: int) -> str:
         if (words := self.words(identity)) is not None:

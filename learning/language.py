@@ -8,18 +8,22 @@ from itertools import pairwise
 
 import numpy as np
 
+from learning.complements import gathered
 from learning.english import VerbWords, Wording, english, words_of
 from learning.grammar import Grammar, Reading
 from learning.knowledge import Knowledge, Verb
 from learning.lexicon import Kind
+from learning.naming import Naming
 from learning.nearness import Neighbours, sounds_alike
+from learning.phrases import Phrase
 from learning.screening import joined
-from learning.tagging import Role, Tagger
+from learning.tagging import Role, Tagger, Token
 from learning.wordnet import WordNet
 
 _MISHEARD = 0.02  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
 _UNSEEN = 0.3  # the count that a pair of symbols has before it is ever heard
 _HINTED = 30
+_LONGEST_NAME = 4  # words
 _VIEWS, _HABIT = {"robot": 0.3, "person": 0.2}, 1.3  # after some six commands that agree, it stops asking
 
 
@@ -32,7 +36,8 @@ def _taught_words(verb: Verb) -> VerbWords:
 
 
 class Language:
-    def __init__(self, knowledge: Knowledge, wordnet: WordNet) -> None:
+    def __init__(self, knowledge: Knowledge, wordnet: WordNet, naming: Naming) -> None:
+        self.naming = naming
         self.knowledge, self.wordnet, self.kinds = knowledge, wordnet, knowledge.lexicon.kinds()
         self.verbs = {verb.name: verb for verb in knowledge.verbs}
         self.verb_words = {name: english().verbs.get(name) or _taught_words(verb) for name, verb in self.verbs.items()}
@@ -53,7 +58,11 @@ class Language:
         """Raises NoCommand."""
         text = re.sub(r"(?<=\w)[,. ]+(?:no[, ]+)?(?:sorry[, ]+)?i mean\b,?", ", no,", text, flags=re.IGNORECASE)
         sentences = re.split(r"[.;!?()]| - |,(?= *(?:please )?(?:pick|grab|take|lift)\b)", text, flags=re.IGNORECASE)
-        return self._grammar.read(joined([self.tagger.tag(sentence) for sentence in sentences]))
+        return self._grammar.read(joined([self.tag(sentence) for sentence in sentences]))
+
+    def tag(self, text: str) -> list[Token]:
+        """With the words that only describe a thing gathered into its phrase."""
+        return gathered(self.tagger.tag(text), self.kinds, self.wordnet)
 
     def _meanings(self, word: str, spoken: bool) -> Mapping[str, float]:
         """The known words that a word may stand for, each with its probability."""
@@ -64,6 +73,13 @@ class Language:
 
     def near_in_sense(self, word: str) -> dict[str, float]:
         return self._looks.by_sense(word)
+
+    def is_new_noun(self, phrase: Phrase) -> bool:
+        """Whether it names an everyday thing that only the picture model can know."""
+        if phrase.generic:
+            return bool(phrase.complement)
+        noun = phrase.words[-1] if 0 < len(phrase.words) <= _LONGEST_NAME else ""
+        return bool(noun) and noun not in self.kinds and self.wordnet.names_a_thing(noun)
 
     def is_colour(self, word: str) -> bool:
         return self.wordnet.is_a(word, "chromatic color")

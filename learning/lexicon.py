@@ -63,7 +63,7 @@ class Lexicon(Stored):
 
 
 class Applicability:
-    """How probably each word is true of each of some things. Words of one kind are rivals, beside "none of these"."""
+    """How probably each starter word is true of each thing. Words of one kind are rivals, beside "none of these"."""
 
     def __init__(self, lexicon: Lexicon, features: Array) -> None:
         self.words = {word.name: word for word in lexicon.words}
@@ -75,17 +75,20 @@ class Applicability:
             unnamed = lexicon.anything[kind].log_density(features[:, used]) + np.log(_UNNAMED)
             scores = np.array([*(word.looks.log_density(features[:, used]) for word in rivals), unnamed])
             self._true |= dict(zip((word.name for word in rivals), softmax(scores, axis=0), strict=False))
-        for taught in lexicon.taught:
-            self._true[taught.name] = np.maximum(taught.applies(features), self._true.get(taught.name, 0))
         nouns = [word for word in lexicon.words if word.kind is Kind.NOUN]
         weights = np.array([self._true[noun.name] for noun in nouns]) + 1e-9
+        self.known_shape = weights.sum(0)
         self._dimensions = dimensions(features)
         self.unusual = self._dimensions - (weights / weights.sum(0)).T @ np.array([noun.usual for noun in nouns])
+
+    def true(self, name: str) -> Array:
+        """For a word that is no size."""
+        return self._true[name]
 
     def of(self, name: str, among: Array) -> Array:
         """`among` says how well each thing fits the rest of the phrase: the big box is the biggest of the boxes."""
         if self.kinds[name] is not Kind.SIZE:
-            return self._true[name]
+            return self.true(name)
         word = self.words[name]
         size = np.linalg.norm(word.looks.mean)
         direction = word.looks.mean / size
@@ -98,16 +101,13 @@ class Applicability:
         passable = expit(slope * (self.unusual @ direction + size / 2))
         return foremost * (1 - (1 - passable) * (1 - rivals * beats).prod(1))
 
-    def of_all(self, meanings: Sequence[Mapping[str, float]], anyhow: Sequence[float]) -> Array:
+    def of_all(self, meanings: Sequence[Mapping[str, float]], anyhow: Sequence[float | Array], among: Array) -> Array:
         """A whole phrase. Each of its words has some `meanings`, and a chance to be true of a thing `anyhow`."""
-        fit = np.ones(self.count)
+        fit = among
         for options, rest in sorted(zip(meanings, anyhow, strict=True), key=lambda pair: self._is_size(pair[0])):
             likeliest = np.max([np.zeros(self.count), *(p * self.of(name, fit) for name, p in options.items())], axis=0)
             fit = fit * (likeliest + rest)
         return fit
-
-    def of_words(self, names: Sequence[str]) -> Array:
-        return self.of_all([{name: 1.0} for name in names], [0.0] * len(names))
 
     def _is_size(self, options: Mapping[str, float]) -> bool:
         return any(self.kinds[name] is Kind.SIZE for name in options)

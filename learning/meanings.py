@@ -35,11 +35,12 @@ def orders_in(utterance: Utterance, mind: Mind) -> list[tuple[str, Order, float]
 
 def _at_the_table(utterance: Utterance, mind: Mind, situation: Situation) -> bool:
     """Whether it is a command in known words, about things that are in view."""
-    best, lead = margin(Scorer(mind.language, situation).rank(parse(utterance, mind.language)))
+    scorer = Scorer(mind.language, situation)
+    best, lead = margin(scorer.rank(parse(utterance, mind.language)))
     reading = best.parse.reading if best else None
     if not (isinstance(reading, Reading) and lead > -1 and max(reading.verbs.values()) == 1):
         return False
-    return all(word in mind.language.kinds for phrase in reading.phrases for word in (*phrase.words, *phrase.unread))
+    return all(map(scorer.understands, reading.phrases))
 
 
 def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meaning:

@@ -17,6 +17,7 @@ from learning.goals.network import GoalNetwork
 from learning.knowledge import TERMS, Knowledge, Verb, Weights
 from learning.language import Language
 from learning.memory import Memory
+from learning.naming import Naming
 from learning.orders import Order
 from learning.phrasebook.book import Book
 from learning.phrasebook.phrases import Example, Phrasebook
@@ -28,6 +29,7 @@ from learning.taught_verbs import TaughtVerb
 from learning.understanding import Parse
 from learning.wordnet import WordNet
 from perception.recogniser import Encoder
+from perception.siglip import open_siglip
 
 L = TypeVar("L", bound=Lesson)
 LESSONS: dict[str, type[Lesson]] = {
@@ -54,6 +56,7 @@ class Mind:
         self.phrasebook = Phrasebook(encoder, self.commands)
         self.last_phrase: tuple[Order, Audio] | None = None
         self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
+        self.naming = Naming(open_siglip(settings.vision.model), self._wordnet)
         self.latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
         self.real, self._episodes, self._experience = settings.real, list[Episode](), tuned(self.starter, [])
         self._stamp = self._serial = 0
@@ -127,4 +130,5 @@ class Mind:
         if list(map(id, episodes)) != list(map(id, self._episodes)):
             self._episodes, self._experience = episodes, tuned(self.starter, episodes)
         deaf = {"weights": Weights(**dict.fromkeys(TERMS[1:], 0))} if self.dialogue.terms == "speech" else {}
-        self.language = Language(self.starter.model_copy(update={**changes, **self._experience, **deaf}), self._wordnet)
+        knowledge = self.starter.model_copy(update={**changes, **self._experience, **deaf})
+        self.language = Language(knowledge, self._wordnet, self.naming)

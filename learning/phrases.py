@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from learning.tagging import Role, Token
 
-_DESCRIBING = (Role.LOOK, Role.GENERIC, Role.UNKNOWN)
+_DESCRIBING = (Role.LOOK, Role.GENERIC, Role.UNKNOWN, Role.COMPLEMENT)
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,40 @@ class Place:
 
 @dataclass(frozen=True)
 class Phrase:
-    """`words` are in the order said, known or not. `unread` are words about it that could not be given a meaning."""
+    """`words` are in the order said, known or not. `unread` are words about it that could not be given a meaning.
+
+    `spellings` pair each known word with the synonym that was said for it. `complement` follows the noun, as in "for
+    nails". A `generic` phrase has "one" or "thing" for its noun.
+    """
 
     words: tuple[str, ...] = ()
     pronoun: bool = False
     determined: bool = False
     unread: tuple[str, ...] = ()
     places: tuple[Place, ...] = ()
+    spellings: tuple[tuple[str, str], ...] = ()
+    complement: str = ""
+    generic: bool = False
+
+    @property
+    def text(self) -> str:
+        """Without its determiner and its places."""
+        noun = ["thing"] if self.generic and (self.words or self.complement) else []
+        return " ".join([*map(self.as_said, self.words), *noun, self.complement]).strip()
+
+    def as_said(self, word: str) -> str:
+        return dict(self.spellings).get(word, word)
+
+    def extended(self, token: Token) -> "Phrase":
+        if token.role is Role.GENERIC:
+            return replace(self, generic=True)
+        if token.role is Role.COMPLEMENT:
+            return replace(self, complement=token.text, pronoun=False)
+        spelling = ((token.value, token.text),) if token.text != token.value else ()
+        # "That" points back only when it stands alone: "that cup" may be any cup.
+        pronoun = self.pronoun and token.role is not Role.LOOK
+        words = (*self.words, token.value)
+        return replace(self, words=words, spellings=self.spellings + spelling, pronoun=pronoun, generic=False)
 
     def placed(self, *places: Place) -> "Phrase":
         return replace(self, places=(*self.places, *places), pronoun=False if places else self.pronoun)
@@ -84,15 +111,13 @@ def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chu
                 found.append(Phrase())
             _attach(found, Place.of(token), early)
         elif token.role in _DESCRIBING:
-            said = () if token.role is Role.GENERIC else (token.value,)
             ahead = takewhile(lambda later: later.role is Role.LOOK, tokens[index:])
             if last and nouns & set(last.words) and any(t.value in nouns and t.value not in last.words for t in ahead):
-                found.append(Phrase(said))
+                found.append(Phrase().extended(token))
             elif last:
-                # "That" points back only when it stands alone: "that cup" may be any cup.
-                found[-1] = replace(last, words=last.words + said, pronoun=last.pronoun and token.role is not Role.LOOK)
+                found[-1] = last.extended(token)
             else:
-                found.append(Phrase(said))
+                found.append(Phrase().extended(token))
         elif not (token.role is Role.RELATIVE and last):
             found.append(token)
     return _gathered(found, early)

@@ -12,7 +12,7 @@ from learning.language import Language
 from learning.phrasebook.dialogues import feedback, lesson
 from learning.practising import practise
 from learning.replies import Reply, is_objection, is_praise, plainly, split_reply
-from learning.showing import Naming, show_verb, show_word
+from learning.showing import NameGiven, show_verb, show_word
 from learning.telling import inventory, whereabouts
 from perception.hearing import Utterance
 
@@ -44,14 +44,14 @@ _SWITCHES = {
 }
 
 
-def _naming(text: str, language: Language) -> Naming | None:
+def _naming(text: str, language: Language) -> NameGiven | None:
     if not (match := _WORD.fullmatch(plainly(text)) or _CALL.fullmatch(plainly(text))) or text.rstrip().endswith("?"):
         return None
     word, described = match["word"], match["subject"].startswith("the ")
     subject = description(match["subject"], language) if described else None
     if not language.could_be_a_name(word) or (described and (not subject or word in language.names)):
         return None
-    return Naming(word, bool(match["article"]), subject, match["article"] in ("called ", "named ", " "))
+    return NameGiven(word, bool(match["article"]), subject, match["article"] in ("called ", "named ", " "))
 
 
 def listening_switch(text: str) -> str | None:

@@ -9,7 +9,7 @@ from hardware.checked import Checked
 from hardware.settings import BaseSettings, Table
 from learning.concepts.settings import ConceptSettings
 from learning.orders import Commands
-from perception.settings import SpeechSettings
+from perception.settings import SpeechSettings, VisionSettings
 
 Confirms = Literal["confidence", "always", "never"]
 
@@ -75,6 +75,7 @@ class MindSettings(Checked):
     table: Table
     base: BaseSettings
     speech: SpeechSettings
+    vision: VisionSettings
     dialogue: DialogueSettings
     learning: LearningSettings
     concepts: ConceptSettings

@@ -15,16 +15,17 @@ from learning.phrases import Phrase
 from learning.replies import verdict
 from learning.situation import Situation
 from learning.tagging import Role
-from learning.taught import MOST_VIEWS, Synonym, TaughtWord, View
+from learning.taught import MOST_VIEWS, Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
 from learning.understanding import Scorer
+from learning.views import View
 from perception.things import Thing
 
 _CLEAR_SHARE, _TRIES = 0.95, 3
 
 
 @dataclass(frozen=True)
-class Naming:
+class NameGiven:
     """`subject` is None for "this". `spellings` are other ways in which the word may have been heard."""
 
     word: str
@@ -51,7 +52,7 @@ def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind, proper: 
     language = mind.language
     name = language.names.get(word, word)
     before, kind = mind.known(TaughtWord).get(name), language.kinds.get(name)
-    views = (*(before.views if before else ()), *map(View.of, things))[-MOST_VIEWS:]
+    views = (*(before.views if before else ()), *(View.of(thing, language.naming) for thing in things))[-MOST_VIEWS:]
     if before:
         return TaughtWord(name=name, noun=before.noun, colour=before.colour, proper=before.proper, views=views)
     noun = kind is Kind.NOUN or (noun and not kind)
@@ -64,7 +65,7 @@ def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind, proper: 
     )
 
 
-def _shown(naming: Naming, scorer: Scorer) -> Talk[int | None]:
+def _shown(naming: NameGiven, scorer: Scorer) -> Talk[int | None]:
     situation, phrase = scorer.situation, naming.subject
     if not phrase and (pointed := situation.held or situation.put_down):
         return pointed
@@ -86,7 +87,7 @@ def _shown(naming: Naming, scorer: Scorer) -> Talk[int | None]:
     return None
 
 
-def show_word(naming: Naming, mind: Mind, situation: Situation) -> Dialogue:
+def show_word(naming: NameGiven, mind: Mind, situation: Situation) -> Dialogue:
     if reason := unteachable(naming.word, mind.language):
         yield Refusal(reason)
         return

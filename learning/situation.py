@@ -1,7 +1,7 @@
 """The scene and the context that a command is understood in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from hardware.arrays import Array
 from hardware.camera import Frame
 from perception.appearance import FEATURES
+from perception.description import Description
 from perception.things import Thing
 
 
@@ -32,6 +33,7 @@ class Situation:
     recent: int | None = None
     put_down: int | None = None
     frames: Sequence[Frame] = ()
+    descriptions: Mapping[int, Description] = field(default_factory=dict)  # by id; a thing with none counts as plain
 
     @cached_property
     def ids(self) -> list[int]:

@@ -31,6 +31,7 @@ class Role(StrEnum):
     INFLECTED = auto()  # "lifting", "lifted"
     LOOK = auto()  # a noun or adjective with a learned meaning
     PLACE = auto()  # "on my left", "second"
+    COMPLEMENT = auto()  # "for nails", "with a red lid"
     UNKNOWN = auto()
 
 

@@ -1,5 +1,6 @@
-"""Words learned from a few views. The views themselves are kept, so that better features can be taken from them."""
+"""Words learned from a few views."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -9,10 +10,11 @@ from scipy.special import expit
 
 from hardware.arrays import Array
 from learning.gaussian import Gaussian
-from learning.stored import Lesson, Numbers, Stored
+from learning.naming import Naming
+from learning.stored import Lesson
+from learning.views import View
 from perception.appearance import COLOUR, SHAPE, dimensions
-from perception.segmentation import Cloud
-from perception.things import Thing, measured
+from perception.description import Description
 
 MOST_VIEWS = 20
 # How much one and the same thing varies with pose and light, in each aspect.
@@ -29,21 +31,6 @@ def _aspect(features: Array, name: str) -> Array:
     return dimensions(features) if name == "size" else features[:, COLOUR if name == "colour" else SHAPE]
 
 
-class View(Stored):
-    points: Numbers
-    colour: Numbers
-    base: float
-
-    @classmethod
-    def of(cls, thing: Thing) -> "View":
-        return cls(
-            points=thing.relief.columns.round(4), colour=np.median(thing.cloud.colours, 0), base=thing.relief.base
-        )
-
-    def features(self) -> Array:
-        return measured(Cloud(self.points, self.colour[None]), self.base).features
-
-
 class TaughtWord(Lesson):
     """An adjective means whatever its views have in common, unless it is known to be a colour."""
 
@@ -54,11 +41,18 @@ class TaughtWord(Lesson):
     views: Annotated[tuple[View, ...], Field(min_length=1, max_length=MOST_VIEWS)]
 
     def summary(self) -> dict[str, Any]:
-        return {"part": "noun" if self.noun else "adjective", "about": list(self.aspects), "views": len(self.views)}
+        about = [*self.aspects, *["picture"] * any(map(self._by_photo, self.views))]
+        return {"part": "noun" if self.noun else "adjective", "about": about, "views": len(self.views)}
+
+    def _by_photo(self, view: View) -> bool:
+        return self.noun and view.photo is not None and not view.photo.plain
 
     @cached_property
     def aspects(self) -> dict[str, Gaussian]:
-        features = np.array([view.features() for view in self.views])
+        """Of the views that are not judged by their photos."""
+        features = np.array([view.features for view in self.views if not self._by_photo(view)])
+        if not len(features):
+            return {}
         variation = {name: float((_aspect(features, name).var(0) / s**2).mean()) for name, s in _SPREADS.items()}
         shared = [
             name for name, value in variation.items() if self.noun or value <= max(_SHARED, min(variation.values()))
@@ -68,8 +62,19 @@ class TaughtWord(Lesson):
             for name in (["colour"] if self.colour else shared)
         }
 
-    def applies(self, features: Array) -> Array:
-        """For each thing, the probability that the word is true of it."""
+    def applies(self, features: Array, descriptions: Sequence[Description | None], naming: Naming) -> Array:
+        """For each thing, the probability that the word is true of it. A plain thing is never a printed or grained one."""
+        fit = self._by_gaussians(features) if self.aspects else np.zeros(len(features))
+        photographed = [view for view in self.views if self._by_photo(view)]
+        for index, description in enumerate(descriptions):
+            if description and not description.plain:
+                if self.noun and all(view.photo for view in self.views):
+                    fit[index] = 0
+                likenesses = (view.likeness(features[index], description, naming) for view in photographed)
+                fit[index] = max([fit[index], *likenesses])
+        return fit
+
+    def _by_gaussians(self, features: Array) -> Array:
         fit = np.ones(len(features))
         for name, looks in self.aspects.items():
             size = len(looks.mean)

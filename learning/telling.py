@@ -48,6 +48,6 @@ def whereabouts(phrase: Phrase, mind: Mind, situation: Situation) -> Dialogue:
     )
     answers = [f"The {describer.looks_like(situation.ids[i])} is {_where(i, situation, describer)}." for i in found[:4]]
     yield Tell(
-        " ".join(answers) or f"I see no {' '.join(phrase.words) or 'such thing'}.",
+        " ".join(answers) or f"I see no {phrase.text or 'such thing'}.",
         about=situation.ids[found[0]] if found else None,
     )

@@ -12,7 +12,7 @@ from learning.clauses import SEVERAL_STEPS
 from learning.grammar import Reading
 from learning.knowledge import Verb, relation_features
 from learning.language import Language
-from learning.lexicon import Applicability
+from learning.looks import ABSENT, Looks
 from learning.phrases import Phrase
 from learning.referring import refer
 from learning.screening import NoCommand
@@ -21,19 +21,24 @@ from learning.spatial import heading
 from perception.hearing import Utterance
 from perception.recogniser import Hypothesis
 
-ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
 _GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
 _MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0
 _KEPT = 30
+_CLEARLY_SEEN = 10 * ABSENT
+_NEW_NOUN = np.log(0.5)  # that a command names a thing by a word that only the picture model knows
 
 
 @dataclass(frozen=True)
 class Parse:
-    """One reading of one hypothesis, or why the hypothesis is no command. `score` is the recogniser's."""
+    """One reading of one hypothesis, or why the hypothesis is no command. `score` is the recogniser's.
+
+    `unknown` is the part of the score that words with no learned meaning have cost.
+    """
 
     reading: Reading | NoCommand
     score: float
     spoken: bool
+    unknown: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,13 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
             usual = [language.usualness(reading.order) for reading in readings]
             for reading, usualness in zip(readings, usual, strict=True):
                 words = [word for phrase in reading.phrases for word in (*phrase.words, *phrase.unread)]
-                faults = sum(word not in language.kinds for word in words) + (max(reading.verbs.values()) < 1)
+                stretched = max(reading.verbs.values()) < 1
+                unknown = sum(word not in language.kinds for word in words) + any(p.complement for p in reading.phrases)
+                faults = unknown + stretched
                 # Orders of different lengths do not compare, so each is held against its own rearrangements.
                 best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
                 score = hypothesis.score + usualness - best + language.habit(reading.view) + _GARBLED * min(faults, 2)
-                parses.append(Parse(reading, score, utterance.spoken))
+                parses.append(Parse(reading, score, utterance.spoken, _GARBLED * (min(faults, 2) - stretched)))
         except NoCommand as refusal:
             parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
     return parses
@@ -94,7 +101,7 @@ def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
 class Scorer:
     def __init__(self, language: Language, situation: Situation) -> None:
         self.language, self.situation = language, situation
-        self.looks = Applicability(language.knowledge.lexicon, situation.features)
+        self.looks = Looks(language, situation)
         self._weights = language.knowledge.weights.vector
         self.physical = cache(lambda name: self._plausibility(language.verbs[name]))
         self._referents = cache(partial(refer, language=language, looks=self.looks, situation=situation))
@@ -102,7 +109,12 @@ class Scorer:
     def fits(self, phrase: Phrase) -> Array:
         """How well each thing fits the phrase, from 0 to 1."""
         referents = self._referents(phrase, False, False, "robot")
-        return referents.fit / referents.ceiling
+        return referents.fit / (max(referents.best, _CLEARLY_SEEN) if referents.pictured else referents.ceiling)
+
+    def understands(self, phrase: Phrase) -> bool:
+        """Whether each of its words is learned, or the picture model has found the thing."""
+        known = not (phrase.unread or phrase.complement) and all(word in self.language.kinds for word in phrase.words)
+        return known or self._referents(phrase, False, False, "robot").pictured
 
     def rank(self, parses: Sequence[Parse], excluded: Collection[Action] = ()) -> list[Candidate]:
         """The best candidates first. Each action keeps the score of the reading that suits it best."""
@@ -128,6 +140,8 @@ class Scorer:
         if not usable:
             yield self._nothing(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
             return
+        if source.unknown and (thing.pictured or landmark.pictured) and not (thing.strange or landmark.strange):
+            source = replace(source, score=source.score - source.unknown + _NEW_NOUN, unknown=0.0)
         yield from self._rivals(source, reading, max(usable.values()))
         side = heading(reading.side, reading.view) if reading.side else None
         for verb, fit in usable.items():
@@ -152,14 +166,18 @@ class Scorer:
         phrases = reading.phrases or [Phrase()]
         referents = [self._referents(phrase, source.spoken, True, reading.view) for phrase in phrases]
         fits = [each.fit.max(initial=0) / each.ceiling for each in referents]
-        fit, said = min(fits), " ".join(phrases[int(np.argmin(fits))].words)
-        reason = "I do not see what else you could mean." if fit > 0.5 else f"I see no {said or 'object'}."
-        speech, perfect = source.score + np.log(verb_fit), sum(np.log(each.ceiling) for each in referents)
-        yield self._nothing(source, (speech, perfect + np.log(ABSENT)), reason)
-        for each in referents:
+        worst = phrases[int(np.argmin(fits))]
+        reason = "I do not see what else you could mean." if min(fits) > 0.5 else f"I see no {worst.text or 'object'}."
+        speech, perfect = source.score + np.log(verb_fit), sum(np.log(each.best) for each in referents)
+        missing = max(np.log(ABSENT * each.ceiling / each.best) for each in referents)
+        yield self._nothing(source, (speech, perfect + missing), reason)
+        for phrase, each in zip(phrases, referents, strict=True):
             if each.strange:
-                reason = f"I do not know what {each.strange!r} means."
-                yield self._nothing(source, (speech, perfect + np.log(each.doubt)), reason, True)
+                unseen = (
+                    self.language.is_new_noun(phrase) and each.fit.max(initial=0) / each.ceiling * ABSENT < each.doubt
+                )
+                reason = f"I see no {phrase.text}." if unseen else f"I do not know what {each.strange!r} means."
+                yield self._nothing(source, (speech, perfect + np.log(each.doubt)), reason, not unseen)
         if verb_fit < 1:
             yield self._nothing(
                 source, (source.score + np.log(1 - verb_fit), perfect), "I am not sure what to do.", True

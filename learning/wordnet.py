@@ -8,6 +8,15 @@ from pathlib import Path
 from hardware.problems import Problem
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
+_TANGIBLE = {
+    5,
+    6,
+    10,
+    13,
+    17,
+    20,
+    27,
+}  # its files of animals, artefacts, writings, food, objects, plants and substances
 Sense = tuple[str, int]  # a part of speech, and the offset of a synset in its file
 
 
@@ -39,6 +48,8 @@ class WordNet:
             )
         self.folder = folder
         self._file = cache(self._map)
+        self.kinds_of = lru_cache(4096)(self._kinds_of)
+        self.linked = lru_cache(16384)(self._linked)
         self.senses = lru_cache(4096)(self._senses)
 
     def _map(self, name: str) -> mmap.mmap:
@@ -60,7 +71,7 @@ class WordNet:
     def synset(self, sense: Sense) -> Synset:
         return parse_synset(self._line(f"data.{sense[0]}", sense[1]))
 
-    def linked(self, sense: Sense, symbols: str) -> set[Sense]:
+    def _linked(self, sense: Sense, symbols: str) -> set[Sense]:
         return {target for symbol, target in self.synset(sense).links if symbol in symbols.split()}
 
     def is_a(self, word: str, kind: str) -> bool:
@@ -69,6 +80,20 @@ class WordNet:
         for _ in range(4):
             level |= {parent for sense in level for parent in self.linked(sense, "@")}
         return bool(level & goal)
+
+    def _kinds_of(self, name: str) -> frozenset[Sense]:
+        """A noun's first senses, and all that they are a kind of. An unlisted compound goes by its last word."""
+        found = set(self.senses(name.lower(), "noun")[:2] or self.senses(name.lower().split()[-1], "noun")[:3])
+        level = found
+        while level := {parent for sense in level for parent in self.linked(sense, "@")} - found:
+            found |= level
+        return frozenset(found)
+
+    def names_a_thing(self, word: str) -> bool:
+        """Whether one of its first senses, in the singular or the plural, is something that can lie on a table."""
+        forms = (word, word.removesuffix("s"), word.removesuffix("es"))
+        senses = (sense for form in forms for sense in self.senses(form, "noun")[:4])
+        return any(self.synset(sense).topic in _TANGIBLE for sense in senses)
 
     def knows(self, word: str) -> bool:
         return any(self.senses(word, part) for part in ("noun", "verb", "adj", "adv"))

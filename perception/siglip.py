@@ -1,5 +1,6 @@
-"""SigLIP, which puts pictures and phrases into one space, on ONNX Runtime. Each tower is loaded when first needed."""
+"""SigLIP 2, which puts pictures and phrases into one space, on ONNX Runtime. Each tower is loaded when first needed."""
 
+import math
 import re
 import threading
 from functools import cache, lru_cache
@@ -15,12 +16,10 @@ from hardware.models import built, loading
 from perception.picture import Picture
 
 _CONVERSION = 1  # a new number makes every computer convert the weights again
-_GRID = 10  # patches a side. The model was trained on 14, which takes twice as long
 _BACKDROP = 200  # the grey that the surroundings fade to
-_SURROUNDINGS = 0.3  # how much of them is left, since a mask may miss a handle or a lid
+_SURROUNDINGS = 0.4  # how much of them is left, since a mask may miss a handle or a lid
 _OUTLINE = 0.02  # the mask is widened by this share of the picture
 _FEATHER = 2.0  # pixels
-_END_OF_TEXT = "</s>"  # it pads a text too
 _REMEMBERED_PHRASES = 4096
 
 
@@ -49,35 +48,32 @@ class _PictureTower:
         self._session = _session(folder / "picture.onnx", threads=1)  # the other core is for hearing
         with loading(folder):
             self._patches = np.load(folder / "patches.npy")
-            positions = np.load(folder / "picture_positions.npy")
-        trained = round(np.sqrt(len(positions)))
-        square = positions.reshape(trained, trained, -1)
-        scale = _GRID / trained
-        resampled = ndimage.zoom(square, (scale, scale, 1), order=1, grid_mode=True, mode="nearest")
-        self._positions = resampled.reshape(_GRID**2, -1)
+            self._positions = np.load(folder / "picture_positions.npy")
 
     def embed(self, picture: Picture) -> Array:
-        size = len(self._patches)
-        pixels = model_input(picture, _GRID * size).astype(np.float32)
-        patches = pixels.reshape(_GRID, size, _GRID, size, 3).swapaxes(1, 2).reshape(_GRID**2, -1)
+        size = len(self._patches)  # pixels a side of one patch
+        grid = math.isqrt(len(self._positions))  # patches a side
+        pixels = model_input(picture, grid * size).astype(np.float32)
+        patches = pixels.reshape(grid, size, grid, size, 3).swapaxes(1, 2).reshape(grid**2, -1)
         tokens = patches @ self._patches.reshape(patches.shape[1], -1) + self._positions
         return unit(self._session.run(None, {"tokens": tokens[None]})[0].ravel())
 
 
 class _TextTower:
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
+        from sentencepiece import SentencePieceProcessor
 
         self._session = _session(folder / "text.onnx", threads=2)  # a person is waiting for this one
         with loading(folder):
             self._words = np.load(folder / "words.npy", mmap_mode="r")
             self._positions = np.load(folder / "text_positions.npy")
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(len(self._positions))
-        self._tokenizer.enable_padding(length=len(self._positions), pad_id=self._tokenizer.token_to_id(_END_OF_TEXT))
+            self._tokenizer = SentencePieceProcessor(str(folder / "tokenizer.model"))
 
     def embed(self, phrase: str) -> Array:
-        tokens = self._words[self._tokenizer.encode(phrase.lower()).ids] + self._positions
+        """The model was trained on lower case, padded to a fixed length."""
+        length, tokenizer = len(self._positions), self._tokenizer
+        words = [*tokenizer.encode(phrase.lower())[: length - 1], tokenizer.eos_id()]
+        tokens = self._words[words + [tokenizer.pad_id()] * (length - len(words))] + self._positions
         return unit(self._session.run(None, {"tokens": tokens[None]})[0].ravel())
 
 

@@ -1,6 +1,6 @@
-"""Converts SigLIP's published weights into two 8-bit ONNX graphs, without PyTorch.
+"""Converts SigLIP 2's published weights into two 8-bit ONNX graphs, without PyTorch.
 
-Each graph takes a sequence of token embeddings, so that the caller chooses which tokens are worth the work.
+Each graph takes the embeddings of patches or words, and gives one vector.
 """
 
 import json
@@ -19,6 +19,7 @@ from hardware.models import fetch, loading
 
 _LAYER_NORM_EPSILON = 1e-6
 _USUAL_HEADS = 12  # what a config that leaves the number out means
+_ROWS_AT_ONCE = 8192  # of the word embeddings, which are 800 MB as a whole
 _LARGEST_WEIGHT = 63  # seven bits, since AVX2 without VNNI overflows on eight
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 
@@ -33,6 +34,15 @@ class _Graph:
 
     def weight(self, name: str) -> Array:
         return self._weights.get_tensor(f"{self._tower}.{name}").astype(np.float32)
+
+    def copy_halved(self, name: str, file: Path) -> None:
+        """Writes a large matrix in half precision."""
+        source = self._weights.get_slice(f"{self._tower}.{name}")
+        target = np.lib.format.open_memmap(file, "w+", np.float16, tuple(source.get_shape()))
+        for start in range(0, len(target), _ROWS_AT_ONCE):
+            end = min(start + _ROWS_AT_ONCE, len(target))
+            target[start:end] = source[start:end]
+        target.flush()
 
     def node(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
@@ -108,11 +118,11 @@ def _text_tower(graph: _Graph, folder: Path) -> None:
     last = graph.node("Gather", graph.encoder("tokens"), np.array([-1]), axis=1)
     graph.save(graph.linear(graph.norm(last, "final_layer_norm"), "head"), folder / "text.onnx")
     np.save(folder / "text_positions.npy", graph.weight("embeddings.position_embedding.weight"))
-    np.save(folder / "words.npy", graph.weight("embeddings.token_embedding.weight").astype(np.float16))
+    graph.copy_halved("embeddings.token_embedding.weight", folder / "words.npy")
 
 
 def convert(model: str, folder: Path) -> None:
-    shutil.copyfile(fetch(model, "tokenizer.json"), folder / "tokenizer.json")
+    shutil.copyfile(fetch(model, "tokenizer.model"), folder / "tokenizer.model")
     files = fetch(model, "config.json"), fetch(model, "model.safetensors")
     print(f"Converting {model}", file=sys.stderr)
     with loading(*files), safe_open(files[1], "numpy") as weights:

@@ -8,14 +8,12 @@ import app  # noqa: F401  (it sets how many threads the libraries start)
 from app.assembly import open_robot
 from app.config import load_config
 from app.home import Home
-from app.minds import hearing_for
+from app.minds import hearing_for, language_of
 from app.options import Setup
 from app.studio import Studio
 from hardware.clock import SteppedClock
 from hardware.voice import Voice
 from learning.knowledge import Knowledge
-from learning.language import Language
-from learning.wordnet import WordNet
 from perception.hearing import Hearing
 from tests.playing import Player
 
@@ -30,7 +28,7 @@ def config():
 
 @pytest.fixture(scope="session")
 def language(config):
-    return Language(Knowledge.starter(), WordNet(config.dialogue.wordnet))
+    return language_of(config, Knowledge.starter())
 
 
 @pytest.fixture(scope="session")

@@ -72,21 +72,23 @@ def capture(
 def see(
     context: typer.Context,
     frames: Annotated[list[Path], typer.Argument(help="Frame folders, or PCD or PLY files.")],
+    find: Annotated[
+        list[str] | None, typer.Option(metavar="PHRASE", help="Find what it names; give it once for each phrase.")
+    ] = None,
     labels: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a value for each object's pixels.")] = None,
     draw: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the picture with the objects outlined.")
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Find the objects in each picture."""
+    """Find and name the objects in each picture."""
     from app import seeing
     from app.minds import open_mind
 
     with open_mind(setup_of(context)) as mind:
         for frame in frames:
-            found = seeing.see(frame, mind.language, mind.table, labels, draw)
-            names = ", ".join(thing["name"] for thing in found) or "the table is empty"
-            report(as_json, {"file": str(frame), "objects": found}, f"{frame}: {names}")
+            seen = seeing.see(frame, mind, find or (), labels, draw)
+            report(as_json, seen, seeing.in_words(seen))
 
 
 @cli.command()

@@ -1,5 +1,5 @@
 from learning.describing import Describer
-from learning.lexicon import Applicability
+from learning.looks import Looks
 from sim.samples import tableful
 from tests.learning.literal_search import literal_search
 
@@ -8,7 +8,7 @@ def test_it_needs_as_few_words_as_the_literal_search(language, studio):
     counts = []
     for _ in range(24):
         situation = studio.situation(tableful(studio.rng, 4, studio.table, twins=0.5))
-        looks = Applicability(language.knowledge.lexicon, situation.features)
+        looks = Looks(language, situation)
         describer = Describer(language, situation, looks)
         nouns = [describer.noun(2), describer.noun(4)]
         count, _ = literal_search(looks, 1, 3, nouns)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from learning.frames import Reference
 from learning.imitation import Demonstration, learn_motion
-from learning.lexicon import Applicability
+from learning.looks import Looks
 from sim import gestures, samples
 
 points = st.tuples(st.floats(0.3, 0.9), st.floats(-0.5, 0.5), st.floats(0, 0.2)).map(np.array)
@@ -48,7 +48,7 @@ def test_the_learner_finds_each_landmark_itself(config, verb):
 
 def test_the_starter_words_name_things_that_it_has_not_seen(language, studio):
     things = [thing for _ in range(30) for thing in samples.tableful(studio.rng, 4, studio.table)]
-    looks = Applicability(language.knowledge.lexicon, studio.situation(things).features)
+    looks = Looks(language, studio.situation(things))
     fits = [looks.of_words([thing.colour, thing.noun])[index] for index, thing in enumerate(things)]
     assert np.mean(np.array(fits) > 0.5) > 0.95
 
