@@ -17,9 +17,10 @@ from learning.situation import Situation
 from learning.taught import TaughtWord
 from learning.understanding import Scorer, parse
 from learning.views import View
+from perception.dividing import divided
 from perception.hearing import Utterance
-from perception.segmentation import as_open3d
-from perception.tracking import Tracker
+from perception.segmentation import above_table, as_open3d, clusters
+from perception.tabletop import Tabletop
 from sim.samples import COLOURS, pick, places, sample
 from sim.scene import Scene
 from tests.playing import Player, of
@@ -86,11 +87,15 @@ def _segmentation(person: Player, rng: np.random.Generator) -> None:
         ).voxel_down_sample(0.005)
         cloud.select_by_index(cloud.segment_plane(0.006, 3, 200)[1], invert=True).cluster_dbscan(0.012, 8)
 
+    def segment(frame: object) -> None:
+        top = Tabletop.of(frame, person.robot.parts.table)
+        divided(list(clusters(above_table(top, person.robot.parts.performer.body()))), top)
+
     ours, theirs = [], []
     for _ in range(15):
         person.send(scene=_table(rng, person))
         (frame,) = person.robot.parts.camera.capture()
-        ours.append(seconds(Tracker(person.robot.parts.table).update, [frame], np.empty((0, 4))))
+        ours.append(seconds(segment, frame))
         theirs.append(seconds(textbook, frame))
     compare(ours, theirs, "Open3D's plane and DBSCAN")
 
