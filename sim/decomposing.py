@@ -18,7 +18,7 @@ _DENT = 0.06  # of its width: a shallower hollow is no dent
 _DENTED = 0.05  # of its hull's area: a scan with less over dents is taken as convex
 _THINNEST = 0.003  # of its length, for a part
 _VHACD = {
-    "maxConvexHulls": 96,  # with 32, a mug is half full
+    "maxConvexHulls": 96,  # with fewer, the wall of a bowl is several millimetres too thick
     "resolution": 50_000,
     "maxRecursionDepth": 8,
     "minimumVolumePercentErrorAllowed": 4,
