@@ -100,6 +100,7 @@ speech:
 
 vision:
   model: google/siglip2-base-patch16-224   # names things untaught: a SigLIP 2 on Hugging Face, or a folder
+  look_every: 3   # while idle, so that new things are named before they are spoken of; null looks only when spoken to
 
 dialogue:
   confirm: confidence   # or always, or never. A real arm always confirms until real answers bear the confidence out

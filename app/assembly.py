@@ -17,7 +17,7 @@ from app.options import Setup
 from app.robot import Robot
 from app.simulation import Simulation
 from behaviours.board import Ear, Parts
-from hardware.clock import Clock
+from hardware.clock import Clock, SteppedClock
 from hardware.collision import Workspace
 from hardware.handles import Worker
 from hardware.latch import Latch
@@ -73,6 +73,8 @@ def open_robot(
             for name in ("listener", "thinker", "attender", "describer")
         )
         base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
+        # In simulated time nobody waits for a look, and each look at recorded frames uses one up.
+        on_demand = isinstance(clock, SteppedClock) or (config.real and config.camera.driver == "frames")
         parts = Parts(
             clock=clock,
             latch=latch,
@@ -98,6 +100,7 @@ def open_robot(
             table=config.table,
             face=np.array([*config.person.at, config.head.at[2]]),
             wake_word=config.speech.wake_word,
+            look_every=None if on_demand else config.vision.look_every,
         )
         robot = Robot(parts, devices, simulation, news)
         robot.board.keepers.append(setup.home.write_down)

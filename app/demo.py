@@ -20,7 +20,13 @@ from hardware.problems import Problem
 from hardware.voice import Voice
 from sim.person import VOICE
 
-_LINES = ("{wake}, pick up the bottle.", "{wake}, put the cup on the box.", "The green one.")
+_LINES = (
+    "{wake}, pick up the banana.",
+    "{wake}, put the soccer ball in the bowl.",
+    "{wake}, put the cup on the box.",
+    "The green one.",
+)
+_MOTIONS = 2
 _FILMED_EVERY, _SPEED = 0.3, 2.5
 
 
@@ -86,7 +92,7 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
         script.report()
         stage.catch_up(moving=False)
     (folder / "transcript.txt").write_text("".join(map(plain, stage.events)), "utf-8")
-    if not any(isinstance(event, Acted) and event.ok for event in stage.events):
-        raise Problem(f"the demo did not end with the cup on the box; see {folder / 'transcript.txt'}")
+    if sum(isinstance(event, Acted) and event.ok for event in stage.events) < _MOTIONS:
+        raise Problem(f"the robot did not carry out the demo; see {folder / 'transcript.txt'}")
     film.save(folder / "demo.gif")
     print(f"Wrote {folder / 'transcript.txt'} and {folder / 'demo.gif'}", file=sys.stderr)

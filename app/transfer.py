@@ -15,7 +15,7 @@ _LARGEST = 500_000_000
 
 
 class Export(Checked):
-    heedful: Literal[1]
+    heedful: Literal[1, 2]  # format 1 differs only in that its words have no photos
     lessons: dict[str, list[dict[str, Any]]]
 
 
@@ -24,7 +24,7 @@ def export(mind: Mind, path: Path) -> int:
         kind: [shared.model_dump(mode="json") for each in mind.known(model).values() if (shared := each.shareable())]
         for kind, model in LESSONS.items()
     }
-    write_whole(path, json.dumps({"heedful": 1, "lessons": lessons}))
+    write_whole(path, json.dumps({"heedful": 2, "lessons": lessons}))
     return sum(map(len, lessons.values()))
 
 

@@ -73,6 +73,7 @@ class Parts:
     table: Table
     face: Array  # where the person's is
     wake_word: str
+    look_every: float | None  # seconds between looks while idle
 
 
 @dataclass(frozen=True)

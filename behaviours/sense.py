@@ -73,6 +73,31 @@ class Glance(Look):
         self.feedback_message = reason
 
 
+class KeepUp(Job[Situation]):
+    """Looks now and then while idle, so that a new thing is described before anybody speaks of it.
+
+    It leaves the blackboard's situation alone, so the next command still finds out what was put down last.
+    """
+
+    _due = 0.0
+
+    def initialise(self) -> None:
+        every, now = self.parts.look_every, self.parts.clock.now()
+        navigator = self.parts.navigator
+        if every and now >= self._due and not self.parts.hearing.speaking and (not navigator or navigator.docked):
+            self._due = now + every
+            super().initialise()
+
+    def start(self) -> Handle[Situation]:
+        return start_look(self.board)
+
+    def update(self) -> Status:
+        return super().update() if self._handle else Status.FAILURE
+
+    def fail(self, reason: str) -> None:
+        self.feedback_message = reason
+
+
 class Say(Job[None]):
     def start(self) -> Handle[None]:
         board, text = self.board, self.board.speech[0]

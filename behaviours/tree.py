@@ -19,7 +19,7 @@ from behaviours.leaves import Always, Loop, Step, steps
 from behaviours.listen import listen
 from behaviours.privacy import KeepExchange
 from behaviours.safety import Halted, enable
-from behaviours.sense import Glance, Microphone, speak
+from behaviours.sense import Glance, KeepUp, Microphone, speak
 from perception.hearing import Utterance
 
 
@@ -70,6 +70,7 @@ def build_tree(board: Board) -> Behaviour:
             Converse(board),
             glance,
             Step("A visitor?", board, notice_visitor),
+            KeepUp("Keep up with the table", board),
             Running("Idle"),
         ],
     )

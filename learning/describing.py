@@ -19,7 +19,6 @@ from perception.appearance import CORE
 
 CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
 TRUE_ENOUGH = 0.3
-_TIE_BREAK = 0.001
 _CLEAR_GAP = 0.03
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
 # "Your" is the person's, since the robot is speaking.
@@ -50,12 +49,9 @@ class Describer:
         everything = np.ones(self._looks.count)
         fits = {name: self._looks.of(name, everything)[index] for name, k in self._language.kinds.items() if k is kind}
         taught = {word.name for word in self._language.knowledge.lexicon.taught}
-        shares = self._looks.main_colours(index)  # of two colours that are both true, the one that covers more
-        liking = {
-            name: fit + (name in taught and fit > 0.5) + _TIE_BREAK * shares.get(name, 0)
-            for name, fit in fits.items()
-            if fit > TRUE_ENOUGH
-        }
+        if kind is Kind.COLOUR and not self._looks.plain[index]:
+            fits |= self._looks.main_colours(index)
+        liking = {name: fit + (name in taught and fit > 0.5) for name, fit in fits.items() if fit > TRUE_ENOUGH}
         return tuple(sorted(liking, key=lambda name: -liking[name]))
 
     def noun(self, identity: int) -> tuple[str, ...]:

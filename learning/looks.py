@@ -16,6 +16,7 @@ from perception.colours import COLOUR_NAMES
 ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
 _KNOWN_SHAPE = 0.9  # a plain thing whose shape is one of the starter nouns this surely needs no picture model
 _FULL_COLOUR = 0.5  # a thing is called by a colour that covers this share of it
+_DULL = 0.7
 _TRACE = 0.01
 _COLOUR_POWER = 2.4  # how fast a colour word fails as its share falls
 
@@ -91,8 +92,10 @@ class Looks(Applicability):
         return self._language.naming.name(self._embedding(index)) if self.pictured[index] else None
 
     def main_colours(self, index: int) -> dict[str, float]:
+        """How much each colour stands out. People pass over the white and grey between a packet's print."""
         description = self._descriptions[index]
-        return dict(zip(COLOUR_NAMES, description.colours.tolist(), strict=True)) if description else {}
+        shares = zip(COLOUR_NAMES, description.colours.tolist(), strict=True) if description else ()
+        return {name: share * (_DULL if name in ("grey", "white") else 1) for name, share in shares}
 
     def of_words(self, names: Sequence[str]) -> Array:
         """The robot's own words, whose noun may be one of the picture model's."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from hardware.problems import Problem
 
-FORMAT = 1
+FORMAT = 2  # format 1 differs only in that its words have no photos
 KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence", "network")
 _PASSING = (
     sqlite3.SQLITE_FULL,
@@ -109,6 +109,7 @@ class Memory:
         rows = [(item.kind, item.name, json.dumps(item.summary), item.value) for item in put]
         with self._explained(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
+            self._db.execute(f"PRAGMA user_version = {FORMAT}")
             self._db.executemany("DELETE FROM items WHERE kind = ? AND name = ?", erase)
             self._db.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", rows)
         self.changes += 1

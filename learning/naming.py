@@ -4,7 +4,6 @@ import sys
 import threading
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -22,7 +21,8 @@ from perception.description import Descriptions
 from perception.siglip import Siglip
 
 _SCALE = 112.7  # SigLIP's own factor from a cosine to a logit
-_TEMPERATURE = 1.45  # on small crops the model is too sure of its first choice
+_KINSHIP_TEMPERATURE = 1.45
+_NAMING_TEMPERATURE = 0.75  # near synonyms share their probability, so the first choice is likelier than it seems
 _SURE_NAME = 0.6
 
 # A logistic regression from the model's logits to the log odds against "none of these". docs/measurements.md has the fit.
@@ -43,7 +43,7 @@ def everyday_names() -> tuple[str, ...]:
 
 
 def head_of(name: str) -> str:
-    """ "Can" in both "soup can" and "can of beans"."""
+    """Such as "can", in both "soup can" and "can of beans"."""
     return name.partition(" of ")[0].split()[-1]
 
 
@@ -95,17 +95,17 @@ class Naming:
         colours = [word for word in words[:-1] if word in COLOUR_NAMES]
         odds += _PER_LOG_WORDS * np.log(len(words) - len(colours)) + _HAS_COLOUR * bool(colours)
         if (kin := self._kin(noun)).any():
-            kinship = softmax(rivals / _TEMPERATURE, axis=1) @ kin
+            kinship = softmax(rivals / _KINSHIP_TEMPERATURE, axis=1) @ kin
             odds += _KIND_IS_KNOWN + _PER_KINSHIP * np.log(kinship + _LEAST_KINSHIP)
         return odds
 
     def name(self, embedding: Array) -> str | None:
         """A name that it is sure of, or else the head that its likely names share, such as "can"."""
-        chances = softmax(_SCALE * self._names() @ embedding / _TEMPERATURE)
+        chances = softmax(_SCALE * self._names() @ embedding / _NAMING_TEMPERATURE)
         by_head = defaultdict[str, float](float)
         for name, chance in zip(everyday_names(), chances.tolist(), strict=True):
             by_head[head_of(name)] += chance
-        options: Sequence[tuple[float, str]] = [
+        options = [
             (chances.max(), everyday_names()[chances.argmax()]),
             max((chance, head) for head, chance in by_head.items()),
         ]

@@ -17,6 +17,7 @@ from perception.colours import COLOUR_NAMES
 _TRUE_ANYHOW = 0.1  # that a word with no known meaning is true of a thing
 _IN_FOCUS = 6.0  # equation 2's constant for the thing in the hand, or for the last one moved when "it" is said
 _UNKNOWN_NAME = 30  # how much likelier a wholly unknown name is to mean something else than any one thing here
+_NEARLY_AS_GOOD = 0.03  # as a share of the best fit
 _WORTH_A_THOUGHT = 0.1 * ABSENT  # below this, the picture model has not found the thing
 _WORTH_A_QUESTION = 10 * ABSENT  # the most that a phrase fits when a picture cannot bear all of it out
 
@@ -57,6 +58,11 @@ def _could_name_a_thing(words: list[str], language: Language) -> bool:
     return nominal and (wordnet.names_a_thing(words[-1]) or not wordnet.knows(words[-1]))
 
 
+def _levelled(fit: Array) -> Array:
+    """The small box is the smallest of all that look like boxes, and not of those that look most like one."""
+    return (1 + _NEARLY_AS_GOOD) * fit * fit.max() / (fit + _NEARLY_AS_GOOD * fit.max() + 1e-12)
+
+
 def _by_picture(phrase: Phrase, language: Language, looks: Looks) -> Array:
     """The picture model judges the noun and all that no learned word covers. Colours and sizes are measured."""
     kinds, taught = language.kinds, {word.name for word in language.knowledge.lexicon.taught}
@@ -75,7 +81,11 @@ def _by_picture(phrase: Phrase, language: Language, looks: Looks) -> Array:
     others = [{word: 1.0} for word in measured if word not in colours]
     text = " ".join([*(colour for colour in colours if colour in COLOUR_NAMES), *words, phrase.complement]).strip()
     named = looks.named(text, noun if noun in taught else words[-1].split()[-1])
-    fit = looks.of_all(others, [0.0] * len(others), named * looks.of_colours(colours))
+    fit = named * looks.of_colours(colours)
+    if others or phrase.places:
+        fit = _levelled(fit)
+    best = fit.max() + 1e-12
+    fit = best * looks.of_all(others, [0.0] * len(others), fit / best)
     # "The mug for Tom" and "the mug with care" look just like a mug.
     unverifiable = headed and phrase.complement and not phrase.complement.startswith("of ")
     return fit * min(1, _WORTH_A_QUESTION / max(fit.max(), ABSENT)) if unverifiable else fit

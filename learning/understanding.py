@@ -61,9 +61,10 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
             readings = language.read(hypothesis.text)
             usual = [language.usualness(reading.order) for reading in readings]
             for reading, usualness in zip(readings, usual, strict=True):
-                words = [word for phrase in reading.phrases for word in (*phrase.words, *phrase.unread)]
+                phrases = [inner for phrase in reading.phrases for inner in phrase.everything()]
+                words = [word for phrase in phrases for word in (*phrase.words, *phrase.unread)]
                 stretched = max(reading.verbs.values()) < 1
-                unknown = sum(word not in language.kinds for word in words) + any(p.complement for p in reading.phrases)
+                unknown = sum(word not in language.kinds for word in words) + any(p.complement for p in phrases)
                 faults = unknown + stretched
                 # Orders of different lengths do not compare, so each is held against its own rearrangements.
                 best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))

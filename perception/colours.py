@@ -9,9 +9,12 @@ from perception.picture import Picture
 
 COLOUR_NAMES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
 _HUE_BLUR = 3.0  # degrees
+_GREEN_SHOWS = 0.5  # neither daylight nor lamps tint a grey green, so a pale green counts for more
 _MOST_PIXELS = 2000
-_EVEN_TINT = 1.2  # in 8-bit steps: little more than rounding
+_EVEN_TINT = 1.5  # in 8-bit steps: little more than rounding
 _EVEN_SHADING = 6.0  # likewise, summed over the three channels
+_DEEPEST_SHADE = 2.2  # the lit side against the shaded one; black print on white is far more
+_BLACK_LEVEL = 10
 
 
 def _above(values: Array, level: float, blur: float = 0.04) -> Array:
@@ -27,6 +30,7 @@ def memberships(pixels: Array) -> Array:
     """How well each of COLOUR_NAMES suits each 8-bit pixel: (n, 11). Neighbouring names overlap, as they do in speech."""
     hue, saturation, value = (np.asarray(Image.fromarray(pixels[None]).convert("HSV"))[0] / 255).T
     hue = hue * 360
+    saturation = saturation * (1 + _GREEN_SHOWS * _hue_between(hue, 70, 182))
     black = 1 - _above(value, 0.22, 0.03)
     coloured = _above(saturation * np.sqrt(value), 0.2, 0.025) * _above(value, 0.14, 0.02)
     neutral = 1 - _above(saturation, 0.26, 0.03)
@@ -64,4 +68,5 @@ def is_plain(picture: Picture) -> bool:
     inner = picture.mask[:-2] & picture.mask[1:-1] & picture.mask[2:]
     roughness = np.abs(np.diff(brightness, 2, axis=0))[inner]
     smooth = not len(roughness) or np.quantile(roughness, 0.25) <= _EVEN_SHADING
-    return bool(np.median(off_colour) < _EVEN_TINT and smooth)
+    darkest, brightest = np.quantile(brightness[picture.mask] + _BLACK_LEVEL, [0.1, 0.9])
+    return bool(np.quantile(off_colour, 0.75) < _EVEN_TINT and smooth and brightest < _DEEPEST_SHADE * darkest)

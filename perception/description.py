@@ -24,6 +24,10 @@ class Description:
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
+    def embedding_so_far(self) -> Array | None:
+        return self._embedding
+
+    @property
     def embedding(self) -> Array:
         """Slow the first time. A thread that asks meanwhile waits for the one that asked first."""
         with self._lock:

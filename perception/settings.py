@@ -18,3 +18,4 @@ class SpeechSettings(Checked):
 
 class VisionSettings(Checked):
     model: str
+    look_every: Annotated[float, Field(ge=0.5)] | None

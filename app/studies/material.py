@@ -13,6 +13,7 @@ from learning.mind import Mind
 from learning.replies import without_call
 from learning.situation import Action, Situation
 from learning.stored import Numbers, Stored
+from perception.description import Description
 from perception.hearing import Hearing, Utterance
 from perception.recogniser import Hypothesis
 from perception.segmentation import Cloud
@@ -21,11 +22,30 @@ from perception.things import Thing
 _NO_ECHO = -1.0
 
 
+class Described(Stored):
+    """The numbers that were taken from a thing's picture. A plain thing may have needed no embedding."""
+
+    colours: Numbers
+    plain: bool
+    embedding: Numbers | None
+
+    @classmethod
+    def of(cls, description: Description) -> "Described":
+        return cls(colours=description.colours, plain=description.plain, embedding=description.embedding_so_far)
+
+
 class Seen(Stored):
     id: int
     base: float
     columns: Numbers
     features: Numbers
+    described: Described | None = None
+
+
+def _seen(thing: Thing, description: Description | None) -> Seen:
+    described = Described.of(description) if description else None
+    relief = thing.relief
+    return Seen(id=thing.id, base=relief.base, columns=relief.columns, features=thing.features, described=described)
 
 
 class Speech(Stored):
@@ -69,7 +89,12 @@ class Material(Stored):
         things = (
             Thing(s.id, Relief(s.columns, s.base), s.features, Cloud(s.columns, 0 * s.columns)) for s in self.things
         )
-        return Situation(tuple(things), self.table, self.held, self.recent)
+        descriptions = {
+            thing.id: Description(kept.colours, kept.plain, kept.embedding.copy)
+            for thing in self.things
+            if (kept := thing.described) and kept.embedding is not None
+        }
+        return Situation(tuple(things), self.table, self.held, self.recent, descriptions=descriptions)
 
 
 class Materials(Stored):
@@ -110,10 +135,7 @@ class Collector:
         self._episodes.append(
             Material(
                 episode=episode,
-                things=tuple(
-                    Seen(id=t.id, base=t.relief.base, columns=t.relief.columns, features=t.features)
-                    for t in seen.things
-                ),
+                things=tuple(_seen(thing, seen.descriptions.get(thing.id)) for thing in seen.things),
                 table=seen.table,
                 held=seen.held,
                 recent=seen.recent,

@@ -18,6 +18,11 @@ def frame(start):
     return start(*stack, *touching, dry_run=False).robot.parts.camera.capture()[0]
 
 
+@pytest.fixture
+def mind(start):
+    return start(home="other").robot.parts.mind
+
+
 def test_stacked_and_touching_things_are_found_and_drawn(frame, tmp_path):
     write_frame(tmp_path / "table", frame)
     done = heedful(
@@ -30,7 +35,7 @@ def test_stacked_and_touching_things_are_found_and_drawn(frame, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["pcd", "ply"])
-def test_point_clouds_are_read(frame, tmp_path, language, config, suffix):
+def test_point_clouds_are_read(frame, tmp_path, mind, suffix):
     rays, known = (
         frame.lens.rays @ frame.lens.world_from_camera[:3, :3],
         (frame.depth > 0) & (np.arange(480)[:, None] > 100),
@@ -38,7 +43,7 @@ def test_point_clouds_are_read(frame, tmp_path, language, config, suffix):
     cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector((rays * frame.depth[..., None])[known]))
     cloud.colors = open3d.utility.Vector3dVector(frame.colour[known] / 255)
     open3d.io.write_point_cloud(str(path := tmp_path / f"table.{suffix}"), cloud)
-    assert sorted(thing["name"].split()[0] for thing in see(path, language, config.table, None, None)) == [
+    assert sorted(thing["name"].split()[0] for thing in see(path, mind, (), None, None)["objects"]) == [
         "blue",
         "green",
         "red",
@@ -46,8 +51,8 @@ def test_point_clouds_are_read(frame, tmp_path, language, config, suffix):
     ]
 
 
-def test_a_frame_without_depth_is_not_an_empty_table(frame, tmp_path, language, config):
+def test_a_frame_without_depth_is_not_an_empty_table(frame, tmp_path, mind):
     frame.depth[:] = 0
     write_frame(tmp_path / "dark", frame)
     with pytest.raises(Problem, match="cannot see"):
-        see(tmp_path / "dark", language, config.table, None, None)
+        see(tmp_path / "dark", mind, (), None, None)
