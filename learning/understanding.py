@@ -174,9 +174,7 @@ class Scorer:
         yield self._nothing(source, (speech, perfect + missing), reason)
         for phrase, each in zip(phrases, referents, strict=True):
             if each.strange:
-                unseen = (
-                    self.language.is_new_noun(phrase) and each.fit.max(initial=0) / each.ceiling * ABSENT < each.doubt
-                )
+                unseen = self.language.is_new_noun(phrase) or not each.fit.max(initial=0) > ABSENT * each.ceiling
                 reason = f"I see no {phrase.text}." if unseen else f"I do not know what {each.strange!r} means."
                 yield self._nothing(source, (speech, perfect + np.log(each.doubt)), reason, not unseen)
         if verb_fit < 1:

@@ -21,11 +21,11 @@ from perception.segmentation import Cloud
 from perception.things import Thing, measured
 
 _LARGEST_PICTURE = 224  # pixels a side, which is all that the picture model reads
-# The log odds that a thing is the one in a view, set on scans of household things in simulation.
-_EVEN_COSINE = 0.72  # between the embeddings, at even odds for a thing of the same size and colour
+# The logit of how well a view fits a thing, set on scans of household things in simulation.
+_EVEN_COSINE = 0.83  # between the embeddings, at even odds for a thing of the same size and colour
 _PER_COSINE = 30.0
 _PER_SIZE = -8.0  # of the distance between the log dimensions
-_PER_COLOUR = -4.0  # of the share of the surface that differs in colour
+_PER_COLOUR = -5.0  # of the share of the surface that differs in colour
 
 
 class Photo(Stored):
@@ -87,7 +87,7 @@ class View(Stored):
         )
 
     def likeness(self, features: Array, description: Description, naming: Naming) -> float:
-        """The probability that a thing is what this view's photo shows."""
+        """From 0 to 1, how well this view's photo fits a thing."""
         assert self.photo
         cosine = self.photo.embedded(naming) @ description.embedding
         size = np.linalg.norm(dimensions(features) - dimensions(self.features))

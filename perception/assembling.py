@@ -98,6 +98,13 @@ def _is_sliver_of(whole: Part, part: Part) -> bool:
     return bool(colour_gap(colour_of(whole.cloud.colours), colour_of(part.cloud.colours)) < SAME_COLOUR)
 
 
+def _is_head_of(body: Part, part: Part) -> bool:
+    """A toy animal's neck creases as a stack does, but its head is small and of its body's colour."""
+    over = body.footprint.outside(part.points.mean(0)[None])[0] < 0 and part.bottom > body.bottom + _AFLOAT
+    alike = colour_gap(colour_of(body.cloud.colours), colour_of(part.cloud.colours)) < _SAME_SHADE
+    return bool(part.area < _SMALL and over and alike)
+
+
 def _is_fitting_of(whole: Part, part: Part) -> bool:
     """A handle, a cap or a knob: what could not stand there by itself, or is small and has the whole's colours."""
     small = part.area < min(_SMALL, _MINOR * whole.area)
@@ -127,7 +134,9 @@ def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
         return True
     if gap > TOUCHING:
         return False
-    either_way = (rule(*pair) for rule in (_is_lid_of, _is_shaft_of) for pair in ((whole, part), (part, whole)))
+    either_way = (
+        rule(*pair) for rule in (_is_lid_of, _is_shaft_of, _is_head_of) for pair in ((whole, part), (part, whole))
+    )
     return part.area < _CRUMB or _is_level_with(whole, part) or _is_fitting_of(whole, part) or any(either_way)
 
 

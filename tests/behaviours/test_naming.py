@@ -93,7 +93,7 @@ def test_a_thing_is_described_once_and_a_plain_one_never(start, monkeypatch):
     described, embed = [], Siglip.embed_picture
     monkeypatch.setattr(Siglip, "embed_picture", lambda *given: described.append(1) or embed(*given))
     person = start(FOOTBALL, DUCK, "blue box", "red can")
-    for text in ("what do you see", "pick up the soccer ball", "put it down", "where is the rubber duck"):
+    for text in ("what do you see", "where is the soccer ball", "pick up the blue box", "where is the rubber duck"):
         person.tell(text)
     assert len(described) == 2
 
