@@ -4,15 +4,15 @@ import numpy as np
 from PIL import Image
 from scipy.special import expit
 
-from hardware.arrays import Array
+from hardware.arrays import Array, unit
 from perception.picture import Picture
 
 COLOUR_NAMES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
 _HUE_BLUR = 3.0  # degrees
 _GREEN_SHOWS = 0.5  # neither daylight nor lamps tint a grey green, so a pale green counts for more
 _MOST_PIXELS = 2000
-_EVEN_TINT = 1.5  # in 8-bit steps: little more than rounding
-_EVEN_SHADING = 6.0  # likewise, summed over the three channels
+_EVEN_TINT = 2.0  # in 8-bit steps: little more than rounding
+_EVEN_SHADING = 9.0  # likewise, summed over the three channels
 _DEEPEST_SHADE = 2.2  # the lit side against the shaded one; black print on white is far more
 _BLACK_LEVEL = 10
 
@@ -61,8 +61,9 @@ def colour_shares(picture: Picture) -> Array:
 def is_plain(picture: Picture) -> bool:
     """Whether it has one colour and no print or grain. Shading changes only the brightness of a colour, and smoothly."""
     pixels = picture.colour[picture.mask] + 0.5
-    direction = np.median(pixels, axis=0)
-    direction /= np.linalg.norm(direction)
+    unclipped = pixels.max(1) < 255  # a channel that is cut off changes the colour
+    pixels = pixels[unclipped] if unclipped.any() else pixels
+    direction = unit(np.median(unit(pixels), axis=0))
     off_colour = np.linalg.norm(pixels - np.outer(pixels @ direction, direction), axis=1)
     brightness = picture.colour.sum(2, dtype=int)
     inner = picture.mask[:-2] & picture.mask[1:-1] & picture.mask[2:]
