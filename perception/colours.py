@@ -12,7 +12,8 @@ _HUE_BLUR = 3.0  # degrees
 _GREEN_SHOWS = 0.5  # neither daylight nor lamps tint a grey green, so a pale green counts for more
 _MOST_PIXELS = 2000
 _EVEN_TINT = 2.0  # in 8-bit steps: little more than rounding
-_EVEN_SHADING = 9.0  # likewise, summed over the three channels
+_EXACT_TINT = 1.2  # rounding alone. A small shape with many facets is rough, but this exact
+_EVEN_SHADING = 9.0  # in 8-bit steps, summed over the three channels
 _DEEPEST_SHADE = 2.2  # the lit side against the shaded one; black print on white is far more
 _BLACK_LEVEL = 10
 
@@ -70,4 +71,5 @@ def is_plain(picture: Picture) -> bool:
     roughness = np.abs(np.diff(brightness, 2, axis=0))[inner]
     smooth = not len(roughness) or np.quantile(roughness, 0.25) <= _EVEN_SHADING
     darkest, brightest = np.quantile(brightness[picture.mask] + _BLACK_LEVEL, [0.1, 0.9])
-    return bool(np.quantile(off_colour, 0.75) < _EVEN_TINT and smooth and brightest < _DEEPEST_SHADE * darkest)
+    even = np.quantile(off_colour, 0.75) < (_EVEN_TINT if smooth else _EXACT_TINT)
+    return bool(even and brightest < _DEEPEST_SHADE * darkest)

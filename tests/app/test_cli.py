@@ -10,7 +10,8 @@ from hardware.voice import Voice
 from tests.playing import heedful, scene
 
 
-def test_the_demo_plays_the_whole_job_with_no_network(tmp_path, voice, hearing, config):
+def test_the_demo_plays_the_whole_job_with_no_network(tmp_path, voice, hearing, config, language):
+    language.naming.prepare()
     hearing.prepare()
     Voice(config.sound.voice)
     done = heedful(tmp_path, "demo", "--json", "--out", tmp_path, env={**os.environ, "HF_HUB_OFFLINE": "1"})
@@ -18,7 +19,8 @@ def test_the_demo_plays_the_whole_job_with_no_network(tmp_path, voice, hearing, 
     assert [e["text"] for e in events if e["event"] == "asked"] == ["Which box, the green one or the blue one?"]
     things = {thing["id"]: thing["at"] for thing in events[-1]["objects"]}
     assert things["cup"] == pytest.approx([*things["green box"][:2], 0.13], abs=0.01)
-    assert "I see no bottle." in (tmp_path / "transcript.txt").read_text()
+    assert things["football"][:2] == pytest.approx(things["bowl"][:2], abs=0.04)
+    assert "I see no banana." in (tmp_path / "transcript.txt").read_text()
     assert Image.open(tmp_path / "demo.gif").n_frames > 20
 
 

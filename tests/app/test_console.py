@@ -138,7 +138,14 @@ def test_editing_teaching_forgetting_breaking_and_talking(browser, tmp_path):
         with page.expect_download() as download:
             page.click("#save")
         saved = yaml.safe_load(download.value.path().read_text())
-        assert {thing["id"] for thing in saved["objects"]} == {"cup", "green box", "blue box", "duck", "teddy 1"}
+        assert {thing["id"] for thing in saved["objects"]} == {
+            "cup",
+            "green box",
+            "blue box",
+            "duck",
+            "football",
+            "teddy 1",
+        }
         (tmp_path / "scene.json").write_text(json.dumps({"objects": saved["objects"][:1]}))
         page.set_input_files("#file", tmp_path / "scene.json")
         expect(page.locator("#picture text")).to_have_count(1)
