@@ -129,6 +129,8 @@ concepts:
   overhear: auto   # true or false; auto is off with a real microphone until someone says "Robot, start listening"
   pause: 30        # the silence that ends a conversation
   keep_days: 30    # kept conversations are erased after this long
+  keep_sound: false  # true keeps the sound of kept conversations, unless learning.keep_sound is false
+  classifier: null # of what is private, as a file from `heedful starter --privacy`; null uses the shipped one
   categories: null # a folder with a text file for each of ESA's categories; null uses WordNet
   embeddings: Xenova/all-MiniLM-L6-v2   # null uses ESA alone
 

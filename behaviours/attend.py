@@ -64,9 +64,7 @@ class Filter(Background[Ended]):
             parts.thinker.wait_for(parts.mind.refresh)  # a concept may just have been made private
             ended = parts.attention.end(parts.mind.concepts)
             if ended.kept:
-                if not parts.mind.learning.keep_sound:
-                    ended = replace(ended, kept=tuple(replace(each, audio=None) for each in ended.kept))
-                item = conversation_item(parts.mind.new_name(), ended, parts.concepts.keep_days)
+                item = conversation_item(parts.mind.new_name(), ended, parts.concepts, parts.mind.learning.keep_sound)
                 parts.thinker.wait_for(lambda: parts.mind.memory.change([item]))
                 parts.mind.last_kept = item.name
             return ended

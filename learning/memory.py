@@ -21,6 +21,7 @@ _PASSING = (
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_READONLY,
 )
+_ERASE_TALK = "DELETE FROM items WHERE kind = 'conversation' AND json_extract(summary, '$.concept') = ?"
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS items (
@@ -104,13 +105,16 @@ class Memory:
                 shown.setdefault(f"{kind}s", []).append({"name": name, **json.loads(summary)})
         return shown
 
-    def change(self, put: Iterable[Item] = (), erase: Iterable[tuple[str, str]] = ()) -> None:
-        """All of it or none. `erase` holds kinds and names."""
+    def change(
+        self, put: Iterable[Item] = (), erase: Iterable[tuple[str, str]] = (), erase_talk_about: Iterable[str] = ()
+    ) -> None:
+        """All of it or none. `erase` holds kinds and names, and `erase_talk_about` the names of concepts."""
         rows = [(item.kind, item.name, json.dumps(item.summary), item.value) for item in put]
         with self._explained(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             self._db.execute(f"PRAGMA user_version = {FORMAT}")
             self._db.executemany("DELETE FROM items WHERE kind = ? AND name = ?", erase)
+            self._db.executemany(_ERASE_TALK, [(concept,) for concept in erase_talk_about])
             self._db.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", rows)
         self.changes += 1
 

@@ -94,7 +94,9 @@ class Mind:
         if not self.learning.keep_sound and any(isinstance(lesson, Example) for lesson in put):
             raise Problem("I may not keep the sound of your voice, and a phrase cannot be learned without it.")
         erase = [*erase, *(episodes[name] for name in sorted(episodes)[:-MOST_EPISODES])]
-        self.memory.change([lesson.item() for lesson in put], [(lesson.kind, lesson.name) for lesson in erase])
+        doomed = [(lesson.kind, lesson.name) for lesson in erase]
+        private = [lesson.name for lesson in put if isinstance(lesson, Concept) and lesson.private]
+        self.memory.change([lesson.item() for lesson in put], doomed, erase_talk_about=private)
         for lesson in erase:
             self._lessons[lesson.kind].pop(lesson.name, None)
         for lesson in put:

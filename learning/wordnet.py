@@ -68,6 +68,14 @@ class WordNet:
         fields = self._line(f"index.{part}", start + 1).split()
         return tuple((part, int(offset)) for offset in fields[-int(fields[2]) :])
 
+    def irregular_bases(self, word: str) -> list[str]:
+        """What the word is an irregular form of, as "stole" is of "steal"."""
+        names = ("noun.exc", "verb.exc", "adj.exc")
+        starts = {name: self._file(name).find(f"\n{word} ".encode()) for name in names}
+        return [
+            base for name, start in starts.items() if start >= 0 for base in self._line(name, start + 1).split()[1:]
+        ]
+
     def synset(self, sense: Sense) -> Synset:
         return parse_synset(self._line(f"data.{sense[0]}", sense[1]))
 

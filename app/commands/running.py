@@ -108,6 +108,7 @@ def starter(
     context: typer.Context,
     out: Annotated[Path, typer.Argument(help="The JSON file to write.")],
     network: Annotated[bool, typer.Option("--network", help="The judge of answers, and not the vocabulary.")] = False,
+    privacy: Annotated[bool, typer.Option("--privacy", help="The classifier of what is private.")] = False,
 ) -> None:
     """Learn the shipped knowledge again from simulated examples."""
     import numpy as np
@@ -118,5 +119,15 @@ def starter(
 
     setup = setup_of(context, simulated=True)
     config, rng = setup.config, np.random.default_rng(setup.seed)
+    if privacy:
+        from learning.concepts.sensitivity_training import train
+        from learning.wordnet import WordNet
+
+        trained = train(WordNet(config.dialogue.wordnet), rng)
+        out.write_text(trained.head.model_dump_json() + "\n")
+        print(
+            f"Cross-validated: {trained.recall:.1%} of private sentences caught, {trained.false_alarms:.1%} of harmless ones"
+        )
+        return
     learned = learn_shipped(config, hearing_for(config), rng) if network else learn_starter(config, rng)
     out.write_text(learned.model_dump_json() + "\n")

@@ -1,6 +1,7 @@
 """Sentence embeddings, on ONNX Runtime."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import onnxruntime
@@ -29,3 +30,9 @@ class Embedder:
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
             vectors.append(self._session.run(None, inputs)[0][0].mean(0))
         return np.array(vectors) / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@cache
+def open_embedder(model: str) -> Embedder:
+    """One for the process, which any thread may use."""
+    return Embedder(model)

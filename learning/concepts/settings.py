@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, FilePath
 
 from hardware.checked import Checked
 
@@ -12,5 +12,7 @@ class ConceptSettings(Checked):
     overhear: bool | Literal["auto"]
     pause: Annotated[float, Field(ge=2, le=3600)]
     keep_days: Annotated[float, Field(gt=0, le=36500)]
+    keep_sound: bool
+    classifier: FilePath | None
     categories: Path | None
     embeddings: str | None

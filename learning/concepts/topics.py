@@ -10,7 +10,7 @@ from scipy.special import expit, logsumexp
 
 from hardware.arrays import Array, unit
 from learning.concepts.concept import Concept, Gist
-from learning.concepts.embedding import Embedder
+from learning.concepts.embedding import open_embedder
 from learning.concepts.esa import Index
 from learning.concepts.settings import ConceptSettings
 from learning.concepts.terms import content_words, term_of, terms_of
@@ -78,7 +78,7 @@ class Topics:
 
     def __init__(self, settings: ConceptSettings, wordnet: WordNet) -> None:
         self.index, self._model = Index(wordnet, settings.categories), settings.embeddings
-        self._embedder = Embedder(settings.embeddings) if settings.embeddings else None
+        self._embedder = open_embedder(settings.embeddings) if settings.embeddings else None
         lines = (files("learning.concepts") / "everyday.txt").read_text("utf-8").splitlines()
         self._crowd = [self._profile(Concept(name="everyday", keywords=tuple(line.split()))) for line in lines]
         self._concepts: Sequence[Concept] | None = None

@@ -48,7 +48,7 @@ def test_knife_and_fork_make_a_talk_about_spoons_and_plates_match(start):
 
 
 def test_public_talk_is_kept_with_its_sound_and_can_be_played_and_forgotten(start, voice, tmp_path):
-    person = teach(start())
+    person = teach(start(settings=["concepts.keep_sound=true"]))
     for line in sentences("table setting")[:6]:
         person.hear(voice.synthesise(line))
     assert b"plates" not in everything_on_disk(tmp_path)

@@ -1,0 +1,62 @@
+"""A text as the short stretches that are judged for privacy, and what WordNet says of their words."""
+
+import re
+from functools import lru_cache
+from itertools import groupby
+
+from learning.english import words_of
+from learning.wordnet import WordNet
+
+_WINDOW = 6  # words
+_STRIDE = 3  # words
+_LONGEST = 24  # words; a longer sentence is judged by its windows alone
+_FIGURE_RUNS = (1, 3, 4, 6)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)\s+|\n+")
+# Regular English inflection, as endings and what replaces each in the base form.
+_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
+_SHORTEST_BASE = 3  # letters
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if words_of(sentence)]
+
+
+def spans_of(sentence: str) -> list[str]:
+    """The sentence and its overlapping windows, without case or punctuation, which a recogniser may not give."""
+    words = words_of(sentence)
+    last = max(0, len(words) - _WINDOW)
+    windows = [words[start : start + _WINDOW] for start in (*range(0, last, _STRIDE), last)]
+    whole = [words] if len(words) <= _LONGEST else []
+    return list(dict.fromkeys(" ".join(span) for span in (*whole, *windows) if span))
+
+
+@lru_cache(4096)
+def base_forms(word: str, wordnet: WordNet) -> frozenset[str]:
+    """The word, and each word that it may be an inflection of."""
+    regular = {word.removesuffix(ending) + base for ending, base in _ENDINGS if word.endswith(ending)}
+    return frozenset({word, *(form for form in regular if len(form) >= _SHORTEST_BASE), *wordnet.irregular_bases(word)})
+
+
+@lru_cache(4096)
+def _kinds(word: str, wordnet: WordNet) -> frozenset[str]:
+    """The hypernyms of the noun's commonest sense. They go by name, since offsets differ between builds of WordNet."""
+    forms = sorted(base_forms(word, wordnet), key=lambda form: (-len(form), form))
+    found = level = set([sense for form in forms for sense in wordnet.senses(form, "noun")][:1])
+    while level := {parent for sense in level for parent in wordnet.linked(sense, "@")} - found:
+        found = found | level
+    return frozenset(f"{synset.words[0]}.{synset.topic}" for synset in map(wordnet.synset, found))
+
+
+def _figures(word: str, wordnet: WordNet) -> int:
+    """How many digits it holds. A number that is spelled out counts as one."""
+    return sum(map(str.isdigit, word)) or int("integer.23" in _kinds(word, wordnet))
+
+
+def traits_of(span: str, wordnet: WordNet) -> set[str]:
+    """The kinds of thing that it names, and how many figures it has in a row."""
+    words = span.split()
+    runs = groupby((_figures(word, wordnet) for word in words), key=bool)
+    longest = max(sum(run) for _, run in runs)
+    # WordNet reads a short word, such as "in" or "he", as an abbreviation.
+    kinds = {kind for word in words if len(word) > _SHORTEST_BASE for kind in _kinds(word, wordnet)}
+    return kinds | {f"{run} figures" for run in _FIGURE_RUNS if longest >= run}
