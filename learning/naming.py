@@ -26,13 +26,13 @@ _NAMING_TEMPERATURE = 0.75  # near synonyms share their probability, so the firs
 _SURE_NAME = 0.6
 
 # A logistic regression from the model's logits to the log odds against "none of these". docs/measurements.md has the fit.
-_BASE = -0.9
-_PER_LOGIT = 0.9  # of the phrase for the thing
-_PER_RIVAL_LOGIT = -0.37  # of all the everyday names together, which also explain the picture
-_PER_LOG_WORDS = 1.0  # longer phrases get lower logits
-_HAS_COLOUR = 1.5  # and so do those with a colour
-_PER_KINSHIP = 1.0  # of the log share of those names that are of the phrase's kind
-_KIND_IS_KNOWN = -0.4
+_BASE = -1.4
+_PER_LOGIT = 1.08  # of the phrase for the thing
+_PER_RIVAL_LOGIT = -0.44  # of all the everyday names together, which also explain the picture
+_PER_LOG_WORDS = 1.2  # longer phrases get lower logits
+_HAS_COLOUR = 1.2  # and so do those with a colour
+_PER_KINSHIP = 1.2  # of the log share of those names that are of the phrase's kind
+_KIND_IS_KNOWN = -0.5
 _LEAST_KINSHIP = 0.02
 
 
