@@ -136,4 +136,5 @@ class Robot:
         self.drop_dialogue()
         self.parts.performer.let_go()
         self.parts.tracker.clear()
+        self.board.situation = Situation((), self.parts.table.centre)
         self.board.recent, self.board.called_until = None, -1.0

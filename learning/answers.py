@@ -12,7 +12,7 @@ from learning.phrases import Phrase, Place, chunks
 from learning.replies import Reply, split_reply, verdict
 from learning.screening import NOT_ONE
 from learning.tagging import Role, Token
-from learning.understanding import Parse, parse
+from learning.understanding import Parse, is_command, parse
 from perception.hearing import Utterance
 
 _FARTHER_BACK = 3.0
@@ -108,7 +108,7 @@ def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> N
         narrowed := described(talk.parses, answer, (question.role,) if question.role else SLOTS, language)
     ):
         talk.parses = narrowed
-    elif (fresh := parse(_unprefaced(answer), language)) and (question.kind == "repeat" or _commands(fresh)):
+    elif (fresh := parse(_unprefaced(answer), language)) and (question.kind == "repeat" or is_command(fresh)):
         talk.parses, talk.declined, talk.first = fresh, set(), []
         return
     if reply is Reply.NO and question.kind == "confirm" and question.guess:
@@ -121,12 +121,8 @@ def _unprefaced(answer: Utterance) -> Utterance:
     return replace(answer, hypotheses=tuple(replace(h, text=opening.sub("", h.text)) for h in answer.hypotheses))
 
 
-def _commands(parses: list[Parse]) -> bool:
-    return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
-
-
 def could_answer(utterance: Utterance, most_words: int, language: Language) -> bool:
     """Whether speech with no wake word may be meant for an open question, rather than be other people's talk."""
     reply, rest = split_reply(utterance.text)
     short = len(rest.split()) <= most_words - bool(reply)
-    return short or bool(description(rest, language)) or _commands(parse(_unprefaced(utterance), language))
+    return short or bool(description(rest, language)) or is_command(parse(_unprefaced(utterance), language))

@@ -15,7 +15,9 @@ _SPATIAL = ("near", "touching", "between", "nearest", "furthest")
 def _inside_phrase(before: list[Token]) -> bool:
     """Whether the tokens end in a determiner and some words for a thing."""
     others = [token.role for token in before if token.role not in (*_NOMINAL, Role.PLACE)]
-    return bool(before) and before[-1].role in _NOMINAL and others[-1:] == [Role.DETERMINER]
+    if not before or before[-1].role not in _NOMINAL:
+        return False
+    return others[-1:] == [Role.DETERMINER] or before[-1].text == "something"
 
 
 def _opens_complement(last: Token, rest: list[Token], kinds: Mapping[str, Kind], wordnet: WordNet) -> bool:

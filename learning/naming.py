@@ -34,6 +34,7 @@ _HAS_COLOUR = 1.2  # and so do those with a colour
 _PER_KINSHIP = 1.2  # of the log share of those names that are of the phrase's kind
 _KIND_IS_KNOWN = -0.5
 _LEAST_KINSHIP = 0.02
+_AT_MOST_A_QUESTION = 2.5  # the log odds of "the lemon" for a thing that the robot itself calls a tennis ball
 
 
 @cache
@@ -97,6 +98,8 @@ class Naming:
         if (kin := self._kin(noun)).any():
             kinship = softmax(rivals / _KINSHIP_TEMPERATURE, axis=1) @ kin
             odds += _KIND_IS_KNOWN + _PER_KINSHIP * np.log(kinship + _LEAST_KINSHIP)
+            called_otherwise = (softmax(rivals / _NAMING_TEMPERATURE, axis=1) * ~kin).max(1) > _SURE_NAME
+            odds = np.where(called_otherwise, np.minimum(odds, _AT_MOST_A_QUESTION), odds)
         return odds
 
     def name(self, embedding: Array) -> str | None:

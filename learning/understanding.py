@@ -75,6 +75,11 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
     return parses
 
 
+def is_command(parses: Sequence[Parse]) -> bool:
+    """Whether the best hypothesis is worded as a verb is known to be."""
+    return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
+
+
 def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
     """The parses of each step. It is cut before a verb only where it is not one action, and each part then is."""
     whole, parts = parse(utterance, language), list[list[Parse]]()
@@ -90,7 +95,7 @@ def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
             parts[-1], pending = longer, pending + piece
         else:
             parts, pending = [*parts, alone], piece
-    return parts if all(isinstance(part[0].reading, Reading) for part in parts) else [whole]
+    return parts if all(map(is_command, parts)) else [whole]
 
 
 def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:

@@ -107,3 +107,15 @@ def test_see_finds_what_a_command_would(start, tmp_path):
     assert "duck" in names[duck["label"]]
     assert names[can["label"]] == "red can"
     assert hammer["label"] is None
+
+
+def test_two_things_for_one_verb_are_refused_and_not_half_done(start):
+    refusal = response(start(FOOTBALL, DUCK, "blue bowl").tell("put the duck and the soccer ball in the bowl"))
+    assert refusal.reason == "Please ask me for one thing at a time."
+
+
+def test_a_new_table_has_nothing_that_was_just_put_down(start):
+    person = start("red cup", "blue box")
+    person.tell("what do you see")
+    person.lay("red cup", "blue box", FOOTBALL)
+    assert response(person.tell("this is a doodad")).kind == "which"
