@@ -39,6 +39,8 @@ class Sound:
     echo: bool = False  # the robot's own voice may be in it
     ends: bool = True
     own: Audio | None = None  # what the robot is saying, at the speech rate
+    voiced: float = 0.0  # of an utterance: the seconds in which somebody speaks
+    cut: bool = False  # of an utterance: it is one piece of speech that ran past the length limit
 
 
 def read_audio(path: Path) -> Audio:

@@ -15,6 +15,8 @@ _STARTS, _CONTINUES = 0.5, 0.3  # voice probabilities
 _PRE_ROLL, POST_ROLL, _FEWEST_VOICED = 12, 8, 2  # in windows of 32 ms; a quick "no" is voiced for only a few
 _FADED = 0.003  # a share of the utterance's greatest power
 PAUSING, PAUSED, _SYLLABLE = 2, 5, 4  # windows: the first may be only the closure before a k or t
+_CUT_SHARE = 0.2  # overlong speech is cut within this last share of the limit
+_CUT_WINDOWS = 5  # the quiet is measured over more than the closure inside a word
 
 
 class VoiceDetector:
@@ -44,9 +46,10 @@ class Endpointer:
         self._rest = np.zeros(0, np.float32)
         self._before: deque[Array] = deque(maxlen=_PRE_ROLL)
         self._speech: list[Array] = []
+        self._voicing: list[bool] = []  # for each window of the speech
         self._voiced = self.silent = self.spurt = self.faint = self._loud = 0
         self._peak = 0.0
-        self._addressed = self._echo = False
+        self._addressed = self._echo = self._cut = False
         self._own: Audio | None = None  # what the robot said while the utterance was voiced
 
     @property
@@ -73,7 +76,11 @@ class Endpointer:
         if self._voiced < _FEWEST_VOICED:
             return None
         windows = [*self._before, *self._speech[: len(self._speech) - max(0, self.silent - POST_ROLL)]]
-        return Sound(Audio(np.concatenate(windows), SPEECH_RATE), self._addressed, self._echo, own=self._own)
+        return self._utterance(windows, self._voiced)
+
+    def _utterance(self, windows: list[Array], voiced: int) -> Sound:
+        audio, seconds = Audio(np.concatenate(windows), SPEECH_RATE), voiced * WINDOW / SPEECH_RATE
+        return Sound(audio, self._addressed, self._echo, own=self._own, voiced=seconds, cut=self._cut)
 
     def _step(self, window: Array, own: Audio | None) -> Iterator[Sound]:
         voiced = self._vad.voiced(window, self.speaking)
@@ -86,16 +93,33 @@ class Endpointer:
         self.spurt += loud and self._loud == (1 if self._voiced < _SYLLABLE else _SYLLABLE)
         self.faint = 0 if loud else self.faint + 1
         self._speech.append(window)
+        self._voicing.append(voiced)
         self._voiced += voiced
         self._own = self._own or (own if loud else None)
         self.silent = 0 if voiced else self.silent + 1
-        if self.silent >= self._pause or len(self._speech) >= self._longest:
+        if self.silent >= self._pause:
             yield from self._close()
+        elif voiced and len(self._speech) >= self._longest:
+            yield self._first_piece()
+
+    def _first_piece(self) -> Sound:
+        """Takes off the speech up to its quietest moment near the limit. The rest begins the next piece."""
+        start = int(self._longest * (1 - _CUT_SHARE))
+        near_limit = np.square(self._speech[start : self._longest]).sum(axis=1)
+        powers = np.convolve(near_limit, np.ones(_CUT_WINDOWS), "valid")
+        cut = start + int(powers.argmin()) + _CUT_WINDOWS // 2
+        self._cut = True
+        piece = self._utterance([*self._before, *self._speech[:cut]], sum(self._voicing[:cut]))
+        self._before.clear()
+        self._speech, self._voicing = self._speech[cut:], self._voicing[cut:]
+        self._voiced = sum(self._voicing)
+        return piece
 
     def _close(self) -> Iterator[Sound]:
         utterance = self.so_far()
         self._before.clear()
         self._speech, self._voiced, self.silent, self._own = [], 0, 0, None
+        self._voicing, self._cut = [], False
         if utterance:
             yield utterance
 

@@ -12,6 +12,9 @@ from perception.settings import SpeechSettings
 from perception.stream import Stream
 
 LONGEST_TEXT = 2000
+_LONGEST_HINTED = 15.0  # voiced seconds. A hint is short commands, and makes Whisper read long talk as one of them
+_FEWEST_LETTERS = 6.0  # for each voiced second; ordinary speech has about 13
+_WORDLESS = 2.0  # voiced seconds that may be a hum, a laugh or a drawn-out word
 
 
 @dataclass(frozen=True, repr=False)  # so that no log or traceback can quote it
@@ -27,6 +30,8 @@ class Utterance:
     overlapped: bool = False  # the robot spoke during it, and some of that may be left in it
     waited: float = 0.0  # the pause that ended it
     spurt: int = 0  # of a draft: the stretch of speech that it ends with
+    complete: bool = True  # False if the sound probably holds words that the text lacks
+    cut: bool = False  # it is the first, the last or any other piece of speech that ran past the length limit
 
     @classmethod
     def typed(cls, text: str, addressed: bool) -> "Utterance":
@@ -35,6 +40,11 @@ class Utterance:
     @property
     def text(self) -> str:
         return self.hypotheses[0].text
+
+
+def _too_few_words(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:
+    letters = sum(map(str.isalnum, hypotheses[0].text)) if hypotheses else 0
+    return letters < _FEWEST_LETTERS * (speech.voiced - _WORDLESS)
 
 
 class Hearing:
@@ -78,7 +88,7 @@ class Hearing:
         return heard
 
     def _once(self, speech: Sound, hint: str) -> Utterance | None:
-        key = self._stream.endpointer.spurt, len(speech.audio.samples), hint
+        key = self._stream.endpointer.spurt, len(speech.audio.samples), speech.cut, hint
         if not self._ready or self._ready[0] != key:
             self._ready = key, self._recognise(speech, hint)
         return self._ready[1]
@@ -102,14 +112,24 @@ class Hearing:
         """A recording as one utterance, pauses and all. A long one has its parts joined."""
         parts = list(self._stream.feed(Sound(audio)))
         if parts and audio.duration <= self._settings.longest_utterance:
-            return self._recognise(Sound(audio), hint)
-        texts = [heard.text for part in parts if (heard := self._recognise(part, hint))]
-        return Utterance((Hypothesis(" ".join(texts)),), spoken=True) if texts else None
+            return self._recognise(Sound(audio, voiced=sum(part.voiced for part in parts)), hint)
+        heard = [self._recognise(part, hint) for part in parts]
+        text = " ".join(each.text for each in heard if each)
+        complete = all(each and each.complete for each in heard)
+        return Utterance((Hypothesis(text),), spoken=True, complete=complete) if text else None
 
     def _recognise(self, speech: Sound, hint: str, quickly: bool = False) -> Utterance | None:
+        hint = "" if speech.cut or speech.voiced > _LONGEST_HINTED else hint
         hypotheses, encoding = self.recogniser.recognise(speech.audio, hint, quickly)
+        if hint and not quickly and _too_few_words(hypotheses, speech):
+            unhinted = self.recogniser.recognise(speech.audio, "")
+            if not _too_few_words(unhinted[0], speech):
+                hypotheses, encoding = unhinted
+        if not hypotheses:
+            return None
         heard = Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
-        return replace(heard, overlapped=speech.own is not None) if hypotheses else None
+        complete = not (hypotheses[0].capped or _too_few_words(hypotheses, speech))
+        return replace(heard, overlapped=speech.own is not None, complete=complete, cut=speech.cut)
 
     def encoder(self) -> Encoder:
         if not isinstance(self.recogniser, Encoder):

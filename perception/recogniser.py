@@ -17,6 +17,7 @@ class Hypothesis:
 
     text: str
     score: float = 0.0
+    capped: bool = False  # the decoder reached its limit of tokens before the text ended
 
 
 class Encoding(Protocol):

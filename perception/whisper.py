@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -22,6 +23,8 @@ _SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 10.0, 2.0, 30.0  # in a tighter wi
 _QUICK_WINDOW = 6.0
 _BEAM, _DOUBT = 4, 3.0
 _TOKENS_A_SECOND = 8
+_LONG_TEXT = 80  # characters
+_BROKEN_OFF = 0.7  # a reading with less than this share of a long greedy one has ended early
 
 
 @cache
@@ -51,6 +54,19 @@ def _said_once(text: str) -> str:
     sentences = re.split(r"(?<=[.?!]) ", text.strip())
     letters = [re.sub(r"\W", "", sentence.lower()) for sentence in sentences]
     return " ".join(s for i, s in enumerate(sentences) if not (i and letters[i - 1].startswith(letters[i])))
+
+
+class _Reading(NamedTuple):
+    text: str
+    score: float
+    tokens: int
+
+
+def _unbroken(beam: list[_Reading], greedy: _Reading) -> list[_Reading]:
+    """Each token costs probability, so on long speech a beam search prefers readings that end after a word or two."""
+    if len(greedy.text) < _LONG_TEXT:
+        return beam
+    return [reading for reading in beam if len(reading.text) >= _BROKEN_OFF * len(greedy.text)] or [greedy]
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,10 +131,17 @@ class Whisper:
         (result,) = decode(beam_size=1, return_scores=True, return_logits_vocab=not quickly)
         if steps := [] if quickly else result.logits[0]:
             encoded = replace(encoded, first_step=np.array(steps[0]))
+        readings = self._readings(result)
         if any(map(self._in_doubt, steps)):
             (result,) = decode(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True)
+            readings = _unbroken(self._readings(result), readings[0])
+        capped = {text.strip() for text, _, tokens in readings if tokens >= longest // 2 - 1}
+        hypotheses = ranked([(text, score) for text, score, _ in readings])
+        return [replace(each, capped=each.text in capped) for each in hypotheses], encoded
+
+    def _readings(self, result: ctranslate2.models.WhisperGenerationResult) -> list[_Reading]:
         texts = map(_said_once, self._tokenizer.decode_batch(result.sequences_ids))
-        return ranked(list(zip(texts, result.scores, strict=True))), encoded
+        return list(map(_Reading, texts, result.scores, map(len, result.sequences_ids)))
 
     def _in_doubt(self, step: ctranslate2.StorageView) -> bool:
         """Whether two different words were likely at one step. Case and punctuation do not count."""

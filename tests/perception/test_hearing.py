@@ -1,13 +1,17 @@
 from importlib.resources import files
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from faster_whisper.feature_extractor import FeatureExtractor
+from rapidfuzz.distance import Levenshtein
 
 from hardware.audio import Audio, Sound
 from hardware.problems import Problem
 from learning.english import words_of
 from perception.endpointing import Endpointer
+from perception.hearing import Hearing
+from perception.recogniser import Hypothesis
 from perception.vosk import Vosk
 from perception.whisper import log_mel
 
@@ -52,3 +56,38 @@ def test_vosk_gives_ranked_hypotheses(voice):
 def test_a_bad_vosk_folder_is_named(tmp_path):
     with pytest.raises(Problem, match="vosk_model"):
         Vosk(str(tmp_path))
+
+
+TALK = (
+    "The train to the coast leaves early, so we must pack the suitcases tonight and find the tickets. "
+    "My brother will water the garden while we are away, and he has promised to collect the letters. "
+    "If the weather stays warm we can walk along the cliffs and swim before breakfast every morning. "
+    "On the last evening there is a concert in the harbour, and afterwards they light a fire on the beach. "
+    "We come home on Monday, which leaves one whole day for the washing before school begins again."
+)
+
+
+def test_long_speech_loses_and_repeats_no_words(hearing, voice, language):
+    pieces = hearing.listen([Sound(voice.synthesise(TALK))], language.hint("robot"))
+    assert [(piece.cut, piece.complete) for piece in pieces] == [(True, True)] * 2
+    assert Levenshtein.distance(words_of(" ".join(piece.text for piece in pieces)), words_of(TALK)) <= 6
+
+
+def test_the_pieces_of_a_stream_join_up_and_meet_at_a_quiet_moment(config, voice):
+    speech = np.pad(voice.synthesise(TALK[:190]).at(16000).samples, 16000)
+    blocks = [Sound(Audio(block, 16000), ends=False) for block in np.array_split(speech, 300)]
+
+    def pieces(longest):
+        endpointer = Endpointer(config.speech.model_copy(update={"longest_utterance": longest}))
+        return [found.audio.samples for block in blocks for found in endpointer.feed(block)]
+
+    assert np.array_equal(np.concatenate(pieces(6)), *pieces(29))
+    assert pieces(6)[0][-512:].std() < speech.std() / 3
+
+
+@pytest.mark.parametrize("reading", [Hypothesis("Yes."), Hypothesis(TALK, capped=True)])
+def test_a_transcript_that_does_not_cover_the_sound_is_marked(config, voice, reading):
+    recogniser = SimpleNamespace(recognise=lambda *_: ([reading], None))
+    (heard,) = Hearing(config.speech, lambda: recogniser).listen([Sound(voice.synthesise(TALK[:96]))], "a hint")
+    assert not heard.complete
+    assert not heard.cut
