@@ -10,6 +10,7 @@ table:
   y: [-0.55, 0.55]
 
 # No part of the arm or its load enters the upright cylinder where the person stands, or a keep-out zone.
+# One that lies wholly more than 5 m from the arm's base is refused, as it is probably not in metres.
 person: {at: [1.3, 0], radius: 0.2}
 keep_out: []   # boxes, such as {x: [0.3, 0.5], y: [0.3, 0.6], z: [0, 0.4]}; with no z, at any height
 
@@ -96,7 +97,7 @@ speech:
   vosk_model: en-us                       # a language, downloaded by Vosk on first use, or a model's folder
   wake_word: robot
   end_silence: 0.6        # the pause that ends an utterance
-  longest_utterance: 20   # longer speech is cut into pieces
+  longest_utterance: 20   # longer speech is cut into pieces, at a quiet moment
 
 vision:
   model: google/siglip2-base-patch16-224   # names things untaught: a SigLIP 2 on Hugging Face, or a folder

@@ -10,6 +10,7 @@ from hardware.arrays import Array
 from hardware.relief import Relief
 from hardware.settings import ArmSettings, Place, Zone
 
+COLLISION = "something"
 _RESTING = 0.004  # a load whose underside is this near a surface stands on it
 
 
@@ -22,21 +23,29 @@ class Workspace:
     person: Place
     keep_out: Sequence[Zone]
 
-    def trespasses(self, spheres: Array) -> bool:
+    def trespassed(self, spheres: Array) -> str | None:
+        """What the robot calls the forbidden place that the spheres enter, if they enter one."""
         centres, radii = spheres[..., :3], spheres[..., 3]
-        distances = [np.linalg.norm(centres[..., :2] - self.person.at, axis=-1) - self.person.radius]
-        distances += [np.linalg.norm(centres - centres.clip(*zone.corners), axis=-1) for zone in self.keep_out]
-        return bool((np.array(distances) < radii).any())
+        if (np.linalg.norm(centres[..., :2] - self.person.at, axis=-1) - self.person.radius < radii).any():
+            return "the person's place"
+        for number, zone in enumerate(self.keep_out, 1):
+            if (np.linalg.norm(centres - centres.clip(*zone.corners), axis=-1) < radii).any():
+                return f"keep-out zone {number}"
+        return None
 
     def free(self, joints: Array, gap: float, obstacles: Sequence[Relief]) -> bool:
+        return self.hindrance(joints, gap, obstacles) is None
+
+    def hindrance(self, joints: Array, gap: float, obstacles: Sequence[Relief]) -> str | None:
+        """COLLISION, or else the forbidden place that is all that stands in the way."""
         spheres = self.anatomy.spheres(joints, gap)
         moving = self.anatomy.moving(spheres)
-        return not (
+        collides = (
             (moving[..., 2] < moving[..., 3]).any()
             or hits(moving, obstacles, self.settings.clearance)
-            or self.trespasses(moving)
             or self.anatomy.hits_itself(spheres)
         )
+        return COLLISION if collides else self.trespassed(moving)
 
 
 def hits(spheres: Array, obstacles: Sequence[Relief], clearance: float) -> bool:

@@ -38,8 +38,8 @@ class Guard:
         # Written so that a NaN fails each test.
         if not (anatomy.chain.allows(trajectory.joints) and overspeed(anatomy, trajectory, hand_speed) <= 1):
             raise Failure("That motion would break my arm's limits.")
-        if not self._workspace.free(trajectory.joints, gap, obstacles):
-            raise Failure("That motion would run into something.")
+        if hindrance := self._workspace.hindrance(trajectory.joints, gap, obstacles):
+            raise Failure(f"That motion would run into {hindrance}.")
         yield from self._supervise(start, 1.1 * trajectory.duration + 0.5, lambda: at(-1))
 
     def grip(self, gap: float) -> Steps:

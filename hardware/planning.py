@@ -62,7 +62,9 @@ class Planner(Sweeper):
         if not options:
             raise Failure("My fingers cannot get a grip on {it}: it is too wide or too flat.")
         if not (self._holding or any(map(self._feasible, options))):
-            raise Failure("Other things block my fingers' way to {it}." if self._reached else "I cannot reach {it}.")
+            raise self._failure(
+                "Other things block my fingers' way to {it}." if self._reached else "I cannot reach {it}."
+            )
         blocked = False
         for path in self._task.paths:
             for grasp in options if self._holding else filter(self._feasible, options):
@@ -72,7 +74,9 @@ class Planner(Sweeper):
                     blocked = True
                 except OutOfReach:
                     continue
-        raise Failure("Something blocks the way for {it}." if blocked else "That would take {it} out of my reach.")
+        raise self._failure(
+            "Something blocks the way for {it}." if blocked else "That would take {it} out of my reach."
+        )
 
     def _can_take(self, grasp: Grasp) -> bool:
         try:
@@ -80,7 +84,7 @@ class Planner(Sweeper):
         except OutOfReach:
             return False
         self._reached = True
-        return self._workspace.free(joints, grasp.opening, self._task.obstacles)
+        return self._free(joints, grasp.opening)
 
     def _way_to(self, grasp: Grasp) -> tuple[list[Step], tuple[Sweep | float, ...]]:
         """The way to the load, and the way back from it. An arm that was left in another posture parks first."""
@@ -110,7 +114,7 @@ class Planner(Sweeper):
         solved = self._reach(carried(grasp.flange, self._task.load.pose, ends), self._chain.parked)
         for drop, joints in zip(_DROPS, solved, strict=True):
             for gap in (grasp.opening, grasp.release):
-                if all(self._workspace.free(joints[None], width, self._task.obstacles) for width in (gap, grasp.width)):
+                if all(self._free(joints[None], width) for width in (gap, grasp.width)):
                     return raised(end, drop), gap
         raise Blocked
 
@@ -123,7 +127,9 @@ class Planner(Sweeper):
             if apart and collision.load_hits(task.load, raised(line(*middle), -0.008), task.obstacles, clearance):
                 continue
             poses = line(path[0], *middle, *([] if task.ends_held else [end]))
-            if not self._workspace.trespasses(task.load.spheres(poses)):
+            if place := self._workspace.trespassed(task.load.spheres(poses)):
+                self._forbidden = place
+            else:
                 joints = self._reach(carried(grasp.flange, task.load.pose, poses), start)
                 with suppress(Blocked):
                     return self._checked(np.vstack([start, joints]), grasp.width), poses

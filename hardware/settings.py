@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from hardware.arrays import Array, Point
 from hardware.checked import Checked
@@ -14,6 +14,15 @@ from hardware.problems import Problem
 Channel = Annotated[int, Field(ge=0, le=255)]
 Range = tuple[float, float]
 Positive = Annotated[float, Field(gt=0, le=100)]
+_BEYOND_ANY_ARM = 5.0  # metres. A wall or a person may well be just out of reach, so nearer places are accepted
+
+
+def _check_unit(distance: float) -> None:
+    if not distance <= _BEYOND_ANY_ARM:
+        raise ValueError(
+            f"it is {distance:.0f} m from the arm, wholly out of reach, and guards nothing; "
+            "give it in metres, not millimetres or centimetres"
+        )
 
 
 class Ranges(Checked):
@@ -34,10 +43,21 @@ class Zone(Ranges):
     def corners(self) -> Array:
         return np.transpose([self.x, self.y, self.z])
 
+    @model_validator(mode="after")
+    def _in_metres(self) -> Self:
+        _check_unit(float(np.linalg.norm(np.zeros(3).clip(*self.corners))))
+        return self
+
 
 class Place(Checked):
     at: tuple[float, float]
     radius: Annotated[float, Field(ge=0.1, le=2)]
+
+    @field_validator("at")
+    @classmethod
+    def _in_metres(cls, at: tuple[float, float]) -> tuple[float, float]:
+        _check_unit(float(np.hypot(*at)))
+        return at
 
     @model_validator(mode="after")
     def _in_front(self) -> Self:

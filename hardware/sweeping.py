@@ -8,7 +8,7 @@ import numpy as np
 
 from hardware.arm import Trajectory
 from hardware.arrays import Array
-from hardware.collision import Workspace
+from hardware.collision import COLLISION, Workspace
 from hardware.performer import Failure
 from hardware.relief import Relief
 from hardware.timing import timed
@@ -51,6 +51,16 @@ class Sweeper:
     def __init__(self, workspace: Workspace, obstacles: Sequence[Relief]) -> None:
         self._workspace, self._obstacles = workspace, obstacles
         self._chain, self._fingers = workspace.anatomy.chain, workspace.anatomy.fingers
+        self._forbidden: str | None = None  # a place that has barred a way that was otherwise clear
+
+    def _free(self, joints: Array, gap: float, *more: Relief) -> bool:
+        hindrance = self._workspace.hindrance(joints, gap, (*self._obstacles, *more))
+        if hindrance not in (None, COLLISION):
+            self._forbidden = hindrance
+        return hindrance is None
+
+    def _failure(self, otherwise: str) -> Failure:
+        return Failure(f"I would have to enter {self._forbidden}, and I may not." if self._forbidden else otherwise)
 
     def _reach(self, poses: Array, start: Array) -> Array:
         joints = self._chain.solve(poses, start)
@@ -61,7 +71,7 @@ class Sweeper:
     def _checked(self, joints: Array, gap: float, *more: Relief) -> Sweep:
         """Timing rounds the corners, so it is the timed path that gets checked."""
         trajectory = timed(self._workspace.anatomy, joints, self._workspace.settings.hand_speed)
-        if not self._workspace.free(trajectory.joints, gap, (*self._obstacles, *more)):
+        if not self._free(trajectory.joints, gap, *more):
             raise Blocked
         return Sweep(trajectory, gap)
 
@@ -88,4 +98,6 @@ class Sweeper:
             up = raised(here, float(np.clip(parked[2] - here[2], 0, self._fingers.room + 0.04)))
             return self._checked(np.vstack([start, self._reach(line(here, up, parked), start)]), gap)
         except (Blocked, OutOfReach):
-            raise Failure("I cannot get to my parked pose safely. Clear the way, or jog my arm near to it.") from None
+            raise self._failure(
+                "I cannot get to my parked pose safely. Clear the way, or jog my arm near to it."
+            ) from None

@@ -43,3 +43,22 @@ def test_any_text_loads_or_is_a_problem(text):
 def test_text_that_was_copied_from_a_page_reads_as_if_typed(tmp_path):
     (tmp_path / "mine.yaml").write_text("speech:\n  wake_word:\u00a0\uff41rmar.\n  end_silence: 1\n", "utf-8")
     assert load_config(tmp_path / "mine.yaml").speech.wake_word == "armar"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "keep_out=[{x: [300, 500], y: [-100, 100]}]",
+        "keep_out=[{x: [0.3, 0.5], y: [0, 0.2], z: [100, 400]}]",
+        "person={at: [1300, 0], radius: 200}",
+        "person.at=[130, 0]",
+    ],
+)
+def test_a_guarded_place_in_another_unit_is_refused(setting):
+    with pytest.raises(Problem, match=f"{setting[:6]}.*in metres, not millimetres"):
+        load_config(None, [setting])
+
+
+def test_a_person_and_a_wall_just_beyond_reach_are_accepted():
+    config = load_config(None, ["person.at=[2.5, 0]", "keep_out=[{x: [-10, -1.5], y: [-10, 10]}]"])
+    assert (config.person.at, len(config.keep_out)) == ((2.5, 0), 1)

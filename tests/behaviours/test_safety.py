@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from behaviours.events import Acted, Refused, Said, Stopped
+from behaviours.events import Acted, Said, Stopped
 from hardware.audio import SPEECH_RATE, Audio, Sound
 from hardware.voice import Voice
 from sim.acoustics import across, level
@@ -19,8 +19,13 @@ def test_something_new_in_the_arms_path_stops_it(start, at, stops):
 
 def test_the_arm_and_its_load_stay_out_of_a_keep_out_zone(start):
     person = start("red cup", "green box", dry_run=False, settings=["keep_out=[{x: [0.68, 0.72], y: [0, 0.04]}]"])
-    assert isinstance(response(person.tell("put the cup on the box")), Refused)
+    assert "keep-out zone 1" in response(person.tell("put the cup on the box")).reason
     assert response(person.tell("lift the cup")).ok
+
+
+def test_a_refusal_names_the_persons_place(start):
+    person = start(prop("red cup", (0.7, 0)), dry_run=False, settings=["person={at: [0.9, 0], radius: 0.2}"])
+    assert "the person's place" in response(person.tell("lift the cup")).reason
 
 
 def test_the_panda_does_the_job_too(start):
