@@ -1,6 +1,7 @@
 """Loads the models in other threads, while the main one is still importing."""
 
 import gc
+import importlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -11,6 +12,9 @@ from hardware.voice import Voice
 from perception.recogniser import open_recogniser
 
 T = TypeVar("T")
+# Open3D's import walks through sys.modules, and fails if another thread imports anything meanwhile. The other
+# libraries are used by several threads. So all are imported before the first thread starts.
+_IMPORTED_FIRST = ("hardware.geometry", "onnxruntime", "sentencepiece", "huggingface_hub.file_download")
 
 
 class Preloaded:
@@ -18,6 +22,8 @@ class Preloaded:
 
     def __init__(self, config: Config) -> None:
         gc.disable()
+        for name in _IMPORTED_FIRST:
+            importlib.import_module(name)
         self._pool = ThreadPoolExecutor(1, "loader")
         self.voice = self._loader(partial(Voice, config.sound.voice), config.sound.speaker is not None)
         self.recogniser = self._loader(partial(open_recogniser, config.speech), config.sound.microphone is not None)

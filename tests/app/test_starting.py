@@ -1,0 +1,19 @@
+import subprocess
+import sys
+
+WATCH_THREADS = """
+import sys, threading
+from app.config import load_config
+from app.preloading import Preloaded
+
+def start(thread):
+    print(all(name in sys.modules for name in ("open3d", "onnxruntime", "sentencepiece")))
+    sys.exit()
+
+threading.Thread.start = start
+Preloaded(load_config())
+"""
+
+
+def test_shared_libraries_are_imported_before_the_first_thread_starts():
+    assert subprocess.run([sys.executable, "-c", WATCH_THREADS], capture_output=True, text=True).stdout == "True\n"
