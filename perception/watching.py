@@ -12,6 +12,7 @@ import numpy as np
 
 from hardware.arrays import Array
 from hardware.problems import Problem
+from perception.gaps import without_jumps
 from perception.things import Thing
 
 Tracks = dict[str, Array]  # for each thing, rows of time, x, y and z
@@ -99,4 +100,4 @@ def read_tracks(path: Path) -> Tracks:
         rows[name].append(row)
     if not rows:
         raise Problem(f"{path}: has no rows under its header")
-    return {name: np.array(sorted(track, key=lambda row: row[0])) for name, track in rows.items()}
+    return {name: without_jumps(np.array(sorted(track, key=lambda row: row[0]))) for name, track in rows.items()}
