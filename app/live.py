@@ -102,7 +102,7 @@ def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str =
             microphone = optional(sound.microphone, lambda name: Microphone(name, speaker), notes)
         if microphone:
             stack.enter_context(closing(microphone))
-        clock, console = WallClock(), None
+        clock, console, address = WallClock(), None, ""
         robot = stack.enter_context(open_robot(setup, clock, occasion.dry_run, hearing, speaker, microphone))
         if microphone:
             microphone.on_sound = robot.news.set
@@ -110,12 +110,13 @@ def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str =
         robot.parts.thinker.start(lambda: robot.parts.mind.book)  # so that the first phrase does not wait for it
         if setup.config.console.enabled:
             console = stack.enter_context(closing(Console(robot, setup.config.console.port, sitting)))
-            notes.append(announce(console.server.address, setup.config.console))
+            address = announce(console.server.address, setup.config.console)
+            print(address, flush=True)
         stack.callback(robot.parts.latch.trip, "the program is ending")  # before anything slow is closed
         if sys.stdin.isatty() and sys.stdout.isatty():
             from app.terminal import Screen
 
-            screen = Screen(robot, microphone, robot.type_in)
+            screen = Screen(robot, microphone, robot.type_in, address)
             keyboard = threading.Thread(target=screen.run, daemon=True)
             stack.callback(keyboard.join, 2)
             stack.callback(screen.close)

@@ -42,7 +42,8 @@ def _outline(node: Behaviour, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 
 class Screen:
-    def __init__(self, robot: Robot, microphone: Microphone | None, typed: Callable[[str], None]) -> None:
+    def __init__(self, robot: Robot, microphone: Microphone | None, typed: Callable[[str], None], address: str) -> None:
+        """The console's `address` gets a line as wide as the terminal, so that it can be copied whole."""
         self._robot, self._microphone, self._typed = robot, microphone, typed
         self._lines: deque[tuple[str, str]] = deque(maxlen=200)
         robot.board.listeners.append(self._show)
@@ -52,9 +53,9 @@ class Screen:
         tree = FormattedTextControl(lambda: list(_outline(robot.root)))
         entry = TextArea(height=1, prompt="> ", multiline=False, accept_handler=self._accept)
         panes = VSplit([Frame(Window(tree, width=40), "Tree"), Frame(Window(talk, wrap_lines=True), "Dialogue")])
-        layout = Layout(
-            HSplit([panes, Window(FormattedTextControl(self._status), height=1, style="reverse"), entry]), entry
-        )
+        link = Window(FormattedTextControl(address), wrap_lines=True, dont_extend_height=True)
+        status = Window(FormattedTextControl(self._status), height=1, style="reverse")
+        layout = Layout(HSplit([*([link] if address else []), panes, status, entry]), entry)
         self._application = Application[None](layout, key_bindings=self._keys(), full_screen=True, refresh_interval=0.1)
         self._application.ttimeoutlen = 0.02
 
