@@ -35,7 +35,8 @@ class Simulation:
         )
 
     def _obey(self, order: Order) -> str:
-        return self.living_room.obey(order.name, {slot: str(value).upper() for slot, value in order.slots}) or "OK."
+        news = self.living_room.obey(order.name, {slot: str(value).upper() for slot, value in order.slots})
+        return news or "I understood, but nothing in the simulation carries that out."
 
     def _cue_partner(self, event: Event) -> None:
         if isinstance(event, Watching):

@@ -26,7 +26,7 @@ def orders_in(utterance: Utterance, mind: Mind) -> list[tuple[str, Order, float]
     preset = mind.commands.said(utterance.text)
     matches = {
         "own phrase": mind.phrasebook.match(utterance, mind.examples),
-        "sentence": match_sentences(utterance, mind.grammars),
+        "sentence": match_sentences(utterance, mind.grammars, mind.language.wordnet),
         "preset command": (preset, 0.99) if preset else None,
     }
     found = [(kind, match[0], match[1]) for kind, match in matches.items() if match and isinstance(match[0], Order)]

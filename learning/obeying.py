@@ -9,13 +9,17 @@ from learning.situation import Situation
 from learning.understanding import Scorer
 from perception.hearing import Utterance
 
+_IN_VIEW = 0.5  # how well a thing must fit its name
+
 
 def _at_the_table(order: Order, mind: Mind, situation: Situation) -> str | None:
     """The order as a command at the table, if all its things are in view."""
-    scorer, names = Scorer(mind.language, situation), mind.language.names
     things = [plain(value) for _, value in order.slots if value != "TABLE"]
-    in_view = all(thing in names and scorer.fits(Phrase((names[thing],))).max(initial=0) > 0.5 for thing in things)
-    if order.name not in ("MOVE", "BRING") or not things or not in_view or mind.commands.each()[order.name].call:
+    if order.name not in ("MOVE", "BRING") or not things or mind.commands.each()[order.name].call:
+        return None
+    scorer, names = Scorer(mind.language, situation), mind.language.names
+    phrases = (Phrase((names[thing],) if thing in names else tuple(thing.split())) for thing in things)
+    if not all(scorer.understands(phrase) and scorer.fits(phrase).max(initial=0) > _IN_VIEW for phrase in phrases):
         return None
     if order.name == "BRING":
         return f"pick up the {things[0]}"

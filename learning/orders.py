@@ -10,7 +10,8 @@ from pydantic import Field, model_validator
 
 from hardware.checked import Checked
 from hardware.problems import Problem
-from learning.english import words_of
+from learning.english import listing, words_of
+from learning.numbers import numbers_in
 
 Symbol = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
 
@@ -22,6 +23,14 @@ class Order:
 
     def __str__(self) -> str:
         return f"{self.name}({','.join(str(value) for _, value in self.slots)})"
+
+
+class OutOfRange(Order):
+    """A template's words, with a number that it does not allow. It is refused, and its `name` says why."""
+
+    @classmethod
+    def of(cls, numbers: list[str]) -> Self:
+        return cls(f"{listing(numbers, 'or').capitalize()} is out of range for that command.")
 
 
 class Command(Checked):
@@ -100,6 +109,7 @@ class Commands(Checked):
         for name, command in self.each().items():
             choices = ([value for value in self.slots[slot] if f" {plain(value)} " in joined] for slot in command.slots)
             for values in product(*choices):
-                if core(self.worded(order := Order(name, tuple(zip(command.slots, values, strict=True))))) == words:
+                order = Order(name, tuple(zip(command.slots, values, strict=True)))
+                if core(wording := self.worded(order)) == words and numbers_in(wording) == numbers_in(text):
                     return order
         return None

@@ -1,4 +1,4 @@
-"""The simulated living room that orders change, and the simulated person's own words for it."""
+"""The virtual living room that orders change, and the simulated person's own words for it."""
 
 import re
 from collections.abc import Mapping
@@ -50,8 +50,9 @@ class LivingRoom:
             case "CHARGE_BATTERY", []:
                 news = "BATTERY", "100%"
             case "SHOW_STATUS", []:
-                return " ".join(f"The {thing.lower()} is {state}." for thing, state in self.state.items())
+                states = ", ".join(f"the {thing.lower()} is {state}" for thing, state in self.state.items())
+                return f"In the virtual living room, {states}."
             case _:
                 return None
         self.state = {**self.state, news[0]: news[1]}
-        return f"The {news[0].lower()} is {news[1]}."
+        return f"In the virtual living room, the {news[0].lower()} is now {news[1]}. Nothing here has changed."

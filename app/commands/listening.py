@@ -74,6 +74,7 @@ def hear(
     from app.minds import hearing_for, open_mind
     from hardware.audio import read_audio
     from learning.meanings import orders_in
+    from learning.orders import OutOfRange
     from learning.replies import without_call
 
     setup = setup_of(context)
@@ -85,7 +86,8 @@ def hear(
                 continue
             heard = hearing.whole(read_audio(file), mind.hint(wake_word))
             matches = orders_in(without_call(heard, mind.language.tagger, wake_word), mind) if heard else []
-            order, probability = next(((order, p) for _, order, p in matches if p > _LIKELY), (None, 0.0))
+            likely = ((order, p) for _, order, p in matches if p > _LIKELY and not isinstance(order, OutOfRange))
+            order, probability = next(likely, (None, 0.0))
             text, command = heard.text if heard else "", order and {"name": order.name, "slots": dict(order.slots)}
             value = {"file": str(file), "text": text, "command": command, "probability": round(probability, 4)}
             report(as_json, value, f"{file}: {text}{f' -> {order}' if order else ''}")

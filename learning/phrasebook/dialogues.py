@@ -6,7 +6,7 @@ from learning.dialogue import NEVER_MIND, Dialogue, Question, Refusal, Tell, agr
 from learning.english import words_of
 from learning.mind import Mind
 from learning.obeying import obey
-from learning.orders import Order, plain
+from learning.orders import Order, OutOfRange, plain
 from learning.phrasebook.book import Book
 from learning.phrasebook.phrases import LONGEST_PHRASE
 from learning.phrasebook.training import Silent
@@ -22,6 +22,9 @@ def own_command(
     order: Order, probability: float, spoken: Utterance | None, mind: Mind, situation: Situation
 ) -> Dialogue:
     """`spoken` is the utterance if it was a learned phrase. A yes, or praise afterwards, makes it one more example."""
+    if isinstance(order, OutOfRange):
+        yield Refusal(order.name)
+        return
     mind.latest, mind.last_phrase = (), (order, spoken.audio) if spoken and spoken.audio and not spoken.called else None
     if probability < mind.dialogue.utilities.act_above:
         if not (yield from agrees(f"Shall I {mind.commands.worded(order)}?", confidence=probability)):

@@ -10,24 +10,13 @@ from hassil.expression import Alternative, Expression, Group, ListReference, Per
 from hassil.intents import IntentData, Intents, RangeSlotList, TextSlotList
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
-from unicode_rbnf import RbnfEngine
 
 from hardware.arrays import Array
 from hardware.problems import Problem
+from learning.numbers import numbers_in, spelled
 
 LONGEST, _DEEPEST, _MOST_NUMBERS = 160, 60, 1000
 _BEAM, _PROGRESS = 16, 0.6  # while the end is not reached, each letter that is explained is worth this much of an edit
-
-
-@cache
-def _speller() -> RbnfEngine:
-    return RbnfEngine.for_language("en")
-
-
-def spelled(text: str) -> str:
-    """With numbers as words, as they are said."""
-    text = re.sub(r"(?<=\d)[ -]?oz\b", " ounce", text)
-    return re.sub(r"\d{1,9}", lambda number: _speller().format_number(int(number[0])).text.replace("-", " "), text)
 
 
 @lru_cache(10_000)
@@ -48,6 +37,7 @@ class Search:
         self._intents, self._heard = intents, letters(heard)[:LONGEST]
         self._starts, self._ends = np.triu_indices(len(self._heard) + 1)
         self._spans = [self._heard[start:end] for start, end in zip(self._starts, self._ends, strict=True)]
+        self._numbers = sorted(numbers_in(heard))
         self._distances = cache(self._table)
 
     def _table(self, text: str) -> Array:
@@ -63,15 +53,18 @@ class Search:
         return _Beam([texts[index] for index in kept], costs[kept])
 
     def _values(self, reference: ListReference, data: IntentData) -> Iterator[Expression]:
-        """A wildcard has no values to be near, so its sentences match only word for word."""
+        """A wildcard has no values to be near, so its sentences match only word for word.
+
+        A range also gives the numbers that were said, so that one outside it is not taken for a neighbour.
+        """
         values = data.slot_lists.get(reference.list_name) or self._intents.slot_lists.get(reference.list_name)
         numbers = reference.get_inline_range() if reference.is_inline_range else None
         if isinstance(values, TextSlotList):
             yield from (value.text_in for value in values.values)
         elif numbers := (values.start, values.stop, values.step) if isinstance(values, RangeSlotList) else numbers:
-            yield from (
-                TextChunk(str(number)) for number in range(numbers[0], numbers[1] + 1, numbers[2])[:_MOST_NUMBERS]
-            )
+            allowed = list(map(str, range(numbers[0], numbers[1] + 1, numbers[2])[:_MOST_NUMBERS]))
+            spellings = set(map(letters, allowed))
+            yield from map(TextChunk, allowed + [said for said in self._numbers if letters(said) not in spellings])
         elif values is None:
             raise Problem(f"the list {{{reference.list_name}}} is not defined")
         else:

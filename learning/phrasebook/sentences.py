@@ -1,7 +1,7 @@
 """Commands from a user's own hassil templates. The nearest sentences to what was heard are scored against the sound."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,20 +10,23 @@ from scipy.special import expit
 
 from hardware.problems import Problem
 from learning.english import words_of
-from learning.orders import Order
+from learning.numbers import numbers_in, signs_spelled, spelled
+from learning.orders import Order, OutOfRange
+from learning.phrasebook.opposites import opposed
 from learning.stored import Lesson
+from learning.wordnet import WordNet
 from perception.hearing import Utterance
+from perception.recogniser import Hypothesis
 
 if TYPE_CHECKING:
     from hassil.intents import Intents
 
-_RESCORED, _FARTHER = (
-    6,
-    5,
-)  # how many sentences are scored against the sound, and how many edits behind the best one may be
+_RESCORED = 6  # how many sentences are scored against the sound
+_FARTHER = 5  # how many edits behind the best sentence one may be
 _EDIT, _SOUND = 0.6, 0.6  # nats for each edit, and the weight of the recogniser's log probability
 _MEANT = (25.0, 0.36)  # the slope and middle of the probability, by the share of letters that differ
 _HINT_WORDS = 60
+_NEAR_MATCH = 0.9  # the most that other words than a template's own can reach, so that the robot asks first
 
 
 class Sentences(Lesson):
@@ -57,7 +60,7 @@ class Sentences(Lesson):
     def order(self, text: str) -> Order | None:
         from hassil import recognize
 
-        result = recognize(text, self.intents)
+        result = recognize(signs_spelled(text), self.intents) or recognize(spelled(text), self.intents)
         return Order(result.intent.name, tuple((e.name, e.value) for e in result.entities_list)) if result else None
 
     @cached_property
@@ -78,34 +81,66 @@ class Sentences(Lesson):
         return f"{', '.join(phrases).capitalize()}. {example[:120].capitalize()}."
 
 
-def match_sentences(utterance: Utterance, grammars: Sequence[Sentences]) -> tuple[Order, float] | None:
+@dataclass(frozen=True)
+class _Option:
+    text: str
+    order: Order
+    cost: float  # in edits
+
+
+def _reading(text: str, heard: str, grammar: Sentences, spoken: bool) -> Order | None:
+    """The order of a sentence that is near to what was heard, unless it would change a number."""
+    said, offered = numbers_in(heard), numbers_in(text)
+    if not (order := grammar.order(text)):
+        return OutOfRange.of(sorted(said)) if said and said <= offered else None
+    # In a spoken name such as "twelve ounce", the number may be misheard like any other word.
+    by_name = spoken and all(isinstance(value, str) for _, value in order.slots)
+    return order if by_name or said <= offered else None
+
+
+def _options(
+    utterance: Utterance, heard: Sequence[Hypothesis], grammars: Sequence[Sentences], wordnet: WordNet
+) -> list[_Option]:
+    """The nearest sentences, best first, one for each order."""
+    near = [
+        (distance - hypothesis.score / 2, text, hypothesis.text, grammar)
+        for hypothesis in heard
+        for grammar in grammars
+        for text, distance in grammar.nearest(hypothesis.text).items()
+    ]
+    near.sort(key=lambda each: each[0])
+    options, tried = dict[str, _Option](), set[str]()
+    for cost, text, source, grammar in near:
+        if cost > near[0][0] + _FARTHER or len(options) == _RESCORED:
+            break
+        if text in tried or opposed(utterance.text, text, wordnet):
+            continue
+        if order := _reading(text, source, grammar, utterance.spoken):
+            tried.add(text)
+            options.setdefault(repr((order.name, sorted(order.slots))), _Option(text, order, cost))
+    return list(options.values())
+
+
+def match_sentences(
+    utterance: Utterance, grammars: Sequence[Sentences], wordnet: WordNet
+) -> tuple[Order, float] | None:
     if not grammars:
         return None
-    from learning.phrasebook.nearest import letters, spelled
+    from learning.phrasebook.nearest import letters
 
-    heard = {letters(h.text): h for h in reversed(utterance.hypotheses) if h.score > -3}
-    exact = [
-        next(filter(None, (g.order(t) for g in grammars for t in (h.text, spelled(h.text)))), None)
-        for h in heard.values()
-    ]
+    heard = list({letters(h.text): h for h in reversed(utterance.hypotheses) if h.score > -3}.values())
+    exact = [next(filter(None, (grammar.order(h.text) for grammar in grammars)), None) for h in heard]
     if exact[0] and all(order == exact[0] for order in exact):
         return exact[0], 0.999
-    edits: dict[tuple[str, int], float] = defaultdict(lambda: np.inf)
-    for hypothesis in heard.values():
-        for index, grammar in enumerate(grammars):
-            for text, distance in grammar.nearest(hypothesis.text).items():
-                edits[text, index] = min(edits[text, index], distance - hypothesis.score / 2)
-    fewest, options = min(edits.values()), dict[str, tuple[str, Order, float]]()
-    for (text, index), cost in sorted(edits.items(), key=lambda pair: pair[1]):
-        if cost <= fewest + _FARTHER and len(options) < _RESCORED and (order := grammars[index].order(text)):
-            options.setdefault(repr((order.name, sorted(order.slots))), (text, order, cost))
-    meant = float(expit(_MEANT[0] * (_MEANT[1] - fewest / max(len(letters(utterance.text)), 1))))
-    if not options or meant < 0.05:
+    if not (options := _options(utterance, heard, grammars, wordnet)):
         return None
-    texts, orders, costs = zip(*options.values(), strict=True)
-    scores = -_EDIT * np.array(costs)
-    if utterance.encoding and len(texts) > 1:
-        scores += _SOUND * np.array(utterance.encoding.score(texts, utterance.called))
+    meant = float(expit(_MEANT[0] * (_MEANT[1] - options[0].cost / max(len(letters(utterance.text)), 1))))
+    if meant < 0.05:
+        return None
+    scores = -_EDIT * np.array([option.cost for option in options])
+    if utterance.encoding and len(options) > 1:
+        scores += _SOUND * np.array(utterance.encoding.score([option.text for option in options], utterance.called))
     odds = np.exp(scores - scores.max())
-    # Words that no template holds may change what is meant, so such a command is always checked.
-    return orders[int(odds.argmax())], float(meant / odds.sum()) * (1.0 if fewest <= 2 else 0.9)
+    best, probability = options[int(odds.argmax())], float(meant / odds.sum())
+    own_words = letters(best.text) == letters(utterance.text)
+    return best.order, probability if own_words else min(probability, _NEAR_MATCH)

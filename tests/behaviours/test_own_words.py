@@ -11,8 +11,10 @@ from app.lessons import teach
 from behaviours.events import Acted, Asked, Commanded, Heard, Learned, Said, Stopped
 from hardware.audio import Audio
 from hardware.problems import Problem
+from learning.obeying import obey
 from tests.espeak import name_of, say_order, speak
 from tests.playing import heedful, of, response
+from tests.textured import FOOTBALL
 
 TEMPLATES = """
 intents: {Brew: {data: [{sentences: ["(make|get) me {cups} cup[s] of {drink}"]}]}}
@@ -136,8 +138,27 @@ def test_an_order_uses_the_arm_when_its_things_are_on_the_table(start, tmp_path,
     lesson(person, tmp_path, [("MOVE(CUP,BOX)", speak("time to tidy up", "en", rng))])
     assert obeyed(person, speak("time to tidy up", "en", rng), addressed=True)
     assert of(Acted, person.events)[0].text == "put the cup on the box"
-    assert of(Said, person.tell("please bring me the newspaper"))[0].text == "The newspaper is with you."
-    assert "The newspaper is with you." in of(Said, person.tell("show status"))[0].text
+    virtual = "In the virtual living room, the newspaper is now with you. Nothing here has changed."
+    assert of(Said, person.tell("please bring me the newspaper"))[0].text == virtual
+    assert "the newspaper is with you" in of(Said, person.tell("show status"))[0].text
+    assert "virtual" in of(Said, person.tell("clean the table"))[0].text
+
+
+def test_an_order_uses_the_arm_for_a_thing_that_only_the_picture_model_knows(start):
+    slots = "commands.slots.object=[SOCCER_BALL, HAMMER]"
+    person = start(FOOTBALL, "green box", settings=[slots])
+    mind, situation = person.robot.parts.mind, lambda: person.robot.board.situation
+    assert "virtual" in of(Said, person.tell("bring the hammer"))[0].text
+    assert next(obey(mind.commands.parse("BRING(SOCCER_BALL)"), mind, situation())).by_arm
+
+
+def test_a_number_out_of_range_is_refused_aloud(start, tmp_path):
+    person = start()
+    (tmp_path / "drinks.yaml").write_text(TEMPLATES)
+    (tmp_path / "lesson.yaml").write_text("sentences: drinks.yaml")
+    teach(tmp_path / "lesson.yaml", person.robot.parts.mind)
+    refusal = response(person.tell("make me 35 cups of coffee"))
+    assert refusal.reason == "Thirty five is out of range for that command."
 
 
 def test_a_labs_own_command_runs_its_function(tmp_path):

@@ -7,6 +7,8 @@ const FURNITURE = {
   LIGHT: [415, 205, 64, 42, "#f0d878"], BATTERY: [12, 205, 80, 42, "#8fc99a"],
 };
 
+let lastState;
+
 export function showRoom({ state, names, showing }) {
   const [order, ...shown] = showing?.match(/\w+/g) ?? [];
   const pointed = new Set([order, ...shown, order === "CHARGE_BATTERY" && "BATTERY"]);
@@ -25,5 +27,7 @@ export function showRoom({ state, names, showing }) {
     ...[...Object.keys(FURNITURE), ...loose].flatMap(item),
     drawn("rect", { width: 500, height: 340, fill: dark ? "#000a" : "none" }),
   );
-  if (showing) byId("room").removeAttribute("hidden");
+  const changed = lastState !== undefined && lastState !== JSON.stringify(state);
+  lastState = JSON.stringify(state);
+  if (showing || changed) byId("room").removeAttribute("hidden");
 }
