@@ -12,6 +12,7 @@ from py_trees.common import Status
 from app.config import Config
 from app.devices import Devices
 from app.handlers import Handlers
+from app.journal import Journal
 from app.minds import hearing_for, open_mind, open_topics
 from app.options import Setup
 from app.robot import Robot
@@ -26,6 +27,7 @@ from hardware.navigation import Navigator
 from hardware.performer import Armless, Performer
 from hardware.voice import SilentSpeaker, Speaker
 from learning.concepts.attention import Attention
+from learning.concepts.sensitivity import Sensitivity
 from perception.hearing import Hearing
 from perception.tracking import Tracker
 from sim.dry_run import DryPerformer
@@ -68,9 +70,9 @@ def open_robot(
             performer = Manipulator(*devices.limb, latch, clock, workspace)
         hearing = hearing or hearing_for(config)
         mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
-        listener, thinker, attender, describer = (
+        listener, thinker, attender, looker, describer = (
             stack.enter_context(closing(Worker(name, news.set)))
-            for name in ("listener", "thinker", "attender", "describer")
+            for name in ("listener", "thinker", "attender", "looker", "describer")
         )
         base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
         # In simulated time nobody waits for a look, and each look at recorded frames uses one up.
@@ -89,9 +91,11 @@ def open_robot(
             listener=listener,
             thinker=thinker,
             attender=attender,
+            looker=looker,
             describer=describer,
             attention=Attention(lambda: open_topics(config)),
             concepts=config.concepts,
+            sensitivity=Sensitivity(config.concepts, mind.language.wordnet),
             navigator=Navigator(base, laser, latch, clock, thinker, config.table, config.base)
             if base and laser
             else None,
@@ -103,7 +107,7 @@ def open_robot(
             look_every=None if on_demand else config.vision.look_every,
         )
         robot = Robot(parts, devices, simulation, news)
-        robot.board.keepers.append(setup.home.write_down)
+        robot.board.keepers.append(Journal(setup.home.journal))
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")
         yield robot

@@ -1,20 +1,11 @@
 """The folder that holds all that one robot keeps. Only its owner can read it."""
 
-import json
-import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hardware.problems import Problem
-
-if TYPE_CHECKING:
-    from behaviours.events import Event
-
-log = logging.getLogger(__name__)
-_JOURNAL_BYTES = 5_000_000
 
 
 def private(path: str, flags: int) -> int:
@@ -51,13 +42,3 @@ class Home:
     def erase_journal(self) -> None:
         for file in self.folder.glob("journal*.jsonl"):
             file.unlink()
-
-    def write_down(self, events: Sequence["Event"]) -> None:
-        """Add an exchange to the journal. A full journal replaces the one before it."""
-        try:
-            if self.journal.exists() and self.journal.stat().st_size > _JOURNAL_BYTES:
-                self.journal.replace(self.journal.with_suffix(".old.jsonl"))
-            with open(self.journal, "a", encoding="utf-8", opener=private) as file:
-                file.writelines(json.dumps(event.as_json()) + "\n" for event in events)
-        except OSError as error:
-            log.warning("%s: %s; this exchange is not in the journal", self.journal, error.strerror)

@@ -15,7 +15,7 @@ from behaviours.events import Error
 from behaviours.tree import build_tree
 from hardware.problems import Problem
 from learning.replies import says_stop
-from learning.requests import OBJECTION
+from learning.requests import OBJECTION, privacy_wish
 from learning.situation import Situation
 from learning.touring import Tour
 from perception.hearing import LONGEST_TEXT, Utterance
@@ -64,7 +64,7 @@ class Robot:
     def enable(self) -> None:
         """Only the operator's keyboard and console come here. No voice and no setting does."""
         if self.devices.unready:
-            self.board.emit(Error(f"The motors stay off: {self.devices.unready}."))
+            self.board.posted.append(Error(f"The motors stay off: {self.devices.unready}."))
         else:
             self.board.enabling = True
 
@@ -72,9 +72,11 @@ class Robot:
         """From any thread. A typed stop does not wait for the tree."""
         utterance = Utterance.typed(text, addressed=True)
         if len(text) > LONGEST_TEXT:
-            self.board.emit(Error(f"That is longer than {LONGEST_TEXT} characters, so it was not read."))
+            self.board.posted.append(Error(f"That is longer than {LONGEST_TEXT} characters, so it was not read."))
         elif self.board.moving and says_stop(utterance):
             self.parts.latch.trip("told to stop")
+            if privacy_wish(text):
+                self.board.inbox.append(utterance)
         elif text.strip().lower() == "enable":
             self.enable()
         elif text.strip():
@@ -87,7 +89,7 @@ class Robot:
                 self.parts.mind.memory.forget(kind, name)
                 self.parts.mind.reload()
             except Problem as problem:
-                self.board.emit(Error(str(problem)))
+                self.board.posted.append(Error(str(problem)))
 
         self.parts.thinker.start(erase)
 
@@ -112,13 +114,14 @@ class Robot:
         """Wait for the background work, so that none of it takes simulated time."""
         self.parts.listener.settle()
         self.parts.attender.settle()
+        self.parts.looker.settle()
         self.parts.thinker.settle()
 
     @contextmanager
     def lockstep(self) -> Iterator[None]:
         """Work that the block starts runs after it, and is waited for. So no race decides in which tick it ends."""
         parts = self.parts
-        with parts.listener.held(), parts.attender.held(), parts.thinker.held():
+        with parts.listener.held(), parts.attender.held(), parts.looker.held(), parts.thinker.held():
             yield
         self.settle()
 

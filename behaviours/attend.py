@@ -11,11 +11,13 @@ from behaviours.events import Concept, Error, Forgot, Kept
 from behaviours.leaves import Job, Step, either, steps
 from hardware.handles import Handle
 from hardware.native import give_back_memory
+from hardware.problems import Problem
 from learning.concepts import concept as concepts
 from learning.concepts.attention import Ended
 from learning.concepts.dialogues import offer, react
 from learning.concepts.keeping import conversation_item
 from learning.dialogue import Meaning
+from learning.mind import Mind
 
 T = TypeVar("T")
 _QUIET_AFTER_OFFER, _REMEMBERED = 600.0, 300.0  # the first doubles with each offer that is not taken up
@@ -56,18 +58,24 @@ class ClassifyTalk(Background[concepts.Concept | None]):
             _notice(self.board, result, reacting=True)
 
 
-class Filter(Background[Ended]):
-    def start(self) -> Handle[Ended]:
-        parts = self.parts
+class Filter(Background[tuple[Ended, str | None]]):
+    """Its result is the verdict, and the name under which the conversation was kept."""
 
-        def judge() -> Ended:
-            parts.thinker.wait_for(parts.mind.refresh)  # a concept may just have been made private
-            ended = parts.attention.end(parts.mind.concepts)
-            if ended.kept:
-                item = conversation_item(parts.mind.new_name(), ended, parts.concepts, parts.mind.learning.keep_sound)
-                parts.thinker.wait_for(lambda: parts.mind.memory.change([item]))
-                parts.mind.last_kept = item.name
-            return ended
+    def start(self) -> Handle[tuple[Ended, str | None]]:
+        parts, mind = self.parts, self.parts.mind
+
+        def note(ended: Ended) -> str | None:
+            mind.discourse.last_talk = replace(ended, kept=())
+            if not ended.kept:
+                return None
+            item = conversation_item(mind.new_name(), ended, parts.concepts, mind.learning.keep_sound)
+            mind.memory.change([item])
+            return item.name
+
+        def judge() -> tuple[Ended, str | None]:
+            parts.thinker.wait_for(mind.refresh)  # a concept may just have been made private
+            ended = parts.attention.end(mind.concepts)
+            return replace(ended, kept=()), parts.thinker.wait_for(partial(note, ended))
 
         return parts.attender.start(judge)
 
@@ -75,36 +83,80 @@ class Filter(Background[Ended]):
         super().release()
         self.board.overheard_at = None
 
-    def finish(self, result: Ended) -> None:
+    def finish(self, result: tuple[Ended, str | None]) -> None:
         board, mind, now = self.board, self.parts.mind, self.parts.clock.now()
-        if not result.noticed:
-            _notice(board, result.concept, reacting=False)
-        board.emit((Kept if result.kept else Forgot)("a conversation", result.why))
-        mind.last_talk, board.remember_until = replace(result, kept=()), now + _REMEMBERED
-        if (
-            result.gist
-            and not result.concept
-            and now >= board.offer_after
-            and not mind.learning.frozen
-            and not board.exchange
-        ):
-            board.offer_after, mind.offers_declined = (
-                now + _QUIET_AFTER_OFFER * 2**mind.offers_declined,
-                mind.offers_declined + 1,
-            )
-            board.commands.append(Meaning("offer to learn", 1.0, lambda mind, _: offer(replace(result, kept=()), mind)))
+        ended, name = result
+        if not ended.noticed:
+            _notice(board, ended.concept, reacting=False)
+        board.emit((Kept if name else Forgot)("a conversation", ended.why))
+        board.last_kept = name or board.last_kept
+        board.remember_until = now + _REMEMBERED
+        unknown = ended.gist and not ended.concept
+        if unknown and now >= board.offer_after and not mind.learning.frozen and not board.exchange:
+            board.offer_after = now + _QUIET_AFTER_OFFER * 2**mind.discourse.offers_declined
+            board.commands.append(Meaning("offer to learn", 1.0, lambda mind, _: offer(ended, mind)))
+
+
+class Erase(Background[bool]):
+    """Drops the open conversation. Told to forget, it also erases what was last written. It speaks only afterwards."""
+
+    def start(self) -> Handle[bool]:
+        board, parts = self.board, self.parts
+        self._erasing = board.privacy_wishes.popleft() == "erase"
+        is_open = board.overheard_at is not None
+        dropped, board.overheard_dropped = board.overheard_dropped, False
+        unwritten = dropped or bool(board.exchange and board.exchange.off_the_record)
+        recent = board.talk_ended is not None and parts.clock.now() < board.talk_ended + _REMEMBERED
+        keepers, since, kept = board.keepers if recent else [], board.talk_began, board.last_kept
+
+        def erase_written() -> int:
+            parts.mind.discourse.last_talk = None
+            if not self._erasing:
+                return 0
+            count = parts.mind.memory.forget("conversation", kept) if kept else 0
+            if recent and not (is_open or kept):  # "that" is then the last thing that was said to the robot
+                count += bool(parts.mind.take_back())
+            try:
+                return count + sum(keeper.erase(since) for keeper in keepers)
+            except OSError as error:
+                raise Problem(f"{error.filename}: {error.strerror}") from None
+
+        def erase() -> bool:
+            if is_open:
+                parts.attention.forget()
+            return bool(parts.thinker.wait_for(erase_written)) or is_open or unwritten
+
+        return parts.attender.start(erase)
+
+    def finish(self, result: bool) -> None:
+        if result:
+            self.board.emit(Forgot("a conversation", "I was told to"))
+        if self._erasing:
+            self.board.last_kept = None
+            self.board.say("Forgotten." if result else "I have nothing from the last five minutes to forget.")
+        else:
+            self.board.say("I will listen only when I am called, and write down nothing that you say.")
+
+    def fail(self, reason: str) -> None:
+        super().fail(reason)
+        self.board.say("I could not erase that. It is still written down.")
 
 
 def _over(board: Board) -> bool:
     return board.overheard_at is not None and board.parts.clock.now() > board.overheard_at + board.parts.concepts.pause
 
 
+def _expire(mind: Mind) -> None:
+    mind.discourse.last_talk = None
+    mind.memory.expire()
+
+
 def _let_go(board: Board) -> bool:
     """Now and then, drop the gist of the last talk, erase the kept ones that have expired, and tidy up."""
     if (now := board.parts.clock.now()) > board.remember_until:
-        board.parts.mind.last_talk = board.parts.mind.last_kept = None
+        board.last_kept = None
         board.remember_until = now + _REMEMBERED
-        board.parts.thinker.start(board.parts.mind.memory.expire)
+        board.parts.thinker.start(partial(_expire, board.parts.mind))
         board.parts.attender.start(give_back_memory)
     return False
 
@@ -114,4 +166,7 @@ def attend(board: Board) -> Behaviour:
         "Gather", Step("Overheard talk?", board, lambda board: bool(board.overheard)), ClassifyTalk("Classify", board)
     )
     ended = steps("End", Step("A long pause?", board, _over), Filter("Privacy filter", board))
-    return either("Attend", growing, ended, Step("Let old talk go", board, _let_go))
+    wish = Step("Told to forget?", board, lambda board: bool(board.privacy_wishes))
+    return either(
+        "Attend", steps("Forget", wish, Erase("Erase", board)), growing, ended, Step("Let old talk go", board, _let_go)
+    )

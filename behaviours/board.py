@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from behaviours.events import Event, Listener, Refused, Said
 from behaviours.exchange import Exchange
@@ -24,8 +24,9 @@ from hardware.performer import Failure, Performer
 from hardware.settings import Table
 from hardware.voice import Speaker
 from learning.concepts.attention import Attention
+from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.settings import ConceptSettings
-from learning.dialogue import Meaning, Question, Weighing
+from learning.dialogue import Act, Drive, Meaning, Park, Question, Weighing
 from learning.language import Language
 from learning.mind import Mind
 from learning.orders import Order
@@ -46,10 +47,20 @@ class Ear(Protocol):
     def read(self) -> list[Sound]: ...
 
 
+class Keeper(Protocol):
+    """Writes down what a privacy filter has passed. Only the thinker calls it."""
+
+    def keep(self, events: Sequence[Event]) -> None: ...
+
+    def erase(self, since: float) -> int:
+        """Takes the words out of all that it has written since then, and says in how many places. Raises OSError."""
+
+
 @dataclass(frozen=True)
 class Parts:
-    """Only jobs of the `listener` touch `hearing`, only those of the `attender` touch `attention`, and only those of
-    the `thinker` touch the camera, the tracker and the memory. `obey` carries out an order, and gives what to say."""
+    """Only jobs of the `listener` touch `hearing`, only those of the `attender` touch `attention`, only those of the
+    `looker` touch the camera and the tracker, and only those of the `thinker` change the mind.
+    `obey` carries out an order, and gives what to say."""
 
     clock: Clock
     latch: Latch
@@ -64,9 +75,11 @@ class Parts:
     listener: Worker
     thinker: Worker
     attender: Worker
+    looker: Worker
     describer: Worker  # embeds the pictures of new things ahead of need
     attention: Attention
     concepts: ConceptSettings
+    sensitivity: Sensitivity
     laser: Laser | None
     navigator: Navigator | None
     obey: Callable[[Order], str | None]
@@ -86,13 +99,37 @@ class Early:
     began: float
 
 
+@dataclass(frozen=True)
+class Incoming:
+    """An utterance as it was heard, and without its wake word."""
+
+    raw: Utterance
+    words: Utterance
+
+
+_SILENCE = Utterance.typed("", addressed=False)
+
+
 @dataclass
 class Board:
+    """Only the tree's thread changes it. Any other thread may append to `inbox` and `posted`, and set `glance`."""
+
     parts: Parts
     situation: Situation
     listeners: list[Listener] = field(default_factory=list)
-    keepers: list[Callable[[Sequence[Event]], None]] = field(default_factory=list)  # of what a privacy filter passes
-    inbox: deque[Sound | Utterance] = field(default_factory=lambda: deque(maxlen=2000))  # any thread may append
+    keepers: list[Keeper] = field(default_factory=list)
+    inbox: deque[Sound | Utterance] = field(default_factory=lambda: deque(maxlen=2000))
+    posted: deque[Event] = field(default_factory=deque)  # by other threads, for the next tick to emit
+    heard: deque[Utterance] = field(default_factory=deque)
+    incoming: Incoming = Incoming(_SILENCE, _SILENCE)
+    calling: bool = False  # the person has called the moving robot, and is still speaking
+    privacy_wishes: deque[Literal["hush", "erase"]] = field(default_factory=deque)
+    overheard_dropped: bool = False
+    off_the_record: bool = False
+    last_kept: str | None = None  # the conversation that "forget that" would erase
+    talk_began: float = 0.0  # the first of the latest exchanges that had no long pause between them
+    talk_ended: float | None = None
+    met_visitor: bool = False
     commands: deque[Utterance | Meaning] = field(default_factory=deque)
     answers: deque[Utterance] = field(default_factory=deque)
     overheard: deque[Utterance] = field(default_factory=lambda: deque(maxlen=500))
@@ -109,7 +146,7 @@ class Board:
     posterior: tuple[float, ...] | None = None  # of the last spoken answer
     draft: Utterance | None = None  # of words that may not be over
     early: Early | None = None
-    corrected: bool = False  # the motion under way is not wanted
+    cut_short: bool = False  # the exchange under way is not wanted
     hushed: bool = False  # a wish to break off what is being said
     attending: bool = False
     transcribing: bool = False
@@ -134,6 +171,23 @@ class Board:
         return decision if isinstance(decision, Question) else None
 
     @property
+    def underway(self) -> bool:
+        """Whether the robot moves, is about to, or is between two steps of a command."""
+        exchange = self.exchange
+        if not exchange or self.question:
+            return False
+        between_steps = exchange.moved is not None and exchange.decision is None and not exchange.over
+        return self.moving or between_steps or isinstance(exchange.decision, Act | Park | Drive)
+
+    @property
+    def deciding(self) -> bool:
+        """Whether a command has been taken up, and nothing has come of it yet."""
+        exchange = self.exchange
+        return bool(
+            exchange and isinstance(exchange.command, Utterance) and not exchange.decision and not exchange.over
+        )
+
+    @property
     def occupied(self) -> bool:
         """Whether the turn is the robot's."""
         return bool(self.answers or (not self.question and (self.commands or self.exchange)))
@@ -150,13 +204,22 @@ class Board:
         queued = (
             (self.glance and not self.exchange and not self.parts.latch.reason)
             or self.inbox
+            or self.posted
+            or self.heard
+            or self.privacy_wishes
             or self.commands
             or self.answers
             or self.overheard
             or self.speech
         )
-        busy = self.transcribing or self.attending or self.glancing or (self.enabling and not self.exchange)
-        return not (queued or busy) and (self.asking or not self.exchange)
+        busy = (
+            self.cut_short
+            or self.transcribing
+            or self.attending
+            or self.glancing
+            or (self.enabling and not self.exchange)
+        )
+        return not (queued or busy) and (self.asking or not self.exchange or self.exchange.held_since is not None)
 
     def emit(self, event: Event) -> None:
         event = replace(event, time=round(self.parts.clock.now(), 3))

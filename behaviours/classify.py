@@ -28,7 +28,10 @@ class Interpret(Job[Meaning]):
 
         def interpret() -> Meaning:
             mind.refresh()
-            return command if isinstance(command, Meaning) else meaning_of(command, mind, situation)
+            meaning = command if isinstance(command, Meaning) else meaning_of(command, mind, situation)
+            if meaning.kind != "objection":  # a lesson can be taken back only in the very next turn
+                mind.discourse.last_lesson = None
+            return meaning
 
         return self.parts.thinker.start(interpret)
 

@@ -13,22 +13,21 @@ from hardware.performer import Failure
 from learning.dialogue import Act, Decision, Outcome, Question, Refusal
 from learning.goals.evidence import Goal
 from learning.goals.judging import YES_OR_NO, Ruling, rule
-from learning.replies import split_reply
-from learning.requests import request_in
+from learning.meanings import instead_of_answer
 
 
 class Weigh(Job[Decision | None]):
-    """The dialogue's next turn. A request in place of an answer begins a new dialogue."""
+    """The dialogue's next turn. A request or a command in place of an answer begins a new dialogue."""
 
     def start(self) -> Handle[Decision | None]:
         exchange, mind, situation = self.board.current, self.parts.mind, self.board.situation
-        naming = isinstance(exchange.decision, Question) and exchange.decision.kind in ("name", "keywords", "phrase")
+        question = exchange.decision if isinstance(exchange.decision, Question) else None
         exchange.decision = None
 
         def turn() -> Decision | None:
             answer = exchange.outcome and exchange.outcome.answer
-            if answer and not naming and split_reply(answer.text)[1] and (request := request_in(answer, mind.language)):
-                exchange.dialogue, exchange.outcome = request.begin(mind, situation), None
+            if answer and question and (other := instead_of_answer(answer, question, mind, situation)):
+                exchange.dialogue, exchange.outcome = other.begin(mind, situation), None
             assert exchange.dialogue
             try:
                 return exchange.dialogue.send(exchange.outcome) if exchange.outcome else next(exchange.dialogue)
@@ -73,7 +72,7 @@ class AwaitAnswer(Leaf):
             return Status.RUNNING
         answer, question = board.answers.popleft() if board.answers else None, board.current.decision
         if answer and isinstance(question, Question):
-            board.current.turns.append(Turn(question, answer))
+            board.current.turns.append(Turn(question, answer, round(now, 3)))
         board.current.outcome = Outcome(board.situation, answer)
         return Status.SUCCESS
 

@@ -1,7 +1,7 @@
 """All that the robot does, as one stream of typed events. None carries overheard words."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from hardware.arrays import Point
@@ -143,3 +143,19 @@ class Notice(Event):
 @dataclass(frozen=True)
 class Error(Event):
     message: str
+
+
+_WORDED_FIELDS = ("text", "reason", "message")  # which may quote a person
+
+
+def words_in(event: Event) -> str:
+    slots = event.slots.values() if isinstance(event, Commanded) else ()
+    return " ".join([*(getattr(event, name, "") for name in _WORDED_FIELDS), *map(str, slots)])
+
+
+def wordless(event: Event) -> Event:
+    """What happened, without anything that may quote a person."""
+    if isinstance(event, Commanded):
+        return replace(event, slots={})
+    emptied: dict[str, Any] = {name: "" for name in _WORDED_FIELDS if hasattr(event, name)}
+    return replace(event, **emptied)

@@ -15,6 +15,7 @@ from perception.hearing import Utterance
 class Turn:
     question: Question
     answer: Utterance
+    time: float
     scan: Scan | None = None
 
 
@@ -24,14 +25,18 @@ class Exchange:
 
     command: Utterance | Meaning
     events: list[Event]
-    began: float
+    began: float  # when the person stopped speaking
+    taken_up: float
     kind: str = ""  # of its meaning
     probability: float = 1.0
     first: tuple[Weighing, Situation, Language] | None = None  # the ranking before any answer
     turns: list[Turn] = field(default_factory=list)
     moved: tuple[float, Action] | None = None  # when the commanded motion began
     override: str = ""
-    passed: bool = False  # by the privacy filter
+    passed: tuple[Utterance, ...] = ()  # by the privacy filter
+    over: bool = False  # its dialogue has ended
+    off_the_record: bool = False
+    held_since: float | None = None  # the person has objected, and the arm waits to be told to go on
     replied: float | None = None  # when the first sound began
     dialogue: Dialogue | None = None
     outcome: Outcome | None = None  # of the last decision, for the dialogue's next turn

@@ -4,10 +4,11 @@ import re
 from collections.abc import Generator
 
 import numpy as np
+from py_trees.common import Status
 
 from behaviours.board import Board
 from behaviours.events import Presenting
-from behaviours.leaves import Job
+from behaviours.leaves import Job, Leaf
 from hardware.arrays import Array
 from hardware.handles import Handle, Routine
 from learning.dialogue import Meaning, Outcome, Present
@@ -15,23 +16,53 @@ from learning.touring import guide
 from perception.presence import TALKING_RANGE, people
 
 _STANDS_FOR, _STILL, _WAITS, _GONE_FOR = 1.2, 0.15, 10.0, 1.0  # a passer-by does not stand still that long
-_LOOK_EVERY, _REST, _WORDS_A_SECOND = 0.3, 30.0, 2.7
+_LOOK_EVERY = 0.3
+_WORDS_A_SECOND = 2.7
+_STRIDE = 0.8  # metres that a person can go between two looks
+_FORGOTTEN_AFTER = 3.0  # seconds out of sight
+
+
+def _people(board: Board) -> Array:
+    """Nearest first."""
+    scan = board.parts.laser.scan() if board.parts.laser else None
+    return people(scan) if scan else np.empty((0, 2))
 
 
 def _in_range(board: Board) -> Array:
-    scan = board.parts.laser.scan() if board.parts.laser else None
-    found = people(scan) if scan else np.empty((0, 2))
+    found = _people(board)
     return found[np.linalg.norm(found, axis=1) < TALKING_RANGE]
 
 
-def notice_visitor(board: Board) -> bool:
-    """Starts a tour when somebody is near, but not again at once for one who has just had it."""
-    now = board.parts.clock.now()
-    if board.tour and now >= board.tour_after and not board.commands:
-        board.tour_after, tour = now + _LOOK_EVERY, board.tour
-        if len(_in_range(board)):
-            board.commands.append(Meaning("tour", 1.0, lambda *_: guide(tour)))
-    return False
+class NoticeVisitor(Leaf):
+    """Starts a tour when somebody is near, but not for the one who has just had it and is still there."""
+
+    _toured = False  # a tour has begun since this node last looked
+    _served: Array | None = None  # where that visitor stands
+    _served_seen = 0.0
+
+    def update(self) -> Status:
+        board, now = self.board, self.parts.clock.now()
+        if board.tour and now >= board.tour_after and not board.commands:
+            board.tour_after, tour = now + _LOOK_EVERY, board.tour
+            found = _people(board)
+            if self._toured and board.met_visitor and len(found):
+                self._served, self._served_seen = found[0], now
+            self._toured = board.met_visitor = False
+            if any(np.linalg.norm(place) < TALKING_RANGE for place in self._others(found, now)):
+                self._toured = True
+                board.commands.append(Meaning("tour", 1.0, lambda *_: guide(tour)))
+        return Status.FAILURE
+
+    def _others(self, found: Array, now: float) -> Array:
+        """All but the served visitor, who is followed from scan to scan."""
+        if self._served is not None:
+            gaps = np.linalg.norm(found - self._served, axis=1)
+            if gaps.min(initial=np.inf) < _STRIDE:
+                self._served, self._served_seen = found[gaps.argmin()], now
+                return np.delete(found, gaps.argmin(), 0)
+            if now > self._served_seen + _FORGOTTEN_AFTER:
+                self._served = None
+        return found
 
 
 class Attentive(Job[bool]):
@@ -64,13 +95,14 @@ class MeetVisitor(Attentive):
     def _meet(self) -> Generator[None, None, bool]:
         if (visitor := (yield from self._standing())) is None:
             return False
+        self.board.met_visitor = True
         if navigator := self.parts.navigator:
             self.board.moving = True
             yield from navigator.face(navigator.base.pose()[2] + float(np.arctan2(visitor[1], visitor[0])))
         return True
 
     def release(self) -> None:
-        self.board.moving, self.board.tour_after = False, self.parts.clock.now() + _REST
+        self.board.moving = False
 
 
 class PresentExhibit(Attentive):

@@ -9,12 +9,14 @@ from py_trees.common import Status
 from behaviours.board import Board
 from behaviours.events import Stopped
 from behaviours.leaves import Job, Leaf, Step, steps
+from hardware.camera import PATIENCE
 from hardware.handles import Handle, Routine
 from hardware.performer import Fault
 from perception.hearing import Utterance
 from perception.intrusion import Lookout
 
 _LOOK_EVERY = 0.2
+_OLDEST_LOOK = PATIENCE + _LOOK_EVERY  # a camera that has failed says so first
 
 
 class Halted(Leaf):
@@ -66,7 +68,7 @@ def enable(board: Board) -> Behaviour:
 
 
 class WatchTheWay(Job[None]):
-    """The arm does not move blind either: a camera that fails halts it too."""
+    """The arm does not move blind either: a camera that fails or is late halts it too."""
 
     def start(self) -> Handle[None]:
         return Routine(self._watch())
@@ -85,7 +87,9 @@ class WatchTheWay(Job[None]):
                 parts.latch.fail(fault.reason)
 
         while True:
-            again, looking = parts.clock.now() + _LOOK_EVERY, parts.thinker.start(look)
-            while not looking.done() or parts.clock.now() < again:
+            began, looking = parts.clock.now(), parts.looker.start(look)
+            while not looking.done() or parts.clock.now() < began + _LOOK_EVERY:
+                if not looking.done() and parts.clock.now() > began + _OLDEST_LOOK:
+                    parts.latch.fail("I could not look at my arm's way in time")
                 yield
             looking.result()

@@ -17,6 +17,8 @@ class Microphone(Leaf):
     _worked = True
 
     def update(self) -> Status:
+        while self.board.posted:
+            self.board.emit(self.board.posted.popleft())
         microphone = self.parts.microphone
         if not microphone:
             self.feedback_message = "off"
@@ -49,7 +51,7 @@ def start_look(board: Board) -> Handle[Situation]:
             parts.describer.start(Looks(parts.mind.language, seen).prepare)
         return seen.after(before)
 
-    return parts.thinker.start(look)
+    return parts.looker.start(look)
 
 
 class Look(Job[Situation]):

@@ -11,13 +11,13 @@ from behaviours.attend import attend
 from behaviours.board import Board
 from behaviours.classify import classify
 from behaviours.confirm import confirm
-from behaviours.events import Heard
 from behaviours.exchange import Exchange
 from behaviours.execute import execute
-from behaviours.guide import notice_visitor
+from behaviours.guide import NoticeVisitor
 from behaviours.leaves import Always, Loop, Step, steps
 from behaviours.listen import listen
 from behaviours.privacy import KeepExchange
+from behaviours.route import route
 from behaviours.safety import Halted, enable
 from behaviours.sense import Glance, KeepUp, Microphone, speak
 from perception.hearing import Utterance
@@ -38,6 +38,7 @@ class Converse(Sequence):
     def terminate(self, new_status: Status) -> None:
         if self._board.exchange:
             self._board.face(None)
+            self._board.talk_ended = self._board.parts.clock.now()
         self._board.exchange = None
 
 
@@ -46,16 +47,15 @@ def _begin(board: Board) -> bool:
         command = board.commands.popleft()
         now = round(board.parts.clock.now(), 3)
         heard = command if isinstance(command, Utterance) else None
-        board.exchange = Exchange(
-            command, [Heard(heard.text, time=now)] if heard else [], now - (heard.waited if heard else 0)
-        )
+        board.exchange = Exchange(command, [], now - (heard.waited if heard else 0), now)
+        if board.talk_ended is None or now > board.talk_ended + board.parts.concepts.pause:
+            board.talk_began = now
     return board.exchange is not None
 
 
-def _corrected(board: Board) -> bool:
-    """By succeeding it cuts the exchange short, which holds the arm. The correction is the next command."""
-    corrected, board.corrected = board.corrected, False
-    return corrected
+def _drop(board: Board) -> None:
+    """By succeeding, its branch pre-empts the exchange, which holds the arm where it is."""
+    board.cut_short = False
 
 
 def build_tree(board: Board) -> Behaviour:
@@ -66,17 +66,19 @@ def build_tree(board: Board) -> Behaviour:
         children=[
             Halted("Stopped", board),
             enable(board),
-            Step("Corrected?", board, _corrected),
+            steps(
+                "Cut short", Step("Not wanted?", board, lambda board: board.cut_short), Step("Drop it", board, _drop)
+            ),
             Converse(board),
             glance,
-            Step("A visitor?", board, notice_visitor),
+            NoticeVisitor("Watch for a visitor", board),
             KeepUp("Keep up with the table", board),
             Running("Idle"),
         ],
     )
     branches = [
         Always(f"{branch.name} loop", branch)
-        for branch in (listen(board), attend(board), priorities, anticipate(board), speak(board))
+        for branch in (listen(board), route(board), attend(board), priorities, anticipate(board), speak(board))
     ]
     policy = ParallelPolicy.SuccessOnAll(synchronise=False)
     return Parallel("heedful", policy, [Microphone("Sense", board), *branches])

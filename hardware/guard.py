@@ -2,6 +2,7 @@
 and what counts as done. Each method is a generator that takes one step for each tick."""
 
 from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from typing import NoReturn
 
 import numpy as np
@@ -24,7 +25,8 @@ class Guard:
         self._arm, self._hand, self._latch, self._clock, self._workspace = arm, hand, latch, clock, workspace
         self.joints, self.gap = arm.joints, hand.gap
 
-    def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[Relief]) -> Steps:
+    def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[Relief]) -> Generator[None, None, bool]:
+        """False if a pause has cut it short."""
         anatomy, hand_speed = self._workspace.anatomy, self._workspace.settings.hand_speed
 
         def at(index: int) -> bool:
@@ -40,7 +42,12 @@ class Guard:
             raise Failure("That motion would break my arm's limits.")
         if hindrance := self._workspace.hindrance(trajectory.joints, gap, obstacles):
             raise Failure(f"That motion would run into {hindrance}.")
-        yield from self._supervise(start, 1.1 * trajectory.duration + 0.5, lambda: at(-1))
+        with closing(self._supervise(start, 1.1 * trajectory.duration + 0.5, lambda: at(-1))) as motion:
+            for _ in motion:
+                if self._latch.paused:
+                    return False
+                yield
+        return True
 
     def grip(self, gap: float) -> Steps:
         yield from self._supervise(lambda: self._hand.move(gap), _FINGER_TIME)

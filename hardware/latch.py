@@ -20,6 +20,7 @@ class Latch:
         self.reason: str | None = None
         self.faults: deque[str] = deque(maxlen=10)  # that the person has not been told of yet
         self.enabled = True
+        self.paused = False  # the person is objecting: the arm comes to rest at once, and can go on from there
         self.holding = False  # a pause: the stretch of motion under way ends, and the next one waits
 
     @property

@@ -17,7 +17,9 @@ from hardware.performer import Failure, Slipped, Task, Underway
 from hardware.planning import Cargo, Plan, Planner, Squeeze, Step
 from hardware.relief import Relief
 from hardware.sweeping import Sweep, Sweeper
+from hardware.timing import remainder
 
+_COMING_TO_REST = 0.5  # seconds
 _LOOSE = 0.015
 _TRAIL = np.array([0.1, 0.2, 0.3, 0.4])  # seconds by which a picture may be older than the joints
 
@@ -109,13 +111,26 @@ class Manipulator:
             self._running = None
         return plan.cargo.end if plan.cargo else None
 
+    def _sweep(self, plan: Plan, sweep: Sweep, later: Sequence[Step]) -> Steps:
+        """After a pause it goes on along the same path, from wherever the arm came to rest."""
+        began = self._clock.now()
+        while not (yield from self._guard.follow(sweep.trajectory, sweep.gap, plan.obstacles)):
+            self._running, paused_at = None, self._clock.now()
+            while self._latch.paused or self._clock.now() < paused_at + _COMING_TO_REST:
+                yield
+            speed = self._workspace.settings.hand_speed
+            rest = remainder(self._anatomy, sweep.trajectory, self._guard.joints(), paused_at - began, speed)
+            sweep, began = replace(sweep, trajectory=rest), self._clock.now()
+            self._running = plan, [sweep, *later], began
+
     def _steps(self, plan: Plan, steps: Sequence[Step]) -> Steps:
         for index, step in enumerate(steps):
-            while self._latch.holding:
+            while self._latch.holding or self._latch.paused:
+                self._running = None
                 yield
             self._running = plan, steps[index:], self._clock.now()
             if isinstance(step, Sweep):
-                yield from self._guard.follow(step.trajectory, step.gap, plan.obstacles)
+                yield from self._sweep(plan, step, steps[index + 1 :])
             elif isinstance(step, Squeeze):
                 assert plan.cargo
                 yield from self._guard.grip(0.0)

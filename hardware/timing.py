@@ -7,6 +7,7 @@ from hardware.arm import Trajectory
 from hardware.arrays import Array
 
 _CORNERING = 0.2  # seconds added for each radian of a bend, so that smoothing does not flatten a small figure
+_LAG = 1.0  # seconds by which an arm may be behind its trajectory, or overrun a cancel
 _RAMP, _STEP = 0.35, 0.04  # seconds to reach full speed, and between the points that are sent
 
 
@@ -38,6 +39,14 @@ def _bends(places: Array) -> Array:
     directions, bends = steps[moving] / lengths[moving, None], np.zeros(len(steps))
     bends[moving[1:]] = np.arccos((directions[1:] * directions[:-1]).sum(1).clip(-1, 1))
     return np.convolve(bends, [0.5, 0.5])[1:]
+
+
+def remainder(anatomy: Anatomy, trajectory: Trajectory, joints: Array, elapsed: float, hand_speed: float) -> Trajectory:
+    """From `joints`, where the arm came to rest after `elapsed` seconds of the trajectory, to its end."""
+    near_in_time = np.abs(trajectory.times - min(elapsed, trajectory.duration)) < _LAG
+    reached = np.where(near_in_time, np.linalg.norm(trajectory.joints - joints, axis=1), np.inf).argmin()
+    ahead = trajectory.joints[min(int(reached) + 1, len(trajectory.joints) - 1) :]
+    return timed(anatomy, np.vstack([joints, ahead]), hand_speed)
 
 
 def timed(anatomy: Anatomy, joints: Array, hand_speed: float) -> Trajectory:

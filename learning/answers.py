@@ -75,6 +75,16 @@ def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Rea
     return replace(reading, thing=joined) if role == "object" else replace(reading, landmark=joined)
 
 
+def _loses_words(old: Parse, new: Reading, language: Language) -> bool:
+    """Whether the answer has replaced words that were not understood. They may have said how to move the thing."""
+
+    def strange(reading: Reading) -> set[str]:
+        said = (word for each in reading.phrases for word in (*each.words, *each.unread, *each.complement.split()))
+        return {word for word in said if word not in language.kinds and not language.wordnet.names_a_thing(word)}
+
+    return isinstance(old.reading, Reading) and bool(strange(old.reading) - strange(new))
+
+
 def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], language: Language) -> list[Parse]:
     phrases = [(description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
 
@@ -88,13 +98,21 @@ def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], l
         )
         return _FARTHER_BACK * bool(len(roles) > 1 and role == "object" and landmark and nouns)
 
-    return [
-        Parse(reading, old.score + score - oddness(old, role, phrase), old.spoken or answer.spoken, old.unknown)
+    narrowed = [
+        replace(
+            old,
+            reading=reading,
+            score=old.score + score - oddness(old, role, phrase),
+            spoken=old.spoken or answer.spoken,
+            doubtful=old.doubtful or _loses_words(old, reading, language),
+        )
         for phrase, score in phrases
         for old in parses
         for role in roles
         if phrase and (reading := _narrowed(old, role, phrase, language))
     ]
+    # The answer says nothing of whether the words were a command at all.
+    return narrowed + [old for old in parses if narrowed and not isinstance(old.reading, Reading)]
 
 
 def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> None:
@@ -108,14 +126,16 @@ def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> N
         narrowed := described(talk.parses, answer, (question.role,) if question.role else SLOTS, language)
     ):
         talk.parses = narrowed
-    elif (fresh := parse(_unprefaced(answer), language)) and (question.kind == "repeat" or is_command(fresh)):
+        talk.careful |= answer.doubtful
+    elif (fresh := parse(unprefaced(answer), language)) and (question.kind == "repeat" or is_command(fresh)):
         talk.parses, talk.declined, talk.first = fresh, set(), []
+        talk.careful |= answer.doubtful
         return
     if reply is Reply.NO and question.kind == "confirm" and question.guess:
         talk.declined.add(question.guess)
 
 
-def _unprefaced(answer: Utterance) -> Utterance:
+def unprefaced(answer: Utterance) -> Utterance:
     """Here "no, lift the cup" is a command, but "no need to" and "do not lift the cup" are not."""
     opening = re.compile(r"^\W*(no|yes|nope|yeah)[,.!]", re.IGNORECASE)
     return replace(answer, hypotheses=tuple(replace(h, text=opening.sub("", h.text)) for h in answer.hypotheses))
@@ -125,4 +145,4 @@ def could_answer(utterance: Utterance, most_words: int, language: Language) -> b
     """Whether speech with no wake word may be meant for an open question, rather than be other people's talk."""
     reply, rest = split_reply(utterance.text)
     short = len(rest.split()) <= most_words - bool(reply)
-    return short or bool(description(rest, language)) or is_command(parse(_unprefaced(utterance), language))
+    return short or bool(description(rest, language)) or is_command(parse(unprefaced(utterance), language))

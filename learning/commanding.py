@@ -86,7 +86,7 @@ def _cleared(act: Act, scorer: Scorer) -> Talk[Outcome]:
 
 def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
     """Several steps are done in turn, for as long as each succeeds."""
-    mind.last_phrase = None
+    mind.discourse.last_phrase = None
     for parses in steps_in(utterance, mind.language):
         outcome = yield from _step(parses, mind, situation, careful=utterance.doubtful)
         if not outcome.ok:
@@ -107,7 +107,11 @@ def _complete(candidate: Candidate, language: Language) -> bool:
 
 def _plain(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | None:
     decision = decide(talk, scorer, mind.dialogue, mind.confirms)
-    if isinstance(decision, Refusal) or mind.override or not _complete(decision.why.ranking[0], mind.language):
+    if (
+        isinstance(decision, Refusal)
+        or mind.discourse.override
+        or not _complete(decision.why.ranking[0], mind.language)
+    ):
         return None
     return None if isinstance(decision, Act) and scorer.situation.pile_on(decision.action.thing) else decision
 
@@ -146,14 +150,15 @@ def park(mind: Mind, situation: Situation) -> Dialogue:
 
 def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
     """Here "no, the blue one" comes after the motion. The wrong thing is put down, and the command is done again."""
-    parses, mind.last_parses = described(mind.last_parses, answer, SLOTS, mind.language), []
+    parses, mind.discourse.last_parses = described(mind.discourse.last_parses, answer, SLOTS, mind.language), []
     yield from objection(mind)
     if (outcome := (yield from free_hand(mind, situation))).ok:
         yield from _step(parses, mind, replace(outcome.situation, recent=None), careful=True)
 
 
 def _decision(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | Refusal:
-    decision, override, mind.override = decide(talk, scorer, mind.dialogue, mind.confirms), mind.override, None
+    decision = decide(talk, scorer, mind.dialogue, mind.confirms)
+    override, mind.discourse.override = mind.discourse.override, None
     return overridden(override, decision.why, scorer) if override else decision
 
 
@@ -164,11 +169,11 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
         if decision.kind == "which":  # never a yes or no, whose sound is judged, and must hold none of the robot's
             decision = replace(decision, foresee=partial(_foresee_answer, talk, scorer, mind))
         answer = (yield decision).answer
-        if not mind.override:
+        if not mind.discourse.override:
             absorb(talk, answer, mind.language)
-    mind.last_parses, mind.latest = talk.parses, ()  # a correction may come in mid-motion
+    mind.discourse.last_parses, mind.discourse.latest = talk.parses, ()  # a correction may come in mid-motion
     outcome = (yield from _cleared(decision, scorer)) if isinstance(decision, Act) else (yield decision)
-    mind.last_parses = [] if outcome.ok is None else talk.parses
+    mind.discourse.last_parses = [] if outcome.ok is None else talk.parses
     yield from _learn(talk, decision, outcome, scorer, mind)
     return outcome
 
@@ -184,14 +189,14 @@ def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer:
     lessons: list[Lesson] = [taught.model_copy(update={"unasked": not talk.questions}), *_synonyms(talk, scorer)]
     if outcome.ok is not None or talk.questions:
         mind.learn(lessons)
-    mind.latest = () if outcome.ok is None else tuple(lessons)
+    mind.discourse.latest = () if outcome.ok is None else tuple(lessons)
     for synonym in lessons[1:]:
         yield Tell("", ("synonym", synonym.name))
 
 
 def objection(mind: Mind) -> Dialogue:
     """The person said that the last motion was wrong, or touched the robot."""
-    latest, mind.latest = mind.latest, ()
+    latest, mind.discourse.latest = mind.discourse.latest, ()
     if not latest or not isinstance(last := latest[0], Episode):
         yield Tell("Sorry about that.")
         return

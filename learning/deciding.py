@@ -96,8 +96,10 @@ def _choose(
     confirms: Confirms,
 ) -> Act | Question | Refusal:
     describer = Describer.by(scorer)
+    source = next((candidate.parse for candidate in why.ranking if candidate.action), None)
+    doubtful = talk.careful or (source is not None and source.doubtful)
     # A "no" may have been about any part of the guess, so whatever comes next is checked too.
-    sure = why.confidence >= settings.utilities.act_above and not (talk.declined or talk.careful)
+    sure = why.confidence >= settings.utilities.act_above and not (talk.declined or doubtful)
     if action := talk.agreed or (guess if confirms == "never" or (sure and confirms == "confidence") else None):
         return Act(action, describer.sentence(action), describer.name(action.thing))
     if len(talk.questions) >= settings.most_questions:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from learning.mind import Mind
 
 T = TypeVar("T")
+OPEN_QUESTIONS = ("name", "keywords", "phrase")  # kinds that any words answer
 Slot = Literal["object", "landmark"]
 
 

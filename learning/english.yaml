@@ -148,7 +148,7 @@ verbs:
 replies:
   yes: [yes, yeah, yep, yup, ok, okay, sure, correct, right, exactly, affirmative, certainly, absolutely, indeed,
           that is right, that is correct, that is it, that one, go ahead, go on, do it, please do, of course, fine, alright,
-          all right, go for it, sounds good]
+          all right, go for it, sounds good, continue, carry on, keep going, resume]
   no: [no, nope, nah, wrong, negative, incorrect, not that one, not that, that is wrong, that is not right, not really,
          that is not it, do not, no way, the other one, not quite]
   cancel: [never mind, nevermind, cancel, cancel that, forget it, forget about it, leave it, skip it, neither, none,

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from learning.answers import description
+from learning.answers import description, unprefaced
 from learning.commanding import command, correct
-from learning.dialogue import Meaning
+from learning.dialogue import OPEN_QUESTIONS, Meaning, Question
 from learning.grammar import Reading
 from learning.mind import Mind
 from learning.orders import Order
@@ -14,7 +14,7 @@ from learning.replies import Reply, split_reply
 from learning.requests import request_in
 from learning.situation import Situation
 from learning.tagging import Role
-from learning.understanding import Scorer, margin, parse
+from learning.understanding import Scorer, is_command, margin, parse
 from perception.hearing import Utterance
 
 TABLE_COMMAND = "table command"
@@ -47,7 +47,7 @@ def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meanin
     if request := request_in(utterance, mind.language):
         return request
     reply, rest = split_reply(utterance.text)
-    if reply is Reply.NO and mind.last_parses and description(rest, mind.language):
+    if reply is Reply.NO and mind.discourse.last_parses and description(rest, mind.language):
         return Meaning("correction", 1.0, partial(correct, utterance))
     orders = orders_in(utterance, mind)
     if not orders or orders[0][2] < _WORTH_ASKING or _at_the_table(utterance, mind, situation):
@@ -62,3 +62,19 @@ def meaning_of(utterance: Utterance, mind: Mind, situation: Situation) -> Meanin
     return Meaning(
         kind, probability, partial(own_command, order, probability, utterance if kind == "own phrase" else None)
     )
+
+
+def instead_of_answer(answer: Utterance, question: Question, mind: Mind, situation: Situation) -> Meaning | None:
+    """The meaning of a request or a clear command that is given while a question is open."""
+    reply, rest = split_reply(answer.text)
+    if not rest or question.kind in OPEN_QUESTIONS:
+        return None
+    if request := request_in(answer, mind.language):
+        return request
+    if question.kind == "reaction":  # whose answer may be a command to keep for later
+        return None
+    fresh = unprefaced(answer)
+    ordered = not reply and mind.commands.said(answer.text)
+    # A question about a command at the table takes in a new command by itself.
+    at_the_table = not question.why.ranking and is_command(parse(fresh, mind.language))
+    return meaning_of(fresh, mind, situation) if ordered or at_the_table else None

@@ -1,24 +1,21 @@
 """The starter knowledge together with the memory: what this robot knows now."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar, cast
 
 import numpy as np
 from pydantic import ValidationError
 
-from hardware.audio import Audio
 from hardware.problems import Problem
-from learning.concepts.attention import Ended
 from learning.concepts.concept import Concept
-from learning.deciding import Override
+from learning.discourse import Discourse, Reversal
 from learning.experience import Episode, borne_out, tuned
 from learning.goals.network import GoalNetwork
 from learning.knowledge import TERMS, Knowledge, Verb, Weights
 from learning.language import Language
 from learning.memory import Memory
 from learning.naming import Naming
-from learning.orders import Order
 from learning.phrasebook.book import Book
 from learning.phrasebook.phrases import Example, Phrasebook
 from learning.phrasebook.sentences import Sentences
@@ -26,7 +23,6 @@ from learning.settings import Confirms, MindSettings
 from learning.stored import Lesson
 from learning.taught import Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb
-from learning.understanding import Parse
 from learning.wordnet import WordNet
 from perception.recogniser import Encoder
 from perception.siglip import open_siglip
@@ -48,16 +44,12 @@ class Mind:
         self.memory, self.rng, self.mobile, self.commands = memory, rng, settings.base.mobile, settings.commands
         self.dialogue, self.learning, self.table = settings.dialogue, settings.learning, settings.table
         self.concepts: tuple[Concept, ...] = ()
-        self.last_talk: Ended | None = None
-        self.last_parses: list[Parse] = []  # of the last motion, in case the person corrects it
-        self.override: Override | None = None  # any thread may set it
-        self.last_kept: str | None = None
-        self.offers_declined, self.encoder_name, self._shipped = 0, settings.speech.whisper_model, GoalNetwork.shipped()
+        self.discourse = Discourse()
+        self.encoder_name = settings.speech.whisper_model
+        self._shipped = GoalNetwork.shipped()
         self.phrasebook = Phrasebook(encoder, self.commands)
-        self.last_phrase: tuple[Order, Audio] | None = None
         self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
         self.naming = Naming(open_siglip(settings.vision.model), self._wordnet)
-        self.latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
         self.real, self._episodes, self._experience = settings.real, list[Episode](), tuned(self.starter, [])
         self._stamp = self._serial = 0
         self.reload()
@@ -97,11 +89,25 @@ class Mind:
         doomed = [(lesson.kind, lesson.name) for lesson in erase]
         private = [lesson.name for lesson in put if isinstance(lesson, Concept) and lesson.private]
         self.memory.change([lesson.item() for lesson in put], doomed, erase_talk_about=private)
+        self.discourse.last_lesson = None
         for lesson in erase:
             self._lessons[lesson.kind].pop(lesson.name, None)
         for lesson in put:
             self._lessons[lesson.kind][lesson.name] = lesson
         self._speak()
+
+    def teach(self, lessons: Sequence[Lesson]) -> None:
+        """Learns what the person has just taught, so that "that was wrong" can take it back."""
+        earlier = [self._lessons[lesson.kind].get(lesson.name) for lesson in lessons]
+        self.learn(lessons)
+        added = tuple(lesson for lesson, before in zip(lessons, earlier, strict=True) if not before)
+        self.discourse.last_lesson = Reversal(lessons[0].name, tuple(filter(None, earlier)), added)
+
+    def take_back(self) -> str | None:
+        """Undoes the lesson of the last turn, if there was one, and gives its name."""
+        if reversal := self.discourse.last_lesson:
+            self.learn(reversal.restore, erase=reversal.erase)
+        return reversal.name if reversal else None
 
     @property
     def book(self) -> Book:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from learning.answers import description
-from learning.commanding import objection, park
+from learning.commanding import park
 from learning.concepts.dialogues import from_keywords, label
 from learning.dialogue import Dialogue, Meaning, Refusal
 from learning.language import Language
@@ -14,6 +14,7 @@ from learning.practising import practise
 from learning.replies import Reply, is_objection, is_praise, plainly, split_reply
 from learning.showing import NameGiven, show_verb, show_word
 from learning.telling import inventory, whereabouts
+from learning.unlearning import forget_word, take_back
 from perception.hearing import Utterance
 
 OBJECTION = "that was wrong"
@@ -37,10 +38,14 @@ _PARK = re.compile(r"park( (the|your) arm)?|(get|move|take) (the |your )?(arm |h
 _INVENTORY = re.compile(r"(tell me )?what (do you see|can you see|you see|is there|is on the table)( on the table)?")
 _WHERE = re.compile(r"(?:where (?:is|are)|do you see|can you see) (.+)")
 _ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
-_SWITCHES = {
-    "start": re.compile(r"(start|you (may|can)) listen(ing)?( in| again| to us)?"),
-    "stop": re.compile(r"(stop listening|do not listen)( in| to us)?"),
-    "forget": re.compile(r"forget (all )?(that|this|what (we|i) (just )?said)( conversation| talk)?"),
+_FORGET_WORD = re.compile(r"(?:forget|unlearn) the (?:word|name|verb) (.+)")
+_LISTEN = r"(?:listen|record|overhear|eavesdrop)(?:p?ing)?"
+_THE_TALK = r"(?:all )?(?:that|this|everything|what (?:we|i) (?:have )?(?:just )?said)(?: conversation| talk)?"
+# Hushing and erasing match whatever follows, since doing either needlessly gives nothing away.
+_PRIVACY_WISHES = {
+    "start": re.compile(rf"(?:start|you (?:may|can)) {_LISTEN}(?: in| again| to us)?"),
+    "hush": re.compile(rf"(?:\w+ ){{0,3}}(?:stop|quit|not|no more|never) {_LISTEN}\b.*"),
+    "erase": re.compile(rf"(?:forget|delete|erase)(?: about)? {_THE_TALK}(?: .*)?"),
 }
 
 
@@ -54,8 +59,8 @@ def _naming(text: str, language: Language) -> NameGiven | None:
     return NameGiven(word, bool(match["article"]), subject, match["article"] in ("called ", "named ", " "))
 
 
-def listening_switch(text: str) -> str | None:
-    return next((name for name, pattern in _SWITCHES.items() if pattern.fullmatch(plainly(text))), None)
+def privacy_wish(text: str) -> str | None:
+    return next((name for name, pattern in _PRIVACY_WISHES.items() if pattern.fullmatch(plainly(text))), None)
 
 
 def _no_question(*_: object) -> Dialogue:
@@ -65,9 +70,9 @@ def _no_question(*_: object) -> Dialogue:
 def request_in(utterance: Utterance, language: Language) -> Meaning | None:
     text = plainly(utterance.text)
     if is_objection(text):
-        return Meaning(
-            "objection", 1.0, lambda mind, _: feedback(mind, wrong=True) if mind.last_phrase else objection(mind)
-        )
+        return Meaning("objection", 1.0, lambda mind, _: take_back(mind))
+    if unwanted := _FORGET_WORD.fullmatch(text):
+        return Meaning("unlearning", 1.0, lambda mind, _: forget_word(unwanted[1], mind))
     if is_praise(text):
         return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
     if split_reply(utterance.text) == (Reply.YES, ""):
@@ -90,6 +95,7 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         return Meaning("verb lesson", 1.0, lambda mind, _: show_verb(verb[1], mind))
     if naming := _naming(utterance.text, language):
         heard = (_naming(hypothesis.text, language) for hypothesis in utterance.hypotheses)
+        doubtful = utterance.doubtful or not (utterance.called or utterance.addressed)
         others = tuple({other.word for other in heard if other} - {naming.word})
-        return Meaning("word lesson", 1.0, partial(show_word, replace(naming, spellings=others)))
+        return Meaning("word lesson", 1.0, partial(show_word, replace(naming, spellings=others, doubtful=doubtful)))
     return None

@@ -33,6 +33,7 @@ class NameGiven:
     subject: Phrase | None
     proper: bool = False
     spellings: tuple[str, ...] = ()
+    doubtful: bool = False  # it may not have been said to the robot
 
 
 def unteachable(word: str, language: Language) -> str | None:
@@ -87,6 +88,17 @@ def _shown(naming: NameGiven, scorer: Scorer) -> Talk[int | None]:
     return None
 
 
+def _may_be_a_remark(naming: NameGiven, language: Language) -> bool:
+    """Such as "the duck is cute" or "this is a mess". A word that no dictionary has can only be a name."""
+    word, wordnet = naming.word, language.wordnet
+    if naming.doubtful:
+        return True
+    if word in language.names or language.is_colour(word) or naming.proper:
+        return False
+    head = word.partition(" of ")[0].split()[-1]
+    return not naming.noun or (wordnet.knows(head) and not wordnet.mostly_a_thing(head))
+
+
 def show_word(naming: NameGiven, mind: Mind, situation: Situation) -> Dialogue:
     if reason := unteachable(naming.word, mind.language):
         yield Refusal(reason)
@@ -94,17 +106,16 @@ def show_word(naming: NameGiven, mind: Mind, situation: Situation) -> Dialogue:
     scorer = Scorer(mind.language, situation)
     if (identity := (yield from _shown(naming, scorer))) is None:
         return
-    # "The duck is cute" and "this is great" may be mere remarks.
-    if not naming.noun and naming.word not in mind.language.names and not mind.language.is_colour(naming.word):
-        name = Describer.by(scorer).name(identity)
-        if not (yield from agrees(f"Shall I learn that {name} is {naming.word}?", identity)):
+    if _may_be_a_remark(naming, mind.language):
+        name, article = Describer.by(scorer).name(identity), "called " if naming.proper else "a " * naming.noun
+        if not (yield from agrees(f"Shall I learn that {name} is {article}{naming.word}?", identity)):
             yield NEVER_MIND
             return
     lesson = word_lesson(naming.word, naming.noun, [situation.thing(identity)], mind, naming.proper)
     free = [
         text for text in naming.spellings if not mind.language.wordnet.knows(text) and text not in mind.language.names
     ]
-    mind.learn([lesson, *(Synonym(name=text, means=lesson.name) for text in free)])
+    mind.teach([lesson, *(Synonym(name=text, means=lesson.name) for text in free)])
     more = " Show it to me in other ways, and I will know it better." if len(lesson.views) == 1 else ""
     yield Tell(f"{naming.word.capitalize()}. I will remember.{more}", ("word", lesson.name), identity)
 
@@ -122,7 +133,7 @@ def show_verb(name: str, mind: Mind) -> Dialogue:
             continue
         before = mind.known(TaughtVerb).get(name)
         lesson = TaughtVerb.learn(name, [*(before.demonstrations if before else ()), shown], mind.table.centre)
-        mind.learn([lesson])
+        mind.teach([lesson])
         more = " Show me again from another place, to make sure." if len(lesson.demonstrations) < 3 else ""
         yield Tell(f"{name.capitalize()}. I will remember.{more}", ("verb", name))
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from hardware.checked import Checked
-from learning.dialogue import Dialogue, Drive, Meet, Present, Question, Tell
+from learning.dialogue import Dialogue, Drive, Meet, Present, Question, Talk, Tell
 from learning.replies import Reply, verdict
 
 Coordinate = Annotated[float, Field(ge=-100, le=100)]
@@ -28,15 +28,23 @@ class Tour(Checked):
     exhibits: Annotated[tuple[Exhibit, ...], Field(min_length=1, max_length=200)]
 
 
+def _wish(question: str) -> Talk[Reply | None]:
+    """An answer that is neither yes nor no gets the question once more. None is silence, or two such answers."""
+    for text in (question, f"Sorry, was that a yes or a no? {question}"):
+        if not (answer := (yield Question("confirm", text, stakes="talk")).answer):
+            return None
+        if reply := verdict(answer):
+            return reply
+    return None
+
+
 def guide(tour: Tour) -> Dialogue:
     """It ends without a word when the visitor has gone, and then the robot goes back to its place."""
     if not (yield Meet()).ok:
         return
     yield Tell(tour.greeting)
     for exhibit in tour.exhibits:
-        if not (answer := (yield Question("confirm", exhibit.question, stakes="talk")).answer):
-            break
-        if (reply := verdict(answer)) is Reply.CANCEL:
+        if (reply := (yield from _wish(exhibit.question))) not in (Reply.YES, Reply.NO):
             break
         if reply is Reply.YES:
             drive = Drive(f"to {exhibit.name}", (*exhibit.via, exhibit.place))

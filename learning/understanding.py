@@ -13,6 +13,7 @@ from learning.grammar import Reading
 from learning.knowledge import Verb, relation_features
 from learning.language import Language
 from learning.looks import ABSENT, Looks
+from learning.mishearing import may_be_misheard
 from learning.phrases import Phrase
 from learning.referring import refer
 from learning.screening import NoCommand
@@ -24,6 +25,7 @@ from perception.recogniser import Hypothesis
 _GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
 _MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0
 _KEPT = 30
+NEXT_STEP = r"\b(?:then|after that|afterwards|and)\b"
 _CLEARLY_SEEN = 10 * ABSENT
 _NEW_NOUN = np.log(0.5)  # that a command names a thing by a word that only the picture model knows
 
@@ -39,6 +41,7 @@ class Parse:
     score: float
     spoken: bool
     unknown: float = 0.0
+    doubtful: bool = False  # whatever its margin, it is not acted on unasked
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,9 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
                 # Orders of different lengths do not compare, so each is held against its own rearrangements.
                 best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
                 score = hypothesis.score + usualness - best + language.habit(reading.view) + _GARBLED * min(faults, 2)
-                parses.append(Parse(reading, score, utterance.spoken, _GARBLED * (min(faults, 2) - stretched)))
+                cost = _GARBLED * (min(faults, 2) - stretched)
+                doubtful = may_be_misheard(hypothesis, reading, utterance, language)
+                parses.append(Parse(reading, score, utterance.spoken, cost, doubtful))
         except NoCommand as refusal:
             parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
     return parses
@@ -86,7 +91,7 @@ def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
     if str(whole[0].reading) != SEVERAL_STEPS:
         return [whole]
     pending = ""
-    for piece in re.split(r"(?=\b(?:then|after that|afterwards|and)\b)", utterance.text, flags=re.IGNORECASE):
+    for piece in re.split(f"(?={NEXT_STEP})", utterance.text, flags=re.IGNORECASE):
         piece = re.sub(r"(?i)^after(?: that|wards)", "then", piece)
         longer, alone = (
             parse(replace(utterance, hypotheses=(Hypothesis(text),)), language) for text in (pending + piece, piece)

@@ -17,6 +17,7 @@ _TANGIBLE = {
     20,
     27,
 }  # its files of animals, artefacts, writings, food, objects, plants and substances
+_WRITINGS = 10
 Sense = tuple[str, int]  # a part of speech, and the offset of a synset in its file
 
 
@@ -102,6 +103,10 @@ class WordNet:
         forms = (word, word.removesuffix("s"), word.removesuffix("es"))
         senses = (sense for form in forms for sense in self.senses(form, "noun")[:4])
         return any(self.synset(sense).topic in _TANGIBLE for sense in senses)
+
+    def mostly_a_thing(self, word: str) -> bool:
+        """Whether its commonest sense is: a stapler is one, but a mess or a joke is not."""
+        return any(self.synset(sense).topic in _TANGIBLE - {_WRITINGS} for sense in self.senses(word, "noun")[:1])
 
     def knows(self, word: str) -> bool:
         return any(self.senses(word, part) for part in ("noun", "verb", "adj", "adv"))

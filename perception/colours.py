@@ -15,6 +15,8 @@ _EVEN_TINT = 2.0  # in 8-bit steps: little more than rounding
 _EXACT_TINT = 1.2  # rounding alone. A small shape with many facets is rough, but this exact
 _EVEN_SHADING = 9.0  # in 8-bit steps, summed over the three channels
 _DEEPEST_SHADE = 2.2  # the lit side against the shaded one; black print on white is far more
+_MARK = 20.0  # a pixel this far off is of another colour, as on a beak or a label
+_MOST_MARKS = 0.04
 _BLACK_LEVEL = 10
 
 
@@ -72,4 +74,5 @@ def is_plain(picture: Picture) -> bool:
     smooth = not len(roughness) or np.quantile(roughness, 0.25) <= _EVEN_SHADING
     darkest, brightest = np.quantile(brightness[picture.mask] + _BLACK_LEVEL, [0.1, 0.9])
     even = np.quantile(off_colour, 0.75) < (_EVEN_TINT if smooth else _EXACT_TINT)
-    return bool(even and brightest < _DEEPEST_SHADE * darkest)
+    unmarked = (off_colour > _MARK).mean() < _MOST_MARKS
+    return bool(even and unmarked and brightest < _DEEPEST_SHADE * darkest)

@@ -1,6 +1,6 @@
 """What a speech recogniser gives."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -20,7 +20,7 @@ class Hypothesis:
     capped: bool = False  # the decoder reached its limit of tokens before the text ended
 
 
-class Encoding(Protocol):
+class Encoding(Hashable, Protocol):
     """One pass of a neural encoder over an utterance, which every classifier shares."""
 
     @property
@@ -29,6 +29,9 @@ class Encoding(Protocol):
 
     def opening(self, words: Sequence[str]) -> list[float]:
         """The log probability that the speech begins with each of these short words. It costs nothing more."""
+
+    def chance_of(self, word: str, after: str) -> float | None:
+        """The probability, with no hint, that the word follows the text. None for a word too rare to be spelled unaided."""
 
     def score(self, texts: Sequence[str], called: bool) -> list[float]:
         """The log probability of each text given the sound. With `called`, a wake word comes before the text."""

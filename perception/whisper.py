@@ -10,6 +10,7 @@ from typing import NamedTuple
 import ctranslate2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import softmax
 from tokenizers import Tokenizer
 
 from hardware.arrays import Array
@@ -21,6 +22,7 @@ from perception.whisper_weights import convert
 _FFT, _HOP = 400, 160
 _SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 10.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself
 _QUICK_WINDOW = 6.0
+_CONTEXT = 100  # tokens before a word whose sound is checked
 _BEAM, _DOUBT = 4, 3.0
 _TOKENS_A_SECOND = 8
 _LONG_TEXT = 80  # characters
@@ -87,6 +89,9 @@ class Encoded:
         forms = ([self.whisper.tokens(form)[0] for form in (word, word.title())] for word in words)
         return [float(np.log(odds[tokens].sum() / odds.sum() + 1e-12)) for tokens in forms]
 
+    def chance_of(self, word: str, after: str) -> float | None:
+        return self.whisper.chance_of(self.states, word, after)
+
     def score(self, texts: Sequence[str], called: bool) -> list[float]:
         return self.whisper.score(self.states, texts, called)
 
@@ -119,6 +124,18 @@ class Whisper:
         repeated = np.repeat(np.asarray(states), len(texts), axis=0)
         aligned = self._model.align(ctranslate2.StorageView.from_array(repeated), self._start[:-1], tokens, 20)
         return [float(np.log(np.add(each.text_token_probs, 1e-6)).sum()) for each in aligned]
+
+    def chance_of(self, states: ctranslate2.StorageView, word: str, after: str) -> float | None:
+        spellings = [self.tokens(spelling) for spelling in (word.lower(), word.title())]
+        if not (whole := list({tokens[0] for tokens in spellings if len(tokens) == 1})):
+            return None
+        prompt = self._start + (self.tokens(after.strip())[-_CONTEXT:] if after.strip() else [])
+        forced = len(prompt) - len(self._start)  # the decoder repeats these before it chooses a token
+        (result,) = self._model.generate(
+            states, [prompt], beam_size=1, max_length=2 * (len(prompt) + 1), return_logits_vocab=True
+        )
+        steps = result.logits[0]
+        return float(softmax(np.array(steps[min(forced, len(steps) - 1)]).ravel())[whole].sum()) if steps else 0.0
 
     def recognise(self, speech: Audio, hint: str, quickly: bool = False) -> tuple[list[Hypothesis], Encoded]:
         earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self.tokens(hint)[-200:]] if hint else []

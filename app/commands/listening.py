@@ -73,9 +73,9 @@ def hear(
     """Transcribe each audio file, and match it against taught phrases and sentences."""
     from app.minds import hearing_for, open_mind
     from hardware.audio import read_audio
+    from learning.calling import without_call
     from learning.meanings import orders_in
     from learning.orders import OutOfRange
-    from learning.replies import without_call
 
     setup = setup_of(context)
     hearing, wake_word = hearing_for(setup.config), setup.config.speech.wake_word

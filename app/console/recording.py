@@ -16,6 +16,7 @@ from app.console.live import shown_line
 from app.console.server import Server
 from app.console.state import Observer, State, changes
 from app.documents import read_bytes
+from app.erasable import ErasableLines
 from app.robot import Robot
 from behaviours.events import Event, Stopped
 from hardware.handles import Worker
@@ -24,6 +25,7 @@ from hardware.problems import Problem
 log = logging.getLogger(__name__)
 _HEADER = {"heedful recording": 1}
 BEGINNING = json.dumps(_HEADER, separators=(",", ":"))
+_NO_LINES = '{"lines":[]}'
 _LARGEST, _MOST_HELD = 300_000_000, 2000
 
 
@@ -36,9 +38,10 @@ class Recorder:
         self._state: State = {}
         self._held: deque[dict[str, Any]] = deque(maxlen=_MOST_HELD)
         self._tick = 0
+        self._path, self._worded = path, ErasableLines()
         self._write(_HEADER)
         robot.board.listeners.append(self._note)
-        robot.board.keepers.append(self._keep)
+        robot.board.keepers.append(self)
         robot.after_tick.append(self._capture)
 
     def close(self) -> None:
@@ -47,13 +50,15 @@ class Recorder:
         self._writer.close()
         self._file.close()
 
-    def _write(self, row: dict[str, Any]) -> None:
+    def _write(self, row: dict[str, Any], spoken_at: float | None = None) -> None:
         def write() -> None:
             try:
                 if not self._file.closed:
                     line = json.dumps(row, separators=(",", ":")) + "\n"
                     if self._file.tell() + len(line) > _LARGEST:
                         raise OSError("it is full")
+                    if spoken_at is not None:
+                        self._worded.note(spoken_at, self._file.tell(), line.rstrip(), _NO_LINES)
                     self._file.write(line)
             except OSError as error:
                 log.warning("the recording ends here: %s", error)
@@ -80,10 +85,14 @@ class Recorder:
         if isinstance(event, Stopped):  # it has no speech in it, and it cuts short the exchange that would carry it
             self._write({"lines": [shown_line(event)]})
 
-    def _keep(self, events: Sequence[Event]) -> None:
+    def keep(self, events: Sequence[Event]) -> None:
         while self._held:
             self._write(self._held.popleft())
-        self._write({"lines": [line for event in events if (line := shown_line(event))]})
+        if lines := [line for event in events if (line := shown_line(event)) and line["text"]]:
+            self._write({"lines": lines}, spoken_at=lines[0]["time"])
+
+    def erase(self, since: float) -> int:
+        return self._writer.wait_for(lambda: self._worded.erase(self._path, since))
 
 
 def read_recording(path: Path) -> list[Any]:

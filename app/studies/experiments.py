@@ -132,7 +132,7 @@ class Session:
         mind, trials, rows, usual = self._mind, list(self._trials(TRIALS)), [], self._config.dialogue
         for trial in self._trials(TRIALS):
             self._converse(trial)
-        mind.learning, mind.latest = mind.learning.model_copy(update={"frozen": True}), ()
+        mind.learning, mind.discourse.latest = mind.learning.model_copy(update={"frozen": True}), ()
         conditions: dict[str, dict[str, object]] = {
             "speech only": {"confirm": "never", "terms": "speech"},
             "never ask": {"confirm": "never"},

@@ -30,6 +30,13 @@ class Ledger:
         if isinstance(exchange.command, Utterance) and (exchange.first or exchange.kind in _ORDERS):
             self._ended.append((exchange, now))
 
+    def withhold(self, since: float) -> int:
+        """The words of the exchanges since then are left out of whatever is written from now on."""
+        worded = [exchange for exchange, _ in list(self._ended) if exchange.passed and exchange.taken_up >= since]
+        for exchange in worded:
+            exchange.passed = ()
+        return len(worded)
+
     def _columns(self, index: int, intent: Action | None, mark: Mark) -> tuple[dict[str, Any], Action | None]:
         """The experimenter's mark counts most, then the intent, and then what the participant said of it."""
         (exchange, ended), events = self._ended[index], self._ended[index][0].events
@@ -60,10 +67,11 @@ class Ledger:
         collector, results = Collector(file, consent), []
         for index, (exchange, _) in enumerate(self._ended):
             (columns, meant), heard = self._columns(index, intent, mark), exchange.command
-            if exchange.passed and isinstance(heard, Utterance):
+            if isinstance(heard, Utterance) and any(heard is passed for passed in exchange.passed):
                 columns["words"] = heard.text
+                turns = [turn for turn in exchange.turns if any(turn.answer is passed for passed in exchange.passed)]
                 if exchange.first and exchange.kind == "table command":
-                    collector.add(index, exchange.first[1], meant, heard, exchange.turns)
+                    collector.add(index, exchange.first[1], meant, heard, turns)
             results.append(Result.model_validate({**who, **columns, "trial": self.name, "override": exchange.override}))
         file.parent.mkdir(0o700, exist_ok=True)
         collector.write()

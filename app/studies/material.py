@@ -9,8 +9,8 @@ from behaviours.exchange import Turn
 from hardware.audio import Audio, as_flac, read_audio
 from hardware.base import Scan
 from hardware.relief import Relief
+from learning.calling import without_call
 from learning.mind import Mind
-from learning.replies import without_call
 from learning.situation import Action, Situation
 from learning.stored import Numbers, Stored
 from perception.description import Description
@@ -115,7 +115,7 @@ class Collector:
 
     def _speech(self, utterance: Utterance) -> Speech:
         name = None
-        if self._consent and utterance.audio:
+        if self._consent and utterance.audio and utterance.complete:  # the filter has read all of it
             self._sounds[name := f"{self._trial.stem}-{len(self._sounds) + 1}.flac"] = utterance.audio
         return Speech(
             hypotheses=utterance.hypotheses,
@@ -146,6 +146,9 @@ class Collector:
         )
 
     def write(self) -> None:
+        """It replaces any earlier material of the trial."""
+        for earlier in self._trial.parent.glob(f"{self._trial.stem}-*.flac"):
+            earlier.unlink()
         for name, audio in self._sounds.items():
             write_whole(self._trial.with_name(name), as_flac(audio))
         write_whole(materials_of(self._trial), Materials(episodes=tuple(self._episodes)).model_dump_json())

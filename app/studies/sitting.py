@@ -1,6 +1,9 @@
 """One participant under one condition: the experimenter's controls. They are used between ticks."""
 
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +14,7 @@ from app.studies.ledger import Ledger
 from app.studies.participants import Participant
 from app.studies.records import Mark, Run, read_records, trial_files
 from app.studies.trials import Intent, Trial
-from behaviours.events import Error, Notice, Overridden, TrialEnded, TrialStarted
+from behaviours.events import Error, Event, Notice, Overridden, TrialEnded, TrialStarted
 from behaviours.exchange import Exchange
 from hardware.problems import Problem
 from learning.deciding import Override
@@ -20,6 +23,7 @@ from learning.situation import Action, Situation
 from perception.hearing import Utterance
 
 How = Literal["act", "ask", "refuse"]
+_ERASABLE_TRIALS = 30
 _NEAR = 0.08  # how exactly a real table must be laid
 
 
@@ -59,7 +63,9 @@ class Sitting:
         self._unresolved: Intent | None = None
         self._exchange: Exchange | None = None
         self._ledger, self._before = Ledger(""), robot.board.situation
+        self._written: deque[tuple[Ledger, Callable[[], None]]] = deque(maxlen=_ERASABLE_TRIALS)  # the thinker's
         robot.after_tick.append(self._follow)
+        robot.board.keepers.append(self)
         for trial in seat.trials:
             if trial.intent:
                 self._check_verb(trial.intent.verb, trial.intent.landmark is not None)
@@ -94,13 +100,31 @@ class Sitting:
         file = self._folder / "trials" / f"{self._number:06}.json"
         who = {"participant": participant.name, "condition": self._seat.condition}
 
-        def write() -> None:
-            try:
-                ledger.write(file, who, self._run, intent, mark, participant.consents)
-            except (Problem, OSError) as problem:
-                self._board.emit(Error(f"This trial is not kept: {problem}"))
+        write = partial(ledger.write, file, who, self._run, intent, mark, participant.consents)
 
-        self._robot.parts.thinker.start(write)
+        def first_write() -> None:
+            self._written.append((ledger, write))
+            try:
+                write()
+            except (Problem, OSError) as problem:
+                self._board.posted.append(Error(f"This trial is not kept: {problem}"))
+
+        self._robot.parts.thinker.start(first_write)
+
+    def keep(self, events: Sequence[Event]) -> None:
+        """Nothing yet: an exchange is written with its trial."""
+
+    def erase(self, since: float) -> int:
+        """A trial that is already kept is written again, without the words."""
+        count = self._ledger.withhold(since)
+        for ledger, write in self._written:
+            if withheld := ledger.withhold(since):
+                write()
+                count += withheld
+        return count
+
+    def _set_override(self, override: Override | None) -> None:
+        self._robot.parts.thinker.start(partial(setattr, self._mind.discourse, "override", override))
 
     def start(self) -> None:
         """The next trial. One that is under way ends first."""
@@ -126,7 +150,8 @@ class Sitting:
         self._robot.drop_dialogue()
         self._follow()
         self._keep(mark)
-        self._trial, self._mind.override = None, None
+        self._trial = None
+        self._set_override(None)
         self._waiting[:0] = [trial] * (mark == "void" and trial.scene is not None)
         self._board.emit(TrialEnded(trial.name, mark))
 
@@ -152,7 +177,7 @@ class Sitting:
         board = self._board
         if how == "act" and not self._intent:
             raise Problem("Note the intended action first.")
-        self._mind.override = Override(how, self._intent)
+        self._set_override(Override(how, self._intent))
         self._ledger.overrides.append((round(self._robot.parts.clock.now(), 3), how))
         board.emit(Overridden(how))
         if (question := board.question) and question.why.ranking:
@@ -171,7 +196,7 @@ class Sitting:
             "next": {"name": self._waiting[0].name, "note": self._waiting[0].note} if self._waiting else None,
             "left": len(self._waiting) if seat.trials else None,
             "intent": describer.sentence(intent) if intent and visible else None,
-            "override": self._mind.override and self._mind.override.how,
+            "override": self._mind.discourse.override and self._mind.discourse.override.how,
             "things": [[identity, describer.name(identity)] for identity in seen.ids],
             "verbs": {name: verb.motion.reference.has_landmark for name, verb in verbs.items()},
         }
@@ -179,7 +204,14 @@ class Sitting:
     @property
     def state(self) -> object:
         """Differs whenever the view may."""
-        return self._board.situation, self._mind.language, self._trial, self._intent, self._mind.override, self._number
+        return (
+            self._board.situation,
+            self._mind.language,
+            self._trial,
+            self._intent,
+            self._mind.discourse.override,
+            self._number,
+        )
 
     def close(self) -> None:
         """A trial that was begun counts only if something was said in it."""

@@ -70,15 +70,16 @@ def _with_example(concept: Concept, ended: Ended) -> Concept:
 
 
 def _learned(concept: Concept, mind: Mind) -> Tell:
-    mind.learn([concept])
+    mind.teach([concept])
     keeping = "I will forget such talk." if concept.private else "I will keep such talk."
     return Tell(f"I have learned {concept.name}. {keeping}", ("concept", concept.name))
 
 
 def offer(ended: Ended, mind: Mind) -> Dialogue:
+    mind.discourse.offers_declined += 1
     if not (yield from agrees("I do not know what that was about. Shall I learn it?", kind="offer")):
         return
-    mind.offers_declined = 0
+    mind.discourse.offers_declined = 0
     aloud = f"I heard {listing(list(ended.dominant[:5]), 'and')}."
     name = " ".join((yield from _words(Question("name", "What shall I call it?", aloud=aloud, most_words=6))))
     concept = (yield from _define(name, mind)) if name else None
@@ -87,7 +88,7 @@ def offer(ended: Ended, mind: Mind) -> Dialogue:
 
 def label(name: str, mind: Mind) -> Dialogue:
     """The person says what the last conversation was about."""
-    ended, mind.last_talk = mind.last_talk, None
+    ended, mind.discourse.last_talk = mind.discourse.last_talk, None
     if not (ended and ended.gist):
         yield Refusal("I have no finished conversation in mind.")
         return

@@ -25,10 +25,11 @@ def own_command(
     if isinstance(order, OutOfRange):
         yield Refusal(order.name)
         return
-    mind.latest, mind.last_phrase = (), (order, spoken.audio) if spoken and spoken.audio and not spoken.called else None
+    mind.discourse.latest = ()
+    mind.discourse.last_phrase = (order, spoken.audio) if spoken and spoken.audio and not spoken.called else None
     if probability < mind.dialogue.utilities.act_above:
         if not (yield from agrees(f"Shall I {mind.commands.worded(order)}?", confidence=probability)):
-            mind.last_phrase = None
+            mind.discourse.last_phrase = None
             yield NEVER_MIND
             return
         reinforce(mind, wrong=False)
@@ -36,7 +37,7 @@ def own_command(
 
 
 def reinforce(mind: Mind, wrong: bool) -> bool:
-    last, mind.last_phrase = mind.last_phrase, None
+    last, mind.discourse.last_phrase = mind.discourse.last_phrase, None
     if not last or mind.learning.frozen or not mind.learning.keep_sound:
         return False
     with suppress(Silent):
@@ -82,8 +83,8 @@ def lesson(mind: Mind, signal: str | None) -> Dialogue:
             break
         again = meaning
         if is_objection(answer.text):
-            mind.learn(erase=mind.latest)
-            mind.latest = ()
+            mind.learn(erase=mind.discourse.latest)
+            mind.discourse.latest = ()
             yield Tell("I have dropped the last example.")
         elif is_praise(answer.text):
             yield Tell("Thank you.")
@@ -91,8 +92,8 @@ def lesson(mind: Mind, signal: str | None) -> Dialogue:
             yield Refusal("Phrases are learned from sound, so please say it aloud, and briefly.")
         else:
             with suppress(Silent):
-                mind.latest = (mind.phrasebook.example(mind.new_name(), meaning, answer.audio),)
-                mind.learn(mind.latest)
+                mind.discourse.latest = (mind.phrasebook.example(mind.new_name(), meaning, answer.audio),)
+                mind.learn(mind.discourse.latest)
                 again, asked = None, asked + 1
                 yield Tell("", ("phrase", str(meaning)))
     yield Tell(f"Thank you. I have learned from {asked} examples.")

@@ -42,7 +42,7 @@ def test_an_answer_may_correct_itself_or_rule_a_thing_out(start, answer):
     [
         ("lift the purple cup", "I see no purple cup."),
         ("lift the duck", "I see no duck."),
-        ("lift the stapler", "'stapler'"),
+        ("lift the stapler", "I see no stapler"),
     ],
 )
 def test_a_refusal_says_why(start, text, reason):

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from learning.calling import uncalled
 from learning.clauses import clauses_in
 from learning.english import english
 from learning.places import folded
-from learning.replies import Reply, split_reply, uncalled
+from learning.replies import Reply, split_reply
 from learning.screening import NoCommand
 
 WORDINGS = {

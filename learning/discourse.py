@@ -1,0 +1,32 @@
+"""What the last few turns leave behind, for the next one to refer to."""
+
+from dataclasses import dataclass, field
+
+from hardware.audio import Audio
+from learning.concepts.attention import Ended
+from learning.deciding import Override
+from learning.orders import Order
+from learning.stored import Lesson
+from learning.understanding import Parse
+
+
+@dataclass(frozen=True)
+class Reversal:
+    """What takes a lesson back: the items that it replaced, and those that it added."""
+
+    name: str
+    restore: tuple[Lesson, ...]
+    erase: tuple[Lesson, ...]
+
+
+@dataclass
+class Discourse:
+    """Only the thread that runs the dialogues changes it."""
+
+    last_talk: Ended | None = None
+    last_parses: list[Parse] = field(default_factory=list)  # of the last motion, in case the person corrects it
+    last_phrase: tuple[Order, Audio] | None = None
+    last_lesson: Reversal | None = None
+    latest: tuple[Lesson, ...] = ()  # what the last motion taught, in case the person objects to it
+    offers_declined: int = 0
+    override: Override | None = None
