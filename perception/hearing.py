@@ -42,9 +42,10 @@ class Utterance:
         return self.hypotheses[0].text
 
 
-def _too_few_words(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:
-    letters = sum(map(str.isalnum, hypotheses[0].text)) if hypotheses else 0
-    return letters < _FEWEST_LETTERS * (speech.voiced - _WORDLESS)
+def _covers(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:
+    """Whether the decoder came to an end by itself, with enough words for the time that somebody spoke."""
+    best = hypotheses[0] if hypotheses else Hypothesis("")
+    return not best.capped and sum(map(str.isalnum, best.text)) >= _FEWEST_LETTERS * (speech.voiced - _WORDLESS)
 
 
 class Hearing:
@@ -121,14 +122,14 @@ class Hearing:
     def _recognise(self, speech: Sound, hint: str, quickly: bool = False) -> Utterance | None:
         hint = "" if speech.cut or speech.voiced > _LONGEST_HINTED else hint
         hypotheses, encoding = self.recogniser.recognise(speech.audio, hint, quickly)
-        if hint and not quickly and _too_few_words(hypotheses, speech):
+        if hint and not quickly and speech.voiced > _WORDLESS and not _covers(hypotheses, speech):
             unhinted = self.recogniser.recognise(speech.audio, "")
-            if not _too_few_words(unhinted[0], speech):
+            if _covers(unhinted[0], speech):
                 hypotheses, encoding = unhinted
         if not hypotheses:
             return None
         heard = Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
-        complete = not (hypotheses[0].capped or _too_few_words(hypotheses, speech))
+        complete = _covers(hypotheses, speech)
         return replace(heard, overlapped=speech.own is not None, complete=complete, cut=speech.cut)
 
     def encoder(self) -> Encoder:
