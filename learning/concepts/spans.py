@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import groupby
 
 from learning.english import words_of
 from learning.wordnet import WordNet
@@ -10,7 +9,7 @@ from learning.wordnet import WordNet
 _WINDOW = 6  # words
 _STRIDE = 3  # words
 _LONGEST = 24  # words; a longer sentence is judged by its windows alone
-_FIGURE_RUNS = (1, 3, 4, 6)
+_FIGURE_COUNTS = (1, 3, 4, 5, 6)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)\s+|\n+")
 # Regular English inflection, as endings and what replaces each in the base form.
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
@@ -53,10 +52,9 @@ def _figures(word: str, wordnet: WordNet) -> int:
 
 
 def traits_of(span: str, wordnet: WordNet) -> set[str]:
-    """The kinds of thing that it names, and how many figures it has in a row."""
+    """The kinds of thing that it names, and how many figures it has."""
     words = span.split()
-    runs = groupby((_figures(word, wordnet) for word in words), key=bool)
-    longest = max(sum(run) for _, run in runs)
+    figures = sum(_figures(word, wordnet) for word in words)
     # WordNet reads a short word, such as "in" or "he", as an abbreviation.
     kinds = {kind for word in words if len(word) > _SHORTEST_BASE for kind in _kinds(word, wordnet)}
-    return kinds | {f"{run} figures" for run in _FIGURE_RUNS if longest >= run}
+    return kinds | {f"{count} figures" for count in _FIGURE_COUNTS if figures >= count}
