@@ -15,5 +15,5 @@ def stock(config: Config) -> None:
         Projection(hearing.encoder())
     Voice(config.sound.voice)
     Voice(VOICE)
-    open_topics(config)
+    open_topics(config).sensitivity.prepare()
     language_of(config, Knowledge.starter()).naming.prepare()

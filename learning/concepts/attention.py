@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from learning.concepts.concept import Concept, Gist
+from learning.concepts.sifting import sift
 from learning.english import words_of
 from learning.replies import shares
 from perception.hearing import Utterance
@@ -18,6 +19,7 @@ _ENOUGH_TO_REACT, _ENOUGH_TO_LEARN = 12, 25  # words
 _SURE_TO_REACT = 0.8
 _PART = 30  # words
 _LOOKS_PRIVATE = 2.2  # standard deviations, for any one part; a reaction takes about 3.5, for the whole
+_ON_CONCEPT = 1.5  # standard deviations, for one sentence
 
 
 def confidences(utterance: Utterance) -> list[tuple[str, float]]:
@@ -43,7 +45,7 @@ class Conversation:
 
 @dataclass(frozen=True, repr=False)
 class Ended:
-    """`kept` is empty unless the filter passed it. `discreet` is whether no part of it looked private."""
+    """`kept` holds the sentences that the filter passed. `discreet` is whether no part of it looked private."""
 
     concept: Concept | None
     noticed: bool
@@ -107,6 +109,11 @@ class Attention:
             self.topics.standings(text, concepts)[0][private].max() < _LOOKS_PRIVATE for text in texts if text.counts
         )
 
+    def _is_about(self, concept: Concept, concepts: Sequence[Concept], sentence: str) -> bool:
+        text = self.topics.text(" ".join(words_of(sentence)))
+        standings = self.topics.standings(text, concepts)[0]
+        return bool(text.counts and standings[[each.name for each in concepts].index(concept.name)] > _ON_CONCEPT)
+
     def end(self, concepts: Sequence[Concept]) -> Ended:
         """The privacy filter's verdict. Unknown means private."""
         try:
@@ -123,9 +130,16 @@ class Attention:
         words, gist = (
             self.topics.gist(self._text()) if talk.words >= _ENOUGH_TO_LEARN and self._text().counts else ([], None)
         )
-        passed = concept is not None and not concept.private and discreet
-        why = (
-            "its concept is unknown" if not concept else "its concept is not private" if passed else "it may be private"
-        )
+        public = concept if concept and not concept.private else None
+        kept: tuple[Utterance, ...] = ()
+        if discreet:
+            sifted = sift(
+                talk.utterances,
+                concepts,
+                self.topics.sensitivity,
+                lambda sentence: public is not None and self._is_about(public, concepts, sentence),
+            )
+            kept, discreet = sifted.kept, sifted.clean
+        why = "its concept is unknown" if not concept else "its concept is not private" if kept else "it may be private"
         noticed = concept is not None and concept.name in talk.noticed
-        return Ended(concept, noticed, why, tuple(talk.utterances) if passed else (), tuple(words), gist, discreet)
+        return Ended(concept, noticed, why, kept, tuple(words), gist, discreet)

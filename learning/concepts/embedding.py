@@ -22,14 +22,17 @@ class Embedder:
         self._tokenizer.enable_truncation(256)
         self._tokenizer.no_padding()
 
+    def tokens(self, text: str) -> Array:
+        """A vector for each token, with the start and end markers. It is run alone, since quantisation would make
+        it depend on its batch."""
+        ids = np.array([self._tokenizer.encode(text).ids])
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, inputs)[0][0]
+
     def embed(self, texts: Sequence[str]) -> Array:
-        """Unit vectors. Each text is run alone, since quantisation would make it depend on its batch."""
-        vectors = []
-        for text in texts:
-            ids = np.array([self._tokenizer.encode(text).ids])
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            vectors.append(self._session.run(None, inputs)[0][0].mean(0))
-        return np.array(vectors) / np.linalg.norm(vectors, axis=1, keepdims=True)
+        """Unit vectors."""
+        vectors = np.array([self.tokens(text).mean(0) for text in texts])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Conversations that the privacy filter passed, as items of the memory."""
+"""Conversations that the privacy filter passed in whole or in part, as items of the memory."""
 
 import base64
 import time

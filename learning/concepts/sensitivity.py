@@ -1,6 +1,7 @@
 """Whether a text is private: by its nature, as a learned classifier judges, or by a keyword of a private concept."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 
@@ -18,11 +19,27 @@ from learning.stored import Numbers, Stored
 from learning.wordnet import WordNet
 
 _SHIPPED = Path(__file__).with_name("sensitivity.json")
-_TRAIT_SCALE = 0.06  # of one trait, beside an embedding of length 1
+_PROBABLE = 2.0  # log odds
+_PEAK_SCALE = 0.7
+_TRAIT_SCALE = 0.12
 
 
-def features(embedding: Array, traits: set[str], known: Iterable[str]) -> Array:
-    return np.concatenate([embedding, [_TRAIT_SCALE * (trait in traits) for trait in known]])
+class Risk(IntEnum):
+    """That a text is private. POSSIBLE is above the threshold of high recall."""
+
+    NONE = 0
+    POSSIBLE = 1
+    PROBABLE = 2
+
+
+def features(span: str, embedder: str, traits: Iterable[str], wordnet: WordNet) -> Array:
+    """The mean of the token vectors; their peaks, in which one telling word is not diluted; and WordNet's traits."""
+    from learning.concepts.embedding import open_embedder  # ONNX Runtime is slow to import
+
+    tokens, present = open_embedder(embedder).tokens(span), traits_of(span, wordnet)
+    mean = tokens.mean(0)
+    pooled = np.concatenate([mean, _PEAK_SCALE * (tokens[1:-1].max(0) - mean)]) / np.linalg.norm(mean)
+    return np.concatenate([pooled, [_TRAIT_SCALE * (trait in present) for trait in traits]])
 
 
 class Head(Stored):
@@ -55,23 +72,39 @@ class Sensitivity:
         except ValidationError as error:
             raise explain(error, f"{self._path} is not a file from `heedful starter --privacy`") from None
 
-    def _margin(self, span: str) -> float:
-        from learning.concepts.embedding import open_embedder  # ONNX Runtime is slow to import
-
+    def _span_risk(self, span: str) -> Risk:
         head = self._head
-        row = features(open_embedder(head.embedder).embed([span])[0], traits_of(span, self._wordnet), head.traits)
-        return float(head.log_odds(row[None])[0]) - head.threshold
+        (log_odds,) = head.log_odds(features(span, head.embedder, head.traits, self._wordnet)[None])
+        if log_odds <= head.threshold:
+            return Risk.NONE
+        return Risk.PROBABLE if log_odds > _PROBABLE else Risk.POSSIBLE
 
     def _has_keyword(self, text: str, concepts: Sequence[Concept]) -> bool:
         said = [base_forms(word, self._wordnet) for word in words_of(text)]
+        spoken = frozenset[str]().union(*said)
         for keyword in (keyword for concept in concepts if concept.private for keyword in concept.keywords):
             wanted = [base_forms(word, self._wordnet) for word in words_of(keyword)]
+            if not (wanted and wanted[0] & spoken):
+                continue
             for start in range(len(said) - len(wanted) + 1):
-                if wanted and all(forms & said[start + offset] for offset, forms in enumerate(wanted)):
+                if all(forms & said[start + offset] for offset, forms in enumerate(wanted)):
                     return True
         return False
 
+    def risk(self, text: str, concepts: Sequence[Concept]) -> Risk:
+        """That of its riskiest part."""
+        if self._has_keyword(text, concepts):
+            return Risk.PROBABLE
+        worst = Risk.NONE
+        for span in (span for sentence in sentences_of(text) for span in spans_of(sentence)):
+            if (worst := max(worst, self._span_risk(span))) is Risk.PROBABLE:
+                break
+        return worst
+
     def is_private(self, text: str, concepts: Sequence[Concept]) -> bool:
-        """Whether any part of it is private by nature, or holds a keyword of a private concept in any inflection."""
-        spans = (span for sentence in sentences_of(text) for span in spans_of(sentence))
-        return self._has_keyword(text, concepts) or any(self._margin(span) > 0 for span in spans)
+        """Whether any part of it may be private by nature, or holds a keyword of a private concept in any inflection."""
+        return self.risk(text, concepts) is not Risk.NONE
+
+    def prepare(self) -> None:
+        """Fetch and load the model now."""
+        self._span_risk("ready")

@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from hardware.arrays import Array
-from learning.concepts.embedding import open_embedder
 from learning.concepts.sensitivity import Head, features
 from learning.concepts.spans import spans_of, traits_of
 from learning.wordnet import WordNet
@@ -17,17 +16,19 @@ SENTENCES = Path(__file__).with_name("sentences")
 _EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 _FOLDS = 5
 _RECALL = 0.99  # of private sentences, in cross-validation
-_INVERSE_PENALTY = 20.0
+_INVERSE_PENALTY = 10.0
 _RAREST_TRAIT = 5  # sentences
 _DECIMALS = 3
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """`spans` has a row of features for each span, and the whole sentence comes first."""
+    """`spans` has a row of features for each span, of which the first is the whole. `buried` has those of a private
+    sentence between two harmless ones, which is only tested on."""
 
     subject: int
     spans: Array
+    buried: Array | None
 
 
 @dataclass(frozen=True)
@@ -46,34 +47,44 @@ def read_sentences(path: Path) -> dict[str, list[str]]:
 
 
 def _fit(sentences: list[Sentence], blank: Head) -> Head:
-    """All spans of a harmless sentence are harmless. A first fit picks the span that makes a private one private."""
-    harmless = [(row, each.subject) for each in sentences if each.subject >= blank.private for row in each.spans]
-    private = [each for each in sentences if each.subject < blank.private]
-    wholes = [(each.spans[0], each.subject) for each in private]
-    model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=500)
+    """Every span of a harmless sentence is harmless, but only the whole of a private one is surely private."""
+    examples = [
+        (row, each.subject) for each in sentences for row in (each.spans[:1] if each.subject < blank.private else each.spans)
+    ]
+    rows, subjects = zip(*examples, strict=True)
+    model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=500).fit(np.array(rows), subjects)
+    return blank.model_copy(update={"weights": model.coef_.round(_DECIMALS), "biases": model.intercept_.round(_DECIMALS)})
 
-    def fitted(examples: list[tuple[Array, int]]) -> Head:
-        rows, subjects = zip(*examples, strict=True)
-        model.fit(np.array(rows, np.float32), subjects)
-        weights, biases = (values.astype(float).round(_DECIMALS) for values in (model.coef_, model.intercept_))
-        return blank.model_copy(update={"weights": weights, "biases": biases})
 
-    first = fitted(harmless + wholes)
-    windows = [(each.spans[1:], each.subject) for each in private if len(each.spans) > 1]
-    return fitted(harmless + wholes + [(rows[first.log_odds(rows).argmax()], subject) for rows, subject in windows])
+def _cross_validated(sentences: list[Sentence], blank: Head, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The log odds of the private sentences, alone and buried, and those of the harmless ones."""
+    folds, private, harmless = rng.permutation(len(sentences)) % _FOLDS, [], []
+    for fold in range(_FOLDS):
+        head = _fit([sentences[index] for index in np.flatnonzero(folds != fold)], blank)
+        for each in (sentences[index] for index in np.flatnonzero(folds == fold)):
+            if each.buried is None:
+                harmless.append(head.log_odds(each.spans).max())
+            else:
+                private += [head.log_odds(each.spans).max(), head.log_odds(each.buried).max()]
+    return np.array(private), np.array(harmless)
 
 
 def train(wordnet: WordNet, rng: np.random.Generator, folder: Path = SENTENCES) -> Trained:
     private, harmless = read_sentences(folder / "private.txt"), read_sentences(folder / "harmless.txt")
     subjects = private | harmless
-    spans = [(subject, spans_of(line)) for subject, lines in enumerate(subjects.values()) for line in lines]
-    counts = Counter(trait for _, texts in spans for trait in traits_of(texts[0], wordnet))
+    lines = [(subject, line) for subject, section in enumerate(subjects.values()) for line in section]
+    counts = Counter(trait for _, line in lines for trait in traits_of(spans_of(line)[0], wordnet))
     traits = tuple(sorted(trait for trait, count in counts.items() if count >= _RAREST_TRAIT))
+    carriers = [line for section in harmless.values() for line in section]
 
-    def row(span: str) -> Array:
-        return features(open_embedder(_EMBEDDER).embed([span])[0], traits_of(span, wordnet), traits)
+    def rows(text: str) -> Array:
+        return np.array([features(span, _EMBEDDER, traits, wordnet) for span in spans_of(text)])
 
-    sentences = [Sentence(subject, np.array([row(span) for span in texts])) for subject, texts in spans]
+    def buried(line: str) -> Array:
+        before, after = rng.choice(carriers, 2)
+        return rows(f"{before} {line} {after}")
+
+    sentences = [Sentence(subject, rows(line), buried(line) if subject < len(private) else None) for subject, line in lines]
     blank = Head(
         embedder=_EMBEDDER,
         subjects=tuple(subjects),
@@ -83,12 +94,7 @@ def train(wordnet: WordNet, rng: np.random.Generator, folder: Path = SENTENCES) 
         biases=np.zeros(1),
         threshold=0,
     )
-    folds, scores = rng.permutation(len(sentences)) % _FOLDS, np.zeros(len(sentences))
-    for fold in range(_FOLDS):
-        head = _fit([sentences[index] for index in np.flatnonzero(folds != fold)], blank)
-        for index in np.flatnonzero(folds == fold):
-            scores[index] = head.log_odds(sentences[index].spans).max()
-    is_private = np.array([each.subject < blank.private for each in sentences])
-    threshold = round(float(np.quantile(scores[is_private], 1 - _RECALL)), _DECIMALS)
-    head, flagged = _fit(sentences, blank).model_copy(update={"threshold": threshold}), scores > threshold
-    return Trained(head, float(flagged[is_private].mean()), float(flagged[~is_private].mean()))
+    private_odds, harmless_odds = _cross_validated(sentences, blank, rng)
+    threshold = round(float(np.quantile(private_odds, 1 - _RECALL)), _DECIMALS)
+    head = _fit(sentences, blank).model_copy(update={"threshold": threshold})
+    return Trained(head, float(np.mean(private_odds > threshold)), float(np.mean(harmless_odds > threshold)))

@@ -8,7 +8,7 @@ from learning.wordnet import WordNet
 
 _WINDOW = 6  # words
 _STRIDE = 3  # words
-_LONGEST = 24  # words; a longer sentence is judged by its windows alone
+LONGEST_SENTENCE = 24  # words; a longer sentence is judged by its windows alone
 _FIGURE_COUNTS = (1, 3, 4, 5, 6)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)\s+|\n+")
 # Regular English inflection, as endings and what replaces each in the base form.
@@ -25,7 +25,7 @@ def spans_of(sentence: str) -> list[str]:
     words = words_of(sentence)
     last = max(0, len(words) - _WINDOW)
     windows = [words[start : start + _WINDOW] for start in (*range(0, last, _STRIDE), last)]
-    whole = [words] if len(words) <= _LONGEST else []
+    whole = [words] if len(words) <= LONGEST_SENTENCE else []
     return list(dict.fromkeys(" ".join(span) for span in (*whole, *windows) if span))
 
 

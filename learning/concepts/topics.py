@@ -12,6 +12,7 @@ from hardware.arrays import Array, unit
 from learning.concepts.concept import Concept, Gist
 from learning.concepts.embedding import open_embedder
 from learning.concepts.esa import Index
+from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.settings import ConceptSettings
 from learning.concepts.terms import content_words, term_of, terms_of
 from learning.wordnet import WordNet
@@ -79,6 +80,7 @@ class Topics:
     def __init__(self, settings: ConceptSettings, wordnet: WordNet) -> None:
         self.index, self._model = Index(wordnet, settings.categories), settings.embeddings
         self._embedder = open_embedder(settings.embeddings) if settings.embeddings else None
+        self.sensitivity = Sensitivity(settings, wordnet)
         lines = (files("learning.concepts") / "everyday.txt").read_text("utf-8").splitlines()
         self._crowd = [self._profile(Concept(name="everyday", keywords=tuple(line.split()))) for line in lines]
         self._concepts: Sequence[Concept] | None = None
