@@ -49,11 +49,15 @@ def read_sentences(path: Path) -> dict[str, list[str]]:
 def _fit(sentences: list[Sentence], blank: Head) -> Head:
     """Every span of a harmless sentence is harmless, but only the whole of a private one is surely private."""
     examples = [
-        (row, each.subject) for each in sentences for row in (each.spans[:1] if each.subject < blank.private else each.spans)
+        (row, each.subject)
+        for each in sentences
+        for row in (each.spans[:1] if each.subject < blank.private else each.spans)
     ]
     rows, subjects = zip(*examples, strict=True)
     model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=500).fit(np.array(rows), subjects)
-    return blank.model_copy(update={"weights": model.coef_.round(_DECIMALS), "biases": model.intercept_.round(_DECIMALS)})
+    return blank.model_copy(
+        update={"weights": model.coef_.round(_DECIMALS), "biases": model.intercept_.round(_DECIMALS)}
+    )
 
 
 def _cross_validated(sentences: list[Sentence], blank: Head, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -84,7 +88,9 @@ def train(wordnet: WordNet, rng: np.random.Generator, folder: Path = SENTENCES) 
         before, after = rng.choice(carriers, 2)
         return rows(f"{before} {line} {after}")
 
-    sentences = [Sentence(subject, rows(line), buried(line) if subject < len(private) else None) for subject, line in lines]
+    sentences = [
+        Sentence(subject, rows(line), buried(line) if subject < len(private) else None) for subject, line in lines
+    ]
     blank = Head(
         embedder=_EMBEDDER,
         subjects=tuple(subjects),

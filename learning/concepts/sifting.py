@@ -12,6 +12,7 @@ from learning.concepts.spans import LONGEST_SENTENCE, sentences_of
 from perception.hearing import Utterance
 
 _PIECE = 10  # words; the fewest in a piece of speech that has no punctuation
+_UNREAD = "..."  # stands for an utterance that was not wholly transcribed, and so may hold anything
 _SEAM = 3  # words on each side of a pause in mid-sentence
 
 
@@ -33,7 +34,7 @@ def _pieces(text: str) -> list[str]:
 
 def _risks(sentences: list[str], concepts: Sequence[Concept], sensitivity: Sensitivity) -> list[Risk]:
     """A pause may cut a private remark into harmless halves, so the words around it are judged together."""
-    risks = [sensitivity.risk(sentence, concepts) for sentence in sentences]
+    risks = [Risk.PROBABLE if sentence == _UNREAD else sensitivity.risk(sentence, concepts) for sentence in sentences]
     for index, sentence in enumerate(sentences[:-1]):
         if not sentence.endswith((".", "!", "?")):
             seam = " ".join([*sentence.split()[-_SEAM:], *sentences[index + 1].split()[:_SEAM]])
@@ -50,7 +51,7 @@ def sift(
 ) -> Sifted:
     """Keeps each sentence that is on the concept and not private. A probably private one takes its neighbours with
     it, since they may lead up to it or refer back to it. Only an utterance that is kept whole keeps its sound."""
-    split = [_pieces(utterance.text) for utterance in utterances]
+    split = [_pieces(utterance.text) if utterance.complete else [_UNREAD] for utterance in utterances]
     risks = _risks([sentence for sentences in split for sentence in sentences], concepts, sensitivity)
     kept, first = [], 0
     for utterance, sentences in zip(utterances, split, strict=True):

@@ -7,6 +7,7 @@ from learning.english import words_of
 from learning.wordnet import WordNet
 
 _WINDOW = 6  # words
+_CLAUSE_LENGTHS = range(3, 13)  # words
 _STRIDE = 3  # words
 LONGEST_SENTENCE = 24  # words; a longer sentence is judged by its windows alone
 _FIGURE_COUNTS = (1, 3, 4, 5, 6)
@@ -21,12 +22,13 @@ def sentences_of(text: str) -> list[str]:
 
 
 def spans_of(sentence: str) -> list[str]:
-    """The sentence and its overlapping windows, without case or punctuation, which a recogniser may not give."""
+    """The sentence, its overlapping windows and its clauses, without case or punctuation, which a recogniser may not give."""
     words = words_of(sentence)
     last = max(0, len(words) - _WINDOW)
     windows = [words[start : start + _WINDOW] for start in (*range(0, last, _STRIDE), last)]
     whole = [words] if len(words) <= LONGEST_SENTENCE else []
-    return list(dict.fromkeys(" ".join(span) for span in (*whole, *windows) if span))
+    clauses = [clause for clause in map(words_of, re.split("[,;:]", sentence)) if len(clause) in _CLAUSE_LENGTHS]
+    return list(dict.fromkeys(" ".join(span) for span in (*whole, *windows, *clauses) if span))
 
 
 @lru_cache(4096)
