@@ -162,13 +162,6 @@ def _hold(board: Board) -> None:
         board.say("I am holding still. Tell me to go on, or what to do instead.")
 
 
-def _is_partial(board: Board) -> bool:
-    """An own phrase is known by its sound, so its transcript may be anything."""
-    raw, question = board.incoming.raw, board.question
-    by_sound = bool(board.parts.mind.examples) or (question is not None and question.kind == "phrase")
-    return raw.cut or not (raw.complete or by_sound)
-
-
 def _queue_command(board: Board) -> None:
     if len(board.commands) < MOST_WAITING:
         board.commands.append(board.incoming.words)
@@ -194,7 +187,7 @@ def route(board: Board) -> Behaviour:
         branch("A correction", _is_correction, "Replace the task", _replace_the_task),
         branch("Told to go on", _is_go_on, "Go on", _go_on),
         branch("An objection", _is_objection, "Hold still", _hold),
-        branch("Heard only in part", _is_partial, "Say so", lambda board: board.refuse(_PARTLY_HEARD)),
+        branch("Heard only in part", lambda board: board.incoming.raw.cut, "Say so", lambda board: board.refuse(_PARTLY_HEARD)),
         branch("Another task", _is_held, "Replace the task", _replace_the_task),
         branch("An answer", _follows_question, "Queue the answer", lambda b: b.answers.append(b.incoming.words)),
         Step("Queue the command", board, _queue_command),

@@ -4,6 +4,7 @@ import re
 
 from learning.grammar import Reading
 from learning.mind import Mind
+from learning.phrases import Phrase
 from learning.replies import Reply, is_objection, shares, split_reply
 from learning.requests import request_in
 from learning.tagging import Role
@@ -44,5 +45,7 @@ def lets_it_go_on(utterance: Utterance, mind: Mind) -> bool:
     reading = parses[0].reading
     if not (is_command(parses) and isinstance(reading, Reading)):
         return False
-    names_its_thing = reading.thing is not None and not reading.thing.pronoun
+    thing = reading.thing or Phrase(pronoun=True)
+    known = all(word in mind.language.kinds for word in thing.words)
+    names_its_thing = not thing.pronoun and (known or (thing.determined and mind.language.is_new_noun(thing)))
     return names_its_thing or bool(re.match(rf"\W*{NEXT_STEP}", utterance.text, re.IGNORECASE))
