@@ -187,7 +187,12 @@ def route(board: Board) -> Behaviour:
         branch("A correction", _is_correction, "Replace the task", _replace_the_task),
         branch("Told to go on", _is_go_on, "Go on", _go_on),
         branch("An objection", _is_objection, "Hold still", _hold),
-        branch("Heard only in part", lambda board: board.incoming.raw.cut, "Say so", lambda board: board.refuse(_PARTLY_HEARD)),
+        branch(
+            "Heard only in part",
+            lambda board: board.incoming.raw.cut,
+            "Say so",
+            lambda board: board.refuse(_PARTLY_HEARD),
+        ),
         branch("Another task", _is_held, "Replace the task", _replace_the_task),
         branch("An answer", _follows_question, "Queue the answer", lambda b: b.answers.append(b.incoming.words)),
         Step("Queue the command", board, _queue_command),

@@ -93,7 +93,7 @@ def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], l
         thing, landmark = (
             (old.reading.thing, old.reading.landmark) if isinstance(old.reading, Reading) else (None, None)
         )
-        nouns = {word for word in phrase.words if language.kinds.get(word) is Kind.NOUN} - set(
+        nouns = {word for word in phrase.words if language.kinds.get(word, Kind.NOUN) is Kind.NOUN} - set(
             thing.words if thing else ()
         )
         return _FARTHER_BACK * bool(len(roles) > 1 and role == "object" and landmark and nouns)

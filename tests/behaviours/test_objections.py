@@ -28,7 +28,15 @@ def spoken(person, *hypotheses):
 
 def test_any_objection_brings_the_arm_to_rest_and_drops_the_rest(start):
     person = start(dry_run=False)
-    for text in ("Robot, cancel", "no!", "wait", "Robot, hang on a tick", "Robot, keep steady", "Robot", "Robot, put it down"):
+    for text in (
+        "Robot, cancel",
+        "no!",
+        "wait",
+        "Robot, hang on a tick",
+        "Robot, keep steady",
+        "Robot",
+        "Robot, put it down",
+    ):
         person.lay(*TABLE)
         events = interrupted(person, text) + person.send(wait=0.5)
         joints = person.robot.sim.world.arm.joints()
