@@ -8,9 +8,9 @@ from rich.progress import track
 
 from app.config import Config
 from app.documents import read_bytes
-from hardware.audio import Audio, read_audio
-from hardware.base import Scan, parse_scan
-from hardware.problems import Problem
+from hardware.devices.audio import Audio, read_audio
+from hardware.devices.mobile_base import Scan, parse_scan
+from hardware.runtime.errors import Problem
 from learning.goals.evidence import HINT, Evidence, Goal, observe
 from learning.goals.network import GoalNetwork
 from learning.goals.training import Labelled, accuracies, fit_probe, train

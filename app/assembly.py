@@ -18,14 +18,14 @@ from app.options import Setup
 from app.robot import Robot
 from app.simulation import Simulation
 from behaviours.board import Ear, Parts
-from hardware.clock import Clock, SteppedClock
-from hardware.collision import Workspace
-from hardware.handles import Worker
-from hardware.latch import Latch
-from hardware.manipulator import Manipulator
-from hardware.navigation import Navigator
-from hardware.performer import Armless, Performer
-from hardware.voice import SilentSpeaker, Speaker
+from hardware.body.collision import Workspace
+from hardware.control.manipulator import Manipulator
+from hardware.control.navigation import Navigator
+from hardware.control.performer import Armless, Performer
+from hardware.drivers.sound.piper import SilentSpeaker, Speaker
+from hardware.runtime.clock import Clock, SteppedClock
+from hardware.runtime.jobs import Worker
+from hardware.safety.stop_latch import Latch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from perception.hearing import Hearing

@@ -12,12 +12,12 @@ import numpy as np
 from app.config import Config
 from app.documents import read_as, write_whole
 from app.options import Setup
-from hardware.arrays import Array
-from hardware.camera import Camera, Frame
-from hardware.clock import WallClock
-from hardware.latch import Latch
-from hardware.performer import Fault
-from hardware.problems import Problem
+from hardware.control.performer import Fault
+from hardware.devices.camera import Camera, Frame
+from hardware.runtime.arrays import Array
+from hardware.runtime.clock import WallClock
+from hardware.runtime.errors import Problem
+from hardware.safety.stop_latch import Latch
 from perception.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
 
 _STILL = 0.002

@@ -6,9 +6,9 @@ from pathlib import Path
 from app.assembly import open_robot
 from app.options import Setup
 from behaviours.sense import start_look
-from hardware.clock import SteppedClock, WallClock
-from hardware.frame_files import write_frame
-from hardware.problems import Problem
+from hardware.drivers.recorded_camera import write_frame
+from hardware.runtime.clock import SteppedClock, WallClock
+from hardware.runtime.errors import Problem
 from perception.watching import LOOK_EVERY, Follower, write_tracks
 from sim.gestures import FIGURES
 from sim.scene import Scene

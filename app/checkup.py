@@ -10,12 +10,12 @@ import numpy as np
 from app.calibrating import calibration_of
 from app.options import Setup
 from app.real import UNCALIBRATED, Wiring
-from hardware.bh8 import SerialHand
-from hardware.clock import WallClock
-from hardware.latch import Latch
-from hardware.performer import Fault
-from hardware.problems import Problem
-from hardware.ros.mobile import RosBase, RosLaser
+from hardware.control.performer import Fault
+from hardware.drivers.barrett_serial import SerialHand
+from hardware.drivers.ros.mobile_base import RosBase, RosLaser
+from hardware.runtime.clock import WallClock
+from hardware.runtime.errors import Problem
+from hardware.safety.stop_latch import Latch
 from perception.tabletop import CannotSee, table_plane
 
 T = TypeVar("T")

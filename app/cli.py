@@ -57,8 +57,8 @@ def common(
 
 def explained(error: Exception) -> str | None:
     """The message for a failure that a user can remedy."""
-    from hardware.performer import Failure
-    from hardware.problems import Problem
+    from hardware.control.performer import Failure
+    from hardware.runtime.errors import Problem
 
     if isinstance(error, Problem | Failure):
         return str(error)

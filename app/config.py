@@ -9,9 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from app.console.settings import ConsoleSettings
 from app.documents import load_yaml, read_document
-from hardware.problems import Problem, explain
-from hardware.ros.settings import RosSettings
-from hardware.settings import (
+from hardware.body.settings import (
     ArmModel,
     ArmSettings,
     CameraSettings,
@@ -21,11 +19,13 @@ from hardware.settings import (
     SoundSettings,
     Zone,
 )
+from hardware.drivers.ros.settings import RosSettings
+from hardware.runtime.errors import Problem, explain
 from learning.settings import MindSettings
 from sim.settings import SimSettings
 
 if TYPE_CHECKING:
-    from hardware.anatomy import Anatomy
+    from hardware.body.arm_model import Anatomy
 
 DEFAULTS = Path(__file__).parent.parent / "config.yaml"
 
@@ -57,7 +57,7 @@ class Config(MindSettings):
         return self
 
     def anatomy(self, height: float = 0.0) -> "Anatomy":
-        from hardware.anatomy import Anatomy
+        from hardware.body.arm_model import Anatomy
 
         return Anatomy(self.arms[self.arm.model], f"arms.{self.arm.model}", height)
 

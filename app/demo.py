@@ -13,11 +13,11 @@ from app.scenes import read_scene
 from app.scripted import Script, print_json
 from app.transcript import plain
 from behaviours.events import Acted, Asked, Event, Refused, Said
-from hardware.audio import Sound
-from hardware.clock import SteppedClock
-from hardware.loudspeaker import Loudspeaker
-from hardware.problems import Problem
-from hardware.voice import Voice
+from hardware.devices.audio import Sound
+from hardware.drivers.sound.loudspeaker import Loudspeaker
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.clock import SteppedClock
+from hardware.runtime.errors import Problem
 from sim.person import VOICE
 
 _LINES = (

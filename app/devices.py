@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from behaviours.events import Listener
-from hardware.anatomy import Anatomy
-from hardware.arm import Arm, Hand
-from hardware.base import Base, Laser
-from hardware.camera import Camera
-from hardware.head import Head
+from hardware.body.arm_model import Anatomy
+from hardware.devices.arm import Arm, Hand
+from hardware.devices.camera import Camera
+from hardware.devices.head import Head
+from hardware.devices.mobile_base import Base, Laser
 from learning.orders import Order
 
 

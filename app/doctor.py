@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.cli import explained
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 
 if TYPE_CHECKING:
     from app.options import Setup
@@ -34,7 +34,7 @@ def _shadows() -> str:
 
 
 def _libraries() -> str:
-    from hardware import native
+    from hardware.runtime import native_libraries as native
 
     for name in _LIBRARIES.split():
         try:
@@ -62,7 +62,7 @@ def _memory(setup: "Setup") -> str:
 def _microphone(setup: "Setup") -> str:
     import numpy as np
 
-    from hardware.microphone import Microphone
+    from hardware.drivers.sound.microphone import Microphone
 
     if not (name := setup.config.sound.microphone):
         return "off"
@@ -77,7 +77,7 @@ def _microphone(setup: "Setup") -> str:
 
 
 def _speaker(setup: "Setup") -> str:
-    from hardware.loudspeaker import probe_speaker
+    from hardware.drivers.sound.loudspeaker import probe_speaker
 
     if name := setup.config.sound.speaker:
         probe_speaker(name)

@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from app.home import private
-from hardware.problems import Problem, explain
+from hardware.runtime.errors import Problem, explain
 
 M = TypeVar("M", bound=BaseModel)
 LARGEST, MOST_VALUES = 2_000_000, 200_000

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from hardware.camera import Lens
+from hardware.devices.camera import Lens
 from sim.rendering import render
 from sim.world import World
 

@@ -4,7 +4,7 @@ import pkgutil
 import runpy
 from collections.abc import Callable
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.orders import Commands, Order
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 
 
 def private(path: str, flags: int) -> int:

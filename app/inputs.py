@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, ValidationError, model_validator
 
 from app.studies.controls import Controls
-from hardware.problems import Problem, explain
+from hardware.runtime.errors import Problem, explain
 from perception.hearing import LONGEST_TEXT
 from sim.partner import Showing
 from sim.scene import Prop, Scene

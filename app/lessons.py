@@ -10,10 +10,10 @@ import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from app.documents import read_as, read_document
-from hardware.audio import read_audio
-from hardware.checked import Checked, Typed
-from hardware.frame_files import read_frame
-from hardware.problems import Problem
+from hardware.devices.audio import read_audio
+from hardware.drivers.recorded_camera import read_frame
+from hardware.runtime.config_model import Checked, Typed
+from hardware.runtime.errors import Problem
 from learning.concepts.concept import REACTIONS, Concept
 from learning.concepts.dialogues import NO_BASE
 from learning.english import words_of

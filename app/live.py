@@ -22,10 +22,10 @@ from app.running import Occasion, prepare
 from app.transcript import plain
 from behaviours.board import OK
 from behaviours.events import Error, Event, Notice, Stopped
-from hardware.clock import WallClock
-from hardware.loudspeaker import Loudspeaker
-from hardware.microphone import Microphone
-from hardware.problems import Problem
+from hardware.drivers.sound.loudspeaker import Loudspeaker
+from hardware.drivers.sound.microphone import Microphone
+from hardware.runtime.clock import WallClock
+from hardware.runtime.errors import Problem
 from learning.replies import says_stop
 from perception.hearing import Hearing, Utterance
 

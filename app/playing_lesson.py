@@ -7,9 +7,9 @@ from app.options import Setup
 from app.scripted import Script
 from app.transcript import plain
 from behaviours.events import Asked, Event
-from hardware.audio import Audio, Sound
-from hardware.clock import SteppedClock
-from hardware.voice import Voice
+from hardware.devices.audio import Audio, Sound
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.clock import SteppedClock
 from sim.living_room import own_words
 from sim.person import VOICE
 

@@ -8,13 +8,13 @@ from functools import partial
 from typing import TypeVar
 
 from app.config import Config
-from hardware.voice import Voice
+from hardware.drivers.sound.piper import Voice
 from perception.recogniser import open_recogniser
 
 T = TypeVar("T")
 # Open3D's import walks through sys.modules, and fails if another thread imports anything meanwhile. The other
 # libraries are used by several threads. So all are imported before the first thread starts.
-_IMPORTED_FIRST = ("hardware.geometry", "onnxruntime", "sentencepiece", "huggingface_hub.file_download")
+_IMPORTED_FIRST = ("hardware.runtime.open3d_import", "onnxruntime", "sentencepiece", "huggingface_hub.file_download")
 
 
 class Preloaded:

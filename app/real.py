@@ -11,20 +11,20 @@ import numpy as np
 from app.config import Config
 from app.devices import Devices
 from behaviours.events import Commanded, Concept, Event, Notice
-from hardware.anatomy import Anatomy
-from hardware.arm import Arm, Hand
-from hardware.arrays import Array
-from hardware.bh8 import SerialHand
-from hardware.camera import Camera, Frame
-from hardware.clock import Clock
-from hardware.frame_files import RecordedCamera
-from hardware.latch import Latch
-from hardware.performer import Failure, Fault
-from hardware.realsense import RealSense
-from hardware.ros.bridge import LOST, Bridge
-from hardware.ros.camera import RosCamera
-from hardware.ros.mobile import RosBase, RosLaser, on_touch
-from hardware.ros.motors import JointStates, NoHead, RosArm, RosGripper, RosHead
+from hardware.body.arm_model import Anatomy
+from hardware.control.performer import Failure, Fault
+from hardware.devices.arm import Arm, Hand
+from hardware.devices.camera import Camera, Frame
+from hardware.drivers.barrett_serial import SerialHand
+from hardware.drivers.realsense import RealSense
+from hardware.drivers.recorded_camera import RecordedCamera
+from hardware.drivers.ros.bridge import LOST, Bridge
+from hardware.drivers.ros.camera import RosCamera
+from hardware.drivers.ros.mobile_base import RosBase, RosLaser, on_touch
+from hardware.drivers.ros.motors import JointStates, NoHead, RosArm, RosGripper, RosHead
+from hardware.runtime.arrays import Array
+from hardware.runtime.clock import Clock
+from hardware.safety.stop_latch import Latch
 from learning.orders import Order
 from perception.calibration import Calibration
 from perception.levelling import levelled

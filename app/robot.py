@@ -13,7 +13,7 @@ from app.simulation import Simulation
 from behaviours.board import Board, Parts
 from behaviours.events import Error
 from behaviours.tree import build_tree
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.replies import says_stop
 from learning.requests import OBJECTION, privacy_wish
 from learning.situation import Situation

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from app.config import Config
 from app.documents import read_as
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from sim.scene import Scene
 
 DEMO = Path(__file__).with_name("demo.yaml")

@@ -15,9 +15,9 @@ from app.robot import TICK, Robot
 from app.running import Occasion, prepare
 from app.studies.sitting import Sitting
 from behaviours.events import Error, Event
-from hardware.audio import Sound, read_audio
-from hardware.clock import SteppedClock, WallClock
-from hardware.problems import Problem
+from hardware.devices.audio import Sound, read_audio
+from hardware.runtime.clock import SteppedClock, WallClock
+from hardware.runtime.errors import Problem
 from perception.hearing import Utterance
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.ndimage import find_objects, grey_erosion
 
-from hardware.arrays import Array
-from hardware.frame_files import read_frame
-from hardware.problems import Problem
+from hardware.drivers.recorded_camera import read_frame
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
 from learning.describing import Describer
 from learning.mind import Mind
 from learning.situation import Situation

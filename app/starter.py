@@ -9,7 +9,7 @@ from rich.progress import track
 from app.config import Config
 from app.minds import language_of
 from app.studio import Studio, action_of
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.confidence import Confidence
 from learning.experience import bigrams
 from learning.gaussian import Gaussian

@@ -2,7 +2,7 @@
 
 from app.config import Config
 from app.minds import hearing_for, language_of, open_topics
-from hardware.voice import Voice
+from hardware.drivers.sound.piper import Voice
 from learning.knowledge import Knowledge
 from learning.phrasebook.projection import Projection
 from sim.person import VOICE

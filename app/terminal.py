@@ -17,7 +17,7 @@ from py_trees.decorators import Decorator
 from app.robot import Robot
 from app.transcript import line_of
 from behaviours.events import Event
-from hardware.microphone import Microphone
+from hardware.drivers.sound.microphone import Microphone
 
 _MARKS = {
     Status.RUNNING: ("ansicyan bold", "*"),

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from app.documents import read_bytes, write_whole
-from hardware.checked import Checked
-from hardware.problems import Problem, explain
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem, explain
 from learning.mind import LESSONS, Mind
 
 _LARGEST = 500_000_000

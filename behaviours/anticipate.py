@@ -9,8 +9,8 @@ from py_trees.common import Status
 from behaviours.board import OK, Board, Early
 from behaviours.leaves import Job, Step, steps
 from behaviours.manipulate import plan_for, worded
-from hardware.handles import Handle
-from hardware.performer import Failure
+from hardware.control.performer import Failure
+from hardware.runtime.jobs import Handle
 from learning.commanding import foresee
 from learning.dialogue import Act, Question
 from learning.meanings import TABLE_COMMAND, meaning_of

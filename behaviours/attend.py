@@ -9,9 +9,9 @@ from py_trees.behaviour import Behaviour
 from behaviours.board import Board
 from behaviours.events import Concept, Error, Forgot, Kept
 from behaviours.leaves import Job, Step, either, steps
-from hardware.handles import Handle
-from hardware.native import give_back_memory
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
+from hardware.runtime.jobs import Handle
+from hardware.runtime.native_libraries import give_back_memory
 from learning.concepts import concept as concepts
 from learning.concepts.attention import Ended
 from learning.concepts.dialogues import offer, react

@@ -11,18 +11,18 @@ from typing import Any, Literal, Protocol
 
 from behaviours.events import Event, Listener, Refused, Said
 from behaviours.exchange import Exchange
-from hardware.arrays import Array
-from hardware.audio import Sound
-from hardware.base import Laser
-from hardware.camera import Camera
-from hardware.clock import Clock
-from hardware.handles import Handle, Worker
-from hardware.head import Head
-from hardware.latch import Latch
-from hardware.navigation import Navigator
-from hardware.performer import Failure, Performer
-from hardware.settings import Table
-from hardware.voice import Speaker
+from hardware.body.settings import Table
+from hardware.control.navigation import Navigator
+from hardware.control.performer import Failure, Performer
+from hardware.devices.audio import Sound
+from hardware.devices.camera import Camera
+from hardware.devices.head import Head
+from hardware.devices.mobile_base import Laser
+from hardware.drivers.sound.piper import Speaker
+from hardware.runtime.arrays import Array
+from hardware.runtime.clock import Clock
+from hardware.runtime.jobs import Handle, Worker
+from hardware.safety.stop_latch import Latch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.settings import ConceptSettings

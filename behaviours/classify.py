@@ -6,8 +6,8 @@ from py_trees.decorators import FailureIsSuccess
 from behaviours.board import Board
 from behaviours.leaves import Job, steps
 from behaviours.sense import Look
-from hardware.handles import Handle
-from hardware.performer import Failure
+from hardware.control.performer import Failure
+from hardware.runtime.jobs import Handle
 from learning.dialogue import Meaning
 from learning.meanings import TABLE_COMMAND, meaning_of
 from learning.situation import Situation

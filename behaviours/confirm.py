@@ -8,8 +8,8 @@ from behaviours.board import Board
 from behaviours.events import Asked, SeenAction
 from behaviours.exchange import Turn
 from behaviours.leaves import Job, Leaf, Loop, Step, either, steps
-from hardware.handles import Handle
-from hardware.performer import Failure
+from hardware.control.performer import Failure
+from hardware.runtime.jobs import Handle
 from learning.dialogue import Act, Decision, Outcome, Question, Refusal
 from learning.goals.evidence import Goal
 from learning.goals.judging import YES_OR_NO, Ruling, rule

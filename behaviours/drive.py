@@ -6,10 +6,10 @@ import numpy as np
 
 from behaviours.board import Board
 from behaviours.leaves import Job
-from hardware.arrays import Array, turning
-from hardware.handles import Handle, Routine
-from hardware.navigation import DOCK, Navigator
-from hardware.performer import Failure
+from hardware.control.navigation import DOCK, Navigator
+from hardware.control.performer import Failure
+from hardware.runtime.arrays import Array, turning
+from hardware.runtime.jobs import Handle, Routine
 from learning.concepts.dialogues import NO_BASE
 from learning.dialogue import Drive, Outcome
 from perception.presence import people

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from hardware.arrays import Point
+from hardware.runtime.arrays import Point
 from learning.situation import Action, Situation
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from behaviours.events import Event
-from hardware.arrays import Array
-from hardware.base import Scan
+from hardware.devices.mobile_base import Scan
+from hardware.runtime.arrays import Array
 from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Question, Weighing
 from learning.language import Language
 from learning.situation import Action, Situation

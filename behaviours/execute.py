@@ -12,7 +12,7 @@ from behaviours.guide import MeetVisitor, PresentExhibit
 from behaviours.leaves import Job, Step, either, steps
 from behaviours.manipulate import manipulate, park
 from behaviours.sense import start_look
-from hardware.handles import Handle, Routine, finished
+from hardware.runtime.jobs import Handle, Routine, finished
 from learning.dialogue import Act, Drive, Meet, Obey, Outcome, Park, Present, Refusal, Tell, Watch
 from perception.watching import LOOK_EVERY, Follower, Tracks
 

@@ -9,8 +9,8 @@ from py_trees.common import Status
 from behaviours.board import Board
 from behaviours.events import Presenting
 from behaviours.leaves import Job, Leaf
-from hardware.arrays import Array
-from hardware.handles import Handle, Routine
+from hardware.runtime.arrays import Array
+from hardware.runtime.jobs import Handle, Routine
 from learning.dialogue import Meaning, Outcome, Present
 from learning.touring import guide
 from perception.presence import TALKING_RANGE, people

@@ -10,9 +10,9 @@ from py_trees.composites import Selector, Sequence
 from py_trees.decorators import Decorator
 
 from behaviours.board import Board
-from hardware.handles import Handle
-from hardware.performer import Failure
-from hardware.problems import Problem
+from hardware.control.performer import Failure
+from hardware.runtime.errors import Problem
+from hardware.runtime.jobs import Handle
 
 T = TypeVar("T")
 

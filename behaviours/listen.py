@@ -6,8 +6,8 @@ from py_trees.behaviour import Behaviour
 
 from behaviours.board import Board
 from behaviours.leaves import Job, Step, steps
-from hardware.audio import Sound
-from hardware.handles import Handle
+from hardware.devices.audio import Sound
+from hardware.runtime.jobs import Handle
 from learning.calling import checked_call, holds_wake_word, without_call
 from learning.goals.evidence import HINT
 from learning.goals.judging import YES_OR_NO

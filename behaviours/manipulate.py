@@ -11,9 +11,9 @@ from behaviours.events import Acted, SeenAction
 from behaviours.leaves import Job, Loop, Step, either, steps
 from behaviours.safety import WatchTheWay
 from behaviours.sense import Look
-from hardware.arrays import Array
-from hardware.handles import Handle
-from hardware.performer import Failure, Slipped
+from hardware.control.performer import Failure, Slipped
+from hardware.runtime.arrays import Array
+from hardware.runtime.jobs import Handle
 from learning.dialogue import Act, Outcome, Park
 from learning.placing import achieved, task_for
 from learning.situation import Situation

@@ -19,7 +19,7 @@ from behaviours.events import (
 )
 from behaviours.exchange import Exchange
 from behaviours.leaves import Job
-from hardware.handles import Handle
+from hardware.runtime.jobs import Handle
 from learning.english import words_of
 from learning.meanings import TABLE_COMMAND
 from learning.withholding import is_answer, may_be_written, quotable

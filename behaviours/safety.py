@@ -9,9 +9,9 @@ from py_trees.common import Status
 from behaviours.board import Board
 from behaviours.events import Stopped
 from behaviours.leaves import Job, Leaf, Step, steps
-from hardware.camera import PATIENCE
-from hardware.handles import Handle, Routine
-from hardware.performer import Fault
+from hardware.control.performer import Fault
+from hardware.devices.camera import PATIENCE
+from hardware.runtime.jobs import Handle, Routine
 from perception.hearing import Utterance
 from perception.intrusion import Lookout
 

@@ -6,8 +6,8 @@ from py_trees.common import Status
 from behaviours.board import Board
 from behaviours.events import Error
 from behaviours.leaves import Job, Leaf, Step, steps
-from hardware.handles import Handle
-from hardware.performer import Failure
+from hardware.control.performer import Failure
+from hardware.runtime.jobs import Handle
 from learning.looks import Looks
 from learning.situation import Situation
 from perception.tabletop import CannotSee

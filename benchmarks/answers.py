@@ -8,7 +8,7 @@ import numpy as np
 from app.documents import read_as
 from behaviours.events import Asked, Presenting
 from benchmarks.measuring import fresh_robot, seconds
-from hardware.audio import Sound
+from hardware.devices.audio import Sound
 from learning.goals.evidence import HINT, observe
 from learning.touring import Tour
 from sim.crowds import Crowd

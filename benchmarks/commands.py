@@ -15,8 +15,8 @@ from app.config import load_config
 from app.home import Home
 from benchmarks.measuring import seconds
 from benchmarks.report import fill
-from hardware.audio import SPEECH_RATE
-from hardware.voice import Voice
+from hardware.devices.audio import SPEECH_RATE
+from hardware.drivers.sound.piper import Voice
 from sim.crowds import Crowd
 from sim.person import VOICE
 from tests.playing import HEEDFUL, Live, prop

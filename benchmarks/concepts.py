@@ -11,9 +11,9 @@ from scipy.stats import spearmanr
 from app.config import load_config
 from app.minds import hearing_for, open_topics
 from benchmarks.measuring import seconds
-from hardware.arrays import unit
-from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.voice import Voice
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.arrays import unit
 from learning.concepts.attention import Attention, confidences
 from learning.concepts.concept import Concept
 from learning.concepts.terms import term_of

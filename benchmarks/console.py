@@ -18,7 +18,7 @@ from app.live import spin
 from app.options import Setup
 from app.robot import Robot
 from app.scenes import read_scene
-from hardware.clock import WallClock
+from hardware.runtime.clock import WallClock
 
 # A browser's end of the socket, in a process of its own. The stalled one never reads.
 _CLIENT = """

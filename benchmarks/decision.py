@@ -10,8 +10,8 @@ import numpy as np
 from faster_whisper import WhisperModel
 
 from benchmarks.measuring import compare, fresh_robot, seconds
-from hardware.audio import Audio, Sound
-from hardware.voice import Voice
+from hardware.devices.audio import Audio, Sound
+from hardware.drivers.sound.piper import Voice
 from learning.english import words_of
 from perception.whisper_weights import convert
 from sim.person import Person

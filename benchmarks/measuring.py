@@ -10,7 +10,7 @@ from app.assembly import open_robot
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from hardware.clock import SteppedClock
+from hardware.runtime.clock import SteppedClock
 from tests.playing import Player
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import compare, fresh_robot, seconds
-from hardware.audio import Sound
-from hardware.voice import Voice
+from hardware.devices.audio import Sound
+from hardware.drivers.sound.piper import Voice
 from perception.hearing import Utterance
 from perception.siglip import model_input
 from tests.textured import DOMINO, DUCK, FOOTBALL, mottled_ball

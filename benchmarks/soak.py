@@ -10,9 +10,9 @@ import psutil
 
 from behaviours.events import Acted, Asked, Event
 from benchmarks.measuring import fresh_robot
-from hardware.performer import Fault
-from hardware.problems import Problem
-from hardware.voice import Voice
+from hardware.control.performer import Fault
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.errors import Problem
 from sim.person import VOICE, Person
 from sim.samples import pick, scene_of, tableful
 from tests.playing import Player, of, prop

@@ -6,8 +6,8 @@ import numpy as np
 
 from app.config import load_config
 from app.minds import hearing_for
-from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.voice import Voice
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
+from hardware.drivers.sound.piper import Voice
 from learning.replies import says_stop
 from perception.hearing import Hearing
 from sim.acoustics import across, level

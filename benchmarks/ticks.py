@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from hardware.voice import Voice
+from hardware.drivers.sound.piper import Voice
 from tests.playing import Live
 from tests.pulse import room, until
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import entr, expit
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.confidence import Confidence
 from learning.describing import Describer
 from learning.lexicon import Kind

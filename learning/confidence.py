@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.stored import Numbers, Stored
 
 

@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.language import Language
 from learning.lexicon import Kind
 from learning.looks import Looks

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hardware.audio import Audio
+from hardware.devices.audio import Audio
 from learning.concepts.attention import Ended
 from learning.deciding import Override
 from learning.orders import Order

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import model_validator
 from scipy.special import expit, softmax
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.confidence import Confidence
 from learning.knowledge import TERMS, Knowledge, Weights
 from learning.stored import Lesson, Numbers

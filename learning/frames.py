@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from hardware.arrays import Array, turning
+from hardware.runtime.arrays import Array, turning
 
 TURN_RADIUS = 0.05  # a turn counts as the distance that a point this far from the axis travels
 

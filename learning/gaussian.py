@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import gammaln
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.stored import Numbers, Stored
 
 _FREEDOM = 12.0

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.frames import TURN_RADIUS, Reference
 from learning.gaussian import Gaussian
 from learning.motion import STATES, STEPS, Ending, Motion, observations

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.confidence import Confidence
 from learning.gaussian import Gaussian
 from learning.lexicon import Lexicon

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 from scipy.special import expit, softmax
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.gaussian import Gaussian
 from learning.stored import Numbers, Stored
 from learning.taught import TaughtWord

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.language import Language
 from learning.lexicon import Applicability, Kind
 from learning.naming import head_of

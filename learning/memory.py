@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 
 FORMAT = 2  # format 1 differs only in that its words have no photos
 KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence", "network")

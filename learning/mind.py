@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 import numpy as np
 from pydantic import ValidationError
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.concepts.concept import Concept
 from learning.discourse import Discourse, Reversal
 from learning.experience import Episode, borne_out, tuned

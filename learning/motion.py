@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.frames import Reference
 from learning.gaussian import Gaussian
 from learning.stored import Numbers, Stored

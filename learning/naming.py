@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.progress import track
 from scipy.special import logsumexp, softmax
 
-from hardware.arrays import Array
-from hardware.models import built, loading
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import built, loading
 from learning.wordnet import WordNet
 from perception.colours import COLOUR_NAMES
 from perception.description import Descriptions

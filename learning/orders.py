@@ -8,8 +8,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from hardware.checked import Checked
-from hardware.problems import Problem
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem
 from learning.english import listing, words_of
 from learning.numbers import numbers_in
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.performer import Failure, Task
-from hardware.relief import Relief, columns_of
-from hardware.settings import Table
+from hardware.body.height_map import Relief, columns_of
+from hardware.body.settings import Table
+from hardware.control.performer import Failure, Task
+from hardware.runtime.arrays import Array
 from learning.motion import Ending, Motion
 from learning.situation import Action, Situation
 from perception.things import Thing

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.language import Language
 from learning.lexicon import Kind
 from learning.looks import ABSENT, Looks

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hardware.checked import Checked
-from hardware.settings import BaseSettings, Table
+from hardware.body.settings import BaseSettings, Table
+from hardware.runtime.config_model import Checked
 from learning.concepts.settings import ConceptSettings
 from learning.orders import Commands
 from perception.settings import SpeechSettings, VisionSettings

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.camera import Frame
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 from perception.appearance import FEATURES
 from perception.description import Description
 from perception.things import Thing

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import expit
 
-from hardware.arrays import Array, unit
+from hardware.runtime.arrays import Array, unit
 from learning.phrases import Phrase, Place
 from learning.situation import Situation
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.memory import Item
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 from scipy.special import expit
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.gaussian import Gaussian
 from learning.naming import Naming
 from learning.stored import Lesson

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.imitation import Demonstration, hmm_of, learn_motion
 from learning.knowledge import Verb
 from learning.motion import Motion, observations

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from hardware.checked import Checked
+from hardware.runtime.config_model import Checked
 from learning.dialogue import Dialogue, Drive, Meet, Present, Question, Talk, Tell
 from learning.replies import Reply, verdict
 

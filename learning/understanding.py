@@ -7,7 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.clauses import SEVERAL_STEPS
 from learning.grammar import Reading
 from learning.knowledge import Verb, relation_features

@@ -10,7 +10,7 @@ from PIL import Image
 from pydantic import Base64Bytes, model_validator
 from scipy.special import expit
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.naming import Naming
 from learning.stored import Numbers, Stored
 from perception.appearance import dimensions

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hardware.arrays import Array, turning
-from hardware.relief import Relief
+from hardware.body.height_map import Relief
+from hardware.runtime.arrays import Array, turning
 
 FEATURES = (
     *("lightness", "green-red", "blue-yellow", "area", "squareness", "width-height ratio"),

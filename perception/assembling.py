@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from perception.parts import FARTHEST, RIM, TOUCHING, Part
 from perception.things import SAME_COLOUR, colour_gap, colour_of
 

@@ -9,11 +9,11 @@ from scipy import ndimage
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from hardware.arrays import Array
-from hardware.camera import Frame
-from hardware.checked import Checked
-from hardware.problems import Problem
-from hardware.settings import CameraSettings, Table
+from hardware.body.settings import CameraSettings, Table
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem
 from perception.appearance import lab
 from perception.planes import largest_plane
 from perception.things import colour_gap

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from hardware.arrays import Array
-from hardware.camera import Frame
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 from perception.appearance import COLOUR, lab
 from perception.dividing import divided, is_plain
 from perception.segmentation import FEWEST_POINTS, Cloud, clusters, within

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy.special import expit
 
-from hardware.arrays import Array, unit
+from hardware.runtime.arrays import Array, unit
 from perception.picture import Picture
 
 COLOUR_NAMES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from perception.colours import colour_shares, is_plain
 from perception.picture import Picture
 from perception.siglip import Siglip

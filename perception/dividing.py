@@ -7,7 +7,7 @@ from operator import add
 import numpy as np
 from scipy.spatial import KDTree
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from perception.appearance import lab
 from perception.assembling import assembled
 from perception.parts import Part

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from hardware.arrays import Array
-from hardware.audio import SPEECH_RATE
+from hardware.devices.audio import SPEECH_RATE
+from hardware.runtime.arrays import Array
 
 _HOP = 128
 _WINDOW = np.sqrt(np.hanning(4 * _HOP + 1)[:-1] / 2).astype(np.float32)

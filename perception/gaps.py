@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 
 _FASTEST = 6.0  # metres a second; no hand shows a motion faster
 _SLACK = 0.1  # metres, for noise and uneven time stamps

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hardware.audio import Audio, Sound
-from hardware.problems import Problem
+from hardware.devices.audio import Audio, Sound
+from hardware.runtime.errors import Problem
 from perception.endpointing import PAUSED, PAUSING, POST_ROLL
 from perception.recogniser import Encoder, Encoding, Hypothesis, Recogniser
 from perception.settings import SpeechSettings

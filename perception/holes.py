@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
-from hardware.arrays import Array
-from hardware.camera import Frame
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 from perception.segmentation import Cloud
 from perception.tabletop import Tabletop
 from perception.things import SAME_COLOUR, colour_gap, colour_of

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.ndimage import minimum_filter
 
-from hardware.arrays import Array
-from hardware.camera import GLIMPSE, Frame
-from hardware.performer import Underway
+from hardware.control.performer import Underway
+from hardware.devices.camera import GLIMPSE, Frame
+from hardware.runtime.arrays import Array
 from perception.segmentation import within
 
 _NEARER, _OWN_MARGIN, _PATH_MARGIN = 0.025, 0.03, 0.05

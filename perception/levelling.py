@@ -9,9 +9,9 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from hardware.arrays import Array
-from hardware.camera import Extent, Frame
-from hardware.settings import Table
+from hardware.body.settings import Table
+from hardware.devices.camera import Extent, Frame
+from hardware.runtime.arrays import Array
 from perception.planes import fitted
 from perception.separating import normals_of
 from perception.tabletop import CannotSee, table_plane

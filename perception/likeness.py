@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import binary_dilation
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from perception.appearance import lab
 from perception.holes import silhouette
 from perception.picture import Picture

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree
 
-from hardware.arrays import Array
-from hardware.camera import Extent
+from hardware.devices.camera import Extent
+from hardware.runtime.arrays import Array
 from perception.appearance import lab
 from perception.segmentation import Cloud
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.camera import Frame
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 
 _MARGIN = 0.08  # of the thing's longer side, on each side
 _LEAST_MARGIN = 3  # pixels

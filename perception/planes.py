@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 
 _MOST_VOTERS = 500
 _UNDER = 4  # tolerances

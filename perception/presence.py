@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.base import Scan
+from hardware.devices.mobile_base import Scan
+from hardware.runtime.arrays import Array
 
 TALKING_RANGE = 1.6
 _FRONT, _OPEN = np.radians(15), 3.0

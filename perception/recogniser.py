@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from hardware.arrays import Array
-from hardware.audio import Audio
+from hardware.devices.audio import Audio
+from hardware.runtime.arrays import Array
 from perception.settings import SpeechSettings
 
 FRAME_SAMPLES = 640

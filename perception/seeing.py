@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial import KDTree
 
-from hardware import native
-from hardware.arrays import Array
-from hardware.camera import Frame, Lens
-from hardware.geometry import o3d
-from hardware.problems import Problem
-from hardware.settings import Table
+from hardware.body.settings import Table
+from hardware.devices.camera import Frame, Lens
+from hardware.runtime import native_libraries as native
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
+from hardware.runtime.open3d_import import o3d
 from perception.holes import silhouette
 from perception.levelling import levelled
 from perception.things import Thing

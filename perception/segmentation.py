@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from hardware.arrays import Array
-from hardware.camera import Frame
-from hardware.geometry import o3d
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
+from hardware.runtime.open3d_import import o3d
 from perception.tabletop import TALLEST, Tabletop
 
 FEWEST_POINTS = 25

@@ -6,8 +6,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from hardware.arrays import Array
-from hardware.camera import Frame
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 
 _SEEN_BETWEEN = 0.1  # the share of the way between two pieces on which the table may show
 _LOOSE = 0.02  # how far from its piece a point on an edge may be

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hardware.checked import Checked, Typed
+from hardware.runtime.config_model import Checked, Typed
 
 
 class SpeechSettings(Checked):

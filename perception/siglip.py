@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from hardware.arrays import Array, unit
-from hardware.models import built, loading
+from hardware.runtime.arrays import Array, unit
+from hardware.runtime.model_cache import built, loading
 from perception.picture import Picture
 
 _CONVERSION = 1  # a new number makes every computer convert the weights again

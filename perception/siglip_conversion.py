@@ -14,8 +14,8 @@ import onnx
 from onnx import helper, numpy_helper
 from safetensors import safe_open
 
-from hardware.arrays import Array
-from hardware.models import fetch, loading
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import fetch, loading
 
 _LAYER_NORM_EPSILON = 1e-6
 _USUAL_HEADS = 12  # what a config that leaves the number out means

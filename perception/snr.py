@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from hardware.audio import Audio
+from hardware.devices.audio import Audio
 
 _WINDOW = 400
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.audio import SPEECH_RATE, Audio, Sound
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
+from hardware.runtime.arrays import Array
 from perception.echo import without
 from perception.endpointing import Endpointer, VoiceDetector
 from perception.settings import SpeechSettings

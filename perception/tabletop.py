@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from hardware.arrays import Array
-from hardware.camera import Frame
-from hardware.settings import Table
+from hardware.body.settings import Table
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 from perception.planes import inliers
 
 TALLEST = 0.65

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.relief import Relief
+from hardware.body.height_map import Relief
+from hardware.runtime.arrays import Array
 from perception.appearance import COLOUR, describe, lab
 from perception.picture import Picture
 from perception.segmentation import FEWEST_POINTS, Cloud, clusters

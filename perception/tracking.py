@@ -7,10 +7,10 @@ from itertools import count
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from hardware.arrays import Array
-from hardware.camera import Frame
-from hardware.relief import Relief
-from hardware.settings import Table
+from hardware.body.height_map import Relief
+from hardware.body.settings import Table
+from hardware.devices.camera import Frame
+from hardware.runtime.arrays import Array
 from perception.appearance import COLOUR
 from perception.changes import news, still_there
 from perception.dividing import divided

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import vosk
 
-from hardware import native
-from hardware.audio import Audio
-from hardware.problems import Problem
+from hardware.devices.audio import Audio
+from hardware.runtime import native_libraries as native
+from hardware.runtime.errors import Problem
 from perception.recogniser import Hypothesis, ranked
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.problems import Problem
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
 from perception.gaps import without_jumps
 from perception.things import Thing
 

@@ -13,9 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import softmax
 from tokenizers import Tokenizer
 
-from hardware.arrays import Array
-from hardware.audio import SPEECH_RATE, Audio
-from hardware.models import built, loading
+from hardware.devices.audio import SPEECH_RATE, Audio
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import built, loading
 from perception.recogniser import FRAME_SAMPLES, Hypothesis, ranked
 from perception.whisper_weights import convert
 

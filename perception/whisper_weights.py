@@ -12,8 +12,8 @@ from ctranslate2.specs import WhisperSpec
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from hardware.arrays import Array
-from hardware.models import fetch, loading
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import fetch, loading
 
 
 class _Filler:

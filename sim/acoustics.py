@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.signal import fftconvolve
 
-from hardware.arrays import Array
-from hardware.audio import SPEECH_RATE
+from hardware.devices.audio import SPEECH_RATE
+from hardware.runtime.arrays import Array
 
 _CRITICAL_DISTANCE = 1.5  # where the echoes are as loud as the direct sound
 

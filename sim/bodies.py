@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from hardware import native
-from hardware.arrays import Array, turning
-from hardware.solids import Mesh, centroid, hull
+from hardware.body.convex_hulls import Mesh, centroid, hull
+from hardware.runtime import native_libraries as native
+from hardware.runtime.arrays import Array, turning
 from sim import shapes
 from sim.decomposing import convex_parts
 from sim.scans import KEPT_SCANS, Scan

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.camera import Frame, Lens
+from hardware.devices.camera import Frame, Lens
+from hardware.runtime.arrays import Array
 from sim.rendering import render, render_over
 from sim.settings import SimSettings
 from sim.surfaces import Drawn

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import soundfile
 
-from hardware.arrays import Array, turning
-from hardware.audio import SPEECH_RATE, Audio
-from hardware.base import Scan
-from hardware.settings import Table
-from hardware.voice import Voice
+from hardware.body.settings import Table
+from hardware.devices.audio import SPEECH_RATE, Audio
+from hardware.devices.mobile_base import Scan
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.arrays import Array, turning
 from sim.acoustics import across, crowd, level
 from sim.room import Room, Walker
 from sim.samples import pick

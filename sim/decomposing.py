@@ -11,7 +11,7 @@ import vhacdx
 from platformdirs import user_cache_path
 from scipy.spatial import ConvexHull
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from sim.scans import KEPT_SCANS, Scan
 
 _DENT = 0.06  # of its width: a shallower hollow is no dent

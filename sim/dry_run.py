@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.arrays import Array
-from hardware.handles import Handle, finished
-from hardware.performer import Armless, Task
-from hardware.relief import Relief
+from hardware.body.height_map import Relief
+from hardware.control.performer import Armless, Task
+from hardware.runtime.arrays import Array
+from hardware.runtime.jobs import Handle, finished
 from sim.world import World
 
 

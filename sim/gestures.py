@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hardware.arrays import Array, turning
+from hardware.runtime.arrays import Array, turning
 from sim.scene import Prop
 
 WITH_LANDMARK = ("place-on", "jump-over", "move-closer", "move-away")

@@ -5,10 +5,10 @@ from concurrent.futures import Future
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.arrays import Array, Point
-from hardware.handles import Handle, resolve
-from hardware.head import aim
-from hardware.solids import hull, lathe
+from hardware.body.convex_hulls import hull, lathe
+from hardware.devices.head import aim
+from hardware.runtime.arrays import Array, Point
+from hardware.runtime.jobs import Handle, resolve
 from sim.rendering import TABLE_HEIGHT
 from sim.surfaces import Surface
 

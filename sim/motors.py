@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from hardware import barrett
-from hardware.anatomy import Anatomy
-from hardware.arm import Trajectory
-from hardware.arrays import Array
-from hardware.handles import Handle, resolve
-from hardware.kinematics import Chain
-from hardware.problems import Problem
+from hardware.body import barrett_hand as barrett
+from hardware.body.arm_model import Anatomy
+from hardware.body.kinematics import Chain
+from hardware.devices.arm import Trajectory
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
+from hardware.runtime.jobs import Handle, resolve
 
 STEP = 1 / 250
 _POSITION_CONTROL = 2  # pybullet.POSITION_CONTROL

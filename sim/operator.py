@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hardware.settings import CameraSettings
-from hardware.solids import hull, lathe
-from hardware.timing import timed
+from hardware.body.convex_hulls import hull, lathe
+from hardware.body.settings import CameraSettings
+from hardware.body.time_scaling import timed
 from sim.surfaces import Surface
 from sim.world import World
 

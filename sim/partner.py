@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from hardware.arrays import Array, Point
-from hardware.checked import Checked
-from hardware.problems import Problem
+from hardware.runtime.arrays import Array, Point
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem
 from sim import gestures
 from sim.person import Person
 from sim.samples import pick

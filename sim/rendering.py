@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.camera import Frame, Lens
-from hardware.settings import Table
-from hardware.solids import CUBE, hull, joined
+from hardware.body.convex_hulls import CUBE, hull, joined
+from hardware.body.settings import Table
+from hardware.devices.camera import Frame, Lens
+from hardware.runtime.arrays import Array
 from sim.scans import raycaster
 from sim.surfaces import Drawn, Placed, Surface
 

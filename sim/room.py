@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hardware.arrays import Array, turning
-from hardware.base import HOLD, Scan
-from hardware.handles import Handle, resolve
-from hardware.settings import Table
+from hardware.body.settings import Table
+from hardware.devices.mobile_base import HOLD, Scan
+from hardware.runtime.arrays import Array, turning
+from hardware.runtime.jobs import Handle, resolve
 
 WALLS = (-3.0, -3.0, 5.0, 3.0)
 FURNITURE = ((3.9, -2.9, 4.9, -0.9), (1.0, 2.5, 3.0, 2.95), (-2.9, -2.9, -2.3, -1.7))

@@ -7,7 +7,7 @@ from typing import TypeVar, get_args
 
 import numpy as np
 
-from hardware.settings import Table
+from hardware.body.settings import Table
 from sim.scene import Prop, Scene, Shape
 
 T = TypeVar("T")

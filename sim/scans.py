@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.geometry import o3d
-from hardware.problems import Problem
-from hardware.solids import Mesh
+from hardware.body.convex_hulls import Mesh
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
+from hardware.runtime.open3d_import import o3d
 
 KEPT_SCANS = 100
 _THINNEST = 1e-4  # of its length
@@ -61,7 +61,7 @@ def read_scan(path: Path, coloured: bool, y_up: bool) -> Scan:
 
 @lru_cache(KEPT_SCANS)
 def _read(path: Path, coloured: bool, y_up: bool, _changed: int) -> Scan:
-    from hardware.mesh_files import read_pieces  # here, since trimesh is slow to import
+    from hardware.body.mesh_files import read_pieces  # here, since trimesh is slow to import
     from sim.textures import painted
 
     vertices, triangles, paint, texture = painted(path, read_pieces(path, coloured))

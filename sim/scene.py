@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from hardware.arrays import Array
-from hardware.checked import Checked
-from hardware.problems import Problem
-from hardware.settings import Channel, Table
-from hardware.urdf import located
+from hardware.body.settings import Channel, Table
+from hardware.body.urdf import located
+from hardware.runtime.arrays import Array
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem
 from sim.scans import Scan, read_scan
 
 MOST_OBJECTS = 100

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hardware.arrays import Point
-from hardware.checked import Checked
+from hardware.runtime.arrays import Point
+from hardware.runtime.config_model import Checked
 
 
 class SimSettings(Checked):

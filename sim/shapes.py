@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.solids import CUBE, Mesh, hull, joined, lathe
+from hardware.body.convex_hulls import CUBE, Mesh, hull, joined, lathe
+from hardware.runtime.arrays import Array
 from sim.scene import Prop
 
 

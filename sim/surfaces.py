@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.arrays import Array
-from hardware.solids import CUBE, Mesh, joined
+from hardware.body.convex_hulls import CUBE, Mesh, joined
+from hardware.runtime.arrays import Array
 from sim.scans import Scan
 from sim.scene import Prop
 from sim.shapes import parts

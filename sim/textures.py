@@ -8,9 +8,9 @@ from trimesh import Trimesh
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial
 
-from hardware.arrays import Array
-from hardware.problems import Problem
-from hardware.solids import joined
+from hardware.body.convex_hulls import joined
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
 
 _GREY = (170, 170, 170)  # for a piece that has no colours
 _WIDEST = 2048  # pixels of a texture

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware import native
-from hardware.anatomy import Anatomy
-from hardware.arrays import Array, Point
-from hardware.problems import Problem
-from hardware.settings import Table
-from hardware.solids import hull
+from hardware.body.arm_model import Anatomy
+from hardware.body.convex_hulls import hull
+from hardware.body.settings import Table
+from hardware.runtime import native_libraries as native
+from hardware.runtime.arrays import Array, Point
+from hardware.runtime.errors import Problem
 from sim.bodies import Body, create
 from sim.head import FACE, SimHead, post
 from sim.motors import STEP, SimArm, SimBarrett, SimGripper

@@ -11,8 +11,8 @@ from app.home import Home
 from app.minds import hearing_for, language_of
 from app.options import Setup
 from app.studio import Studio
-from hardware.clock import SteppedClock
-from hardware.voice import Voice
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.clock import SteppedClock
 from learning.knowledge import Knowledge
 from perception.hearing import Hearing
 from tests.playing import Player

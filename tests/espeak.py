@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import soundfile
 
-from hardware.audio import SPEECH_RATE, Audio
+from hardware.devices.audio import SPEECH_RATE, Audio
 
 SYMBOLS = "BALL BOOK CUP COFFEE NEWSPAPER BOX TABLE BOOKSHELF CARPET SOFA TELEVISION LIGHT RADIO MOTHER FATHER DOCTOR"
 NAMES = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hardware.solids import CUBE, hull, lathe
+from hardware.body.convex_hulls import CUBE, hull, lathe
 from sim.shapes import as_obj
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from app.inputs import Line
 from app.scripted import Script
 from behaviours.events import Acted, Asked, Refused
-from hardware.audio import Sound
+from hardware.devices.audio import Sound
 from sim.samples import USUAL_SIZES
 from tests.pulse import until
 

@@ -21,7 +21,7 @@ def classify(context: typer.Context, files: list[Path], as_json: Json = False) -
     """Name the concept of the conversation in each text or audio file. Nothing is kept."""
     from app.documents import read_text
     from app.minds import hearing_for, open_mind, open_topics
-    from hardware.audio import Sound, read_audio
+    from hardware.devices.audio import Sound, read_audio
     from learning.concepts.attention import confidences
 
     setup = setup_of(context)
@@ -72,7 +72,7 @@ def hear(
 ) -> None:
     """Transcribe each audio file, and match it against taught phrases and sentences."""
     from app.minds import hearing_for, open_mind
-    from hardware.audio import read_audio
+    from hardware.devices.audio import read_audio
     from learning.calling import without_call
     from learning.meanings import orders_in
     from learning.orders import OutOfRange

@@ -72,7 +72,7 @@ def forget(
     """Erase something for good."""
     from app.home import Home
     from app.studies.participants import Participant
-    from hardware.problems import Problem
+    from hardware.runtime.errors import Problem
 
     named = {"word": word, "verb": verb, "concept": concept, "conversation": conversation}
     named |= {"phrase": phrase, "sentence": sentences}
@@ -112,8 +112,8 @@ def play(
     """Play a kept conversation."""
     import soundfile
 
-    from hardware.loudspeaker import play_through
-    from hardware.problems import Problem
+    from hardware.drivers.sound.loudspeaker import play_through
+    from hardware.runtime.errors import Problem
     from learning.concepts.keeping import sound_of
 
     with _open(context) as store:

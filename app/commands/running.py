@@ -47,7 +47,7 @@ def run(
 ) -> None:
     """Run the robot: talk or type to it."""
     from app.studies.participants import condition_file
-    from hardware.problems import Problem
+    from hardware.runtime.errors import Problem
 
     if not participant and (trials or consent is not None):
         raise Problem("--trials and --consent belong to a study; name its --participant too")
@@ -95,7 +95,7 @@ def tree(
     """Print the behaviour tree, and draw it as SVG."""
     from app.assembly import open_robot
     from app.drawing import as_svg, as_text
-    from hardware.clock import SteppedClock
+    from hardware.runtime.clock import SteppedClock
 
     with open_robot(setup_of(context, simulated=True), SteppedClock()) as robot:
         print(as_text(robot.root), end="")

@@ -47,7 +47,7 @@ def models(
 ) -> None:
     """Fetch and build every model that the config needs, so that the robot can run with no network."""
     from app.stocking import stock
-    from hardware import models
+    from hardware.runtime import model_cache as models
 
     if unpack:
         models.unpack(unpack)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from py_trees.behaviour import Behaviour
 
-from hardware.latch import Latch
+from hardware.safety.stop_latch import Latch
 
 
 class Debugger:

@@ -23,8 +23,8 @@ from app.robot import Robot
 from app.studies.sitting import Sitting
 from app.transcript import line_of
 from behaviours.events import Error, Event, Notice
-from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.problems import Problem
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
+from hardware.runtime.errors import Problem
 
 _PERIOD = 0.05
 

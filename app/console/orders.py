@@ -11,9 +11,9 @@ from app.documents import load_yaml
 from app.robot import Robot
 from app.studies.controls import Controls
 from app.studies.sitting import Sitting
-from hardware.checked import Checked
-from hardware.problems import Problem, explain
-from hardware.settings import Channel
+from hardware.body.settings import Channel
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem, explain
 from learning.memory import KINDS
 from perception.hearing import LONGEST_TEXT
 from sim.partner import Showing

@@ -19,8 +19,8 @@ from app.documents import read_bytes
 from app.erasable import ErasableLines
 from app.robot import Robot
 from behaviours.events import Event, Stopped
-from hardware.handles import Worker
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
+from hardware.runtime.jobs import Worker
 
 log = logging.getLogger(__name__)
 _HEADER = {"heedful recording": 1}

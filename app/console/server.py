@@ -14,7 +14,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 
 _STATIC = Path(__file__).with_name("static")
 _FILES = {

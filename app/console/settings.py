@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hardware.checked import Checked
+from hardware.runtime.config_model import Checked
 
 
 class ConsoleSettings(Checked):

@@ -10,8 +10,8 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 from app.robot import Robot
-from hardware.performer import Fault
-from hardware.solids import hull
+from hardware.body.convex_hulls import hull
+from hardware.control.performer import Fault
 from sim.rendering import furniture
 from sim.scans import Scan
 from sim.surfaces import Drawn, Placed, Surface

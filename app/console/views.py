@@ -10,7 +10,7 @@ from py_trees.behaviour import Behaviour
 
 from app.drawing import kind_of
 from behaviours.board import Board
-from hardware.base import Scan
+from hardware.devices.mobile_base import Scan
 from learning.describing import Describer
 from learning.dialogue import Weighing
 from learning.knowledge import FIVE_TERMS

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from app.studies.records import Mark
 from app.studies.sitting import How, Sitting
-from hardware.checked import Checked
-from hardware.problems import Problem
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem
 
 
 class Intended(Checked):

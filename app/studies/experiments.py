@@ -15,7 +15,7 @@ from app.options import Setup
 from app.studies.judging import converse, truthful
 from app.studies.records import Result, Run
 from app.studio import Studio, action_of
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.active import Criterion, choose, exercises, worded
 from learning.confidence import Confidence
 from learning.describing import Describer

@@ -12,7 +12,7 @@ from scipy.stats import sem, t
 
 from app.studies.rates import calibration, flags, interval
 from app.studies.records import Result
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 
 
 def mean_and_error(values: Array) -> tuple[Array, Array]:

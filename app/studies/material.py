@@ -6,9 +6,9 @@ import numpy as np
 
 from app.documents import write_whole
 from behaviours.exchange import Turn
-from hardware.audio import Audio, as_flac, read_audio
-from hardware.base import Scan
-from hardware.relief import Relief
+from hardware.body.height_map import Relief
+from hardware.devices.audio import Audio, as_flac, read_audio
+from hardware.devices.mobile_base import Scan
 from learning.calling import without_call
 from learning.mind import Mind
 from learning.situation import Action, Situation

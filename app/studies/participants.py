@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from app.home import Home, private
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.memory import Memory
 
 NAME = r"^[A-Za-z][A-Za-z0-9_. -]{0,59}$"  # safe as a folder's name, and never a formula in a spreadsheet

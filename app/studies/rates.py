@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from app.studies.records import Result
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 
 Table = list[list[str]]
 

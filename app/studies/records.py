@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from app.config import Config, load_config
 from app.documents import read_bytes
-from hardware.checked import Checked
-from hardware.problems import Problem, explain
+from hardware.runtime.config_model import Checked
+from hardware.runtime.errors import Problem, explain
 
 Verdict = Literal["right", "wrong", "refused", "unknown", "void"]
 Mark = Literal["done", "right", "wrong", "void"]

@@ -14,7 +14,7 @@ from app.studies import figures
 from app.studies.participants import Participant
 from app.studies.rates import Table, counted, grouped, markdown, rates_table
 from app.studies.records import Result, Run, read_records
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 
 Rows = Sequence[tuple[Result, Run]]
 _WORDS = ("words", "intent", "guess", "action")

@@ -17,7 +17,7 @@ from app.studies.judging import converse, truthful
 from app.studies.material import Material, Materials, Speech, materials_of
 from app.studies.participants import Participant
 from app.studies.records import Result, Run, read_records
-from hardware.problems import explain
+from hardware.runtime.errors import explain
 from learning.describing import Describer
 from learning.dialogue import Question
 from learning.goals.evidence import HINT

@@ -16,7 +16,7 @@ from app.studies.records import Mark, Run, read_records, trial_files
 from app.studies.trials import Intent, Trial
 from behaviours.events import Error, Event, Notice, Overridden, TrialEnded, TrialStarted
 from behaviours.exchange import Exchange
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.deciding import Override
 from learning.describing import Describer
 from learning.situation import Action, Situation

@@ -13,7 +13,7 @@ from app.studies.experiments import CRITERIA, EXERCISES, TRAINING, Findings, run
 from app.studies.rates import markdown
 from app.studies.report import write_report
 from app.studio import Studio
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.active import Criterion
 
 _CONVERGED = 0.05  # nats an episode, short of the best fit

@@ -11,8 +11,8 @@ from pydantic import ConfigDict, Field, StringConstraints
 
 from app.documents import read_as
 from app.studies.participants import NAME
-from hardware.checked import Checked, Typed
-from hardware.problems import Problem
+from hardware.runtime.config_model import Checked, Typed
+from hardware.runtime.errors import Problem
 from sim.scene import Scene
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.stored import Lesson, Numbers, Stored
 
 REACTIONS = ("none", "approach", "follow", "leave")

@@ -7,8 +7,8 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from hardware.arrays import Array
-from hardware.models import fetch, loading
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import fetch, loading
 
 
 class Embedder:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from hardware.arrays import Array
-from hardware.models import built, loading
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import built, loading
 from learning.concepts import indexing
 from learning.wordnet import WordNet
 

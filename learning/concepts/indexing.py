@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import track
 from scipy.sparse import diags_array
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.concepts.terms import terms_of
 from learning.wordnet import WordNet, parse_synset
 

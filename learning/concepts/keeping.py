@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from hardware.audio import SPEECH_RATE, Audio, as_flac, from_flac
+from hardware.devices.audio import SPEECH_RATE, Audio, as_flac, from_flac
 from learning.concepts.attention import Ended
 from learning.concepts.settings import ConceptSettings
 from learning.memory import Item

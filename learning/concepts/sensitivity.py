@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import ValidationError
 from scipy.special import logsumexp
 
-from hardware.arrays import Array
-from hardware.problems import explain
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import explain
 from learning.concepts.concept import Concept
 from learning.concepts.settings import ConceptSettings
 from learning.concepts.spans import base_forms, sentences_of, spans_of, traits_of

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.concepts.sensitivity import Head, features
 from learning.concepts.spans import spans_of, traits_of
 from learning.wordnet import WordNet

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, FilePath
 
-from hardware.checked import Checked
+from hardware.runtime.config_model import Checked
 
 
 class ConceptSettings(Checked):

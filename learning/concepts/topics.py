@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit, logsumexp
 
-from hardware.arrays import Array, unit
+from hardware.runtime.arrays import Array, unit
 from learning.concepts.concept import Concept, Gist
 from learning.concepts.embedding import open_embedder
 from learning.concepts.esa import Index

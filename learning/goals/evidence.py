@@ -5,8 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from hardware.arrays import Array
-from hardware.base import Scan
+from hardware.devices.mobile_base import Scan
+from hardware.runtime.arrays import Array
 from learning.english import words_of
 from learning.replies import Reply, split_reply
 from perception.hearing import Utterance

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from hardware.base import Scan
+from hardware.devices.mobile_base import Scan
 from learning.dialogue import Question
 from learning.goals.evidence import Evidence, Goal, observe
 from learning.goals.network import Judgement

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.gaussian import Gaussian
 from learning.goals.evidence import Evidence, Goal
 from learning.goals.network import DISCRETE, PARENTS, SIZES, GoalNetwork

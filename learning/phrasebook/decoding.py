@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hardware.arrays import Array
+from hardware.runtime.arrays import Array
 from learning.phrasebook.book import Book, Name, Pattern
 from learning.phrasebook.hmm import Model, best_path, through
 from learning.phrasebook.sounds import Sounds

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.arrays import Array, unit
+from hardware.runtime.arrays import Array, unit
 
 NEVER = -1e6
 _SKIP = 0.12  # what it costs to pass a state by

@@ -11,8 +11,8 @@ from hassil.intents import IntentData, Intents, RangeSlotList, TextSlotList
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from hardware.arrays import Array
-from hardware.problems import Problem
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
 from learning.numbers import numbers_in, spelled
 
 LONGEST, _DEEPEST, _MOST_NUMBERS = 160, 60, 1000

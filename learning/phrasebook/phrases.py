@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from pydantic import Base64Bytes
 
-from hardware.arrays import Array
-from hardware.audio import Audio, as_flac, from_flac
-from hardware.problems import Problem
+from hardware.devices.audio import Audio, as_flac, from_flac
+from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Problem
 from learning.orders import Commands, Order
 from learning.phrasebook.book import Book
 from learning.phrasebook.decoding import Decoder

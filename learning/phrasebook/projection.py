@@ -12,10 +12,10 @@ from rich.console import Console
 from rich.progress import track
 from scipy.linalg import eigh
 
-from hardware.arrays import Array
-from hardware.audio import SPEECH_RATE, Audio
-from hardware.models import built, loading
-from hardware.voice import Voice
+from hardware.devices.audio import SPEECH_RATE, Audio
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.arrays import Array
+from hardware.runtime.model_cache import built, loading
 from perception.recogniser import FRAME_SAMPLES, Encoder
 
 _VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")

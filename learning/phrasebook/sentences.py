@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import expit
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.english import words_of
 from learning.numbers import numbers_in, signs_spelled, spelled
 from learning.orders import Order, OutOfRange

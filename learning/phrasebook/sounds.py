@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.arrays import Array, unit
+from hardware.runtime.arrays import Array, unit
 from learning.phrasebook.hmm import dwell
 
 FRAME = 0.04

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from app.cli import explained
-from hardware.voice import Voice
+from hardware.drivers.sound.piper import Voice
 from tests.playing import heedful, scene
 
 

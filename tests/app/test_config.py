@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from app.config import load_config
 from app.documents import load_yaml
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

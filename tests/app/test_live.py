@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from hardware.microphone import Microphone
+from hardware.drivers.sound.microphone import Microphone
 from tests.playing import Live, heedful
 from tests.pulse import room, until
 
@@ -65,7 +65,7 @@ def test_a_device_that_is_named_must_exist(tmp_path):
 
 
 def test_the_microphone_opens_at_its_own_rate_and_counts_what_an_unread_queue_loses(tmp_path, monkeypatch):
-    monkeypatch.setattr("hardware.microphone._BACKLOG", 10)
+    monkeypatch.setattr("hardware.drivers.sound.microphone._BACKLOG", 10)
     with room(tmp_path) as air:
         for name in ("PULSE_SERVER", "ALSA_CONFIG_PATH"):
             monkeypatch.setenv(name, air.environment[name])

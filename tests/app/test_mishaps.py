@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from hardware import models
-from hardware.problems import Problem
-from hardware.voice import Voice, _files
+from hardware.drivers.sound.piper import Voice, _files
+from hardware.runtime import model_cache as models
+from hardware.runtime.errors import Problem
 from tests.playing import HEEDFUL, heedful
 
 ROOT = Path(__file__).parents[2]

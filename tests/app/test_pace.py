@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from behaviours.events import Asked, Heard, Refused, Said
-from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.voice import Voice
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
+from hardware.drivers.sound.piper import Voice
 from sim.acoustics import across
 from sim.scene import Scene
 from tests.playing import of, prop

@@ -12,8 +12,8 @@ import pytest
 
 from app.checkup import device_checks
 from behaviours.events import Asked, Error, Refused, Said
-from hardware.frame_files import write_frame
-from hardware.problems import Problem
+from hardware.drivers.recorded_camera import write_frame
+from hardware.runtime.errors import Problem
 from learning.dialogue import Drive, Meaning
 from sim.operator import jog
 from tests.playing import HEEDFUL, Live, heedful, of, prop, response

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from app.seeing import see
-from hardware.frame_files import write_frame
-from hardware.problems import Problem
+from hardware.drivers.recorded_camera import write_frame
+from hardware.runtime.errors import Problem
 from tests.playing import heedful, prop
 
 

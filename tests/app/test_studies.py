@@ -25,8 +25,8 @@ from app.studies.report import kept_rows
 from app.studies.rerun import rerun
 from app.studies.trials import counterbalanced, read_trials
 from behaviours.events import Acted, Asked, Refused, TrialStarted
-from hardware.clock import SteppedClock
-from hardware.problems import Problem
+from hardware.runtime.clock import SteppedClock
+from hardware.runtime.errors import Problem
 from sim.person import Person
 from sim.samples import scene_of, tableful
 from tests.playing import HEEDFUL, Player, heedful, of, prop, response, scene

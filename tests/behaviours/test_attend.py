@@ -10,7 +10,7 @@ import soundfile
 from app.console.recording import Recorder
 from app.transfer import export
 from behaviours.events import Acted, Asked, Commanded, Concept, Forgot, Kept, Learned, Refused, Said, Stopped
-from hardware.base import RADIUS
+from hardware.devices.mobile_base import RADIUS
 from learning.concepts import concept
 from sim.room import Walker
 from tests.playing import HEEDFUL, heedful, of, response

@@ -8,7 +8,7 @@ from app.assembly import open_robot
 from app.home import Home
 from app.options import Setup
 from behaviours.events import Acted, Refused, Said, Stopped
-from hardware.clock import SteppedClock
+from hardware.runtime.clock import SteppedClock
 from tests.playing import Player, of, prop, response
 
 

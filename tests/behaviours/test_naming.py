@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from behaviours.events import Acted, Asked, Refused, Said
-from hardware.frame_files import write_frame
+from hardware.drivers.recorded_camera import write_frame
 from learning.taught import TaughtWord
 from perception.siglip import Siglip
 from tests.playing import heedful, of, response

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from behaviours.events import Acted, Asked, Heard, Said, Stopped
-from hardware.audio import SPEECH_RATE, Audio, Sound
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from learning.calling import checked_call, uncalled
 from learning.replies import Reply, split_reply
 from perception.hearing import Utterance

@@ -9,8 +9,8 @@ import soundfile
 
 from app.lessons import teach
 from behaviours.events import Acted, Asked, Commanded, Heard, Learned, Said, Stopped
-from hardware.audio import Audio
-from hardware.problems import Problem
+from hardware.devices.audio import Audio
+from hardware.runtime.errors import Problem
 from learning.obeying import obey
 from tests.espeak import name_of, say_order, speak
 from tests.playing import heedful, of, response

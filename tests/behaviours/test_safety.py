@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from behaviours.events import Acted, Said, Stopped
-from hardware.audio import SPEECH_RATE, Audio, Sound
-from hardware.voice import Voice
+from hardware.devices.audio import SPEECH_RATE, Audio, Sound
+from hardware.drivers.sound.piper import Voice
 from sim.acoustics import across, level
 from tests.playing import of, prop, response
 

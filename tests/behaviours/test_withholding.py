@@ -6,7 +6,7 @@ import pytest
 
 from app.console.recording import Recorder, read_recording
 from behaviours.events import Error, Heard, Kept, Said, Stopped
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from tests.playing import of
 
 

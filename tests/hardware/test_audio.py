@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from hardware.audio import read_audio
-from hardware.problems import Problem
+from hardware.devices.audio import read_audio
+from hardware.runtime.errors import Problem
 
 
 @pytest.mark.parametrize(

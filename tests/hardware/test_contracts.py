@@ -10,12 +10,12 @@ from app.calibrating import calibration_of
 from app.config import load_config
 from app.real import Wiring
 from app.simulation import Simulation
-from hardware.base import HOLD
-from hardware.camera import GLIMPSE
-from hardware.clock import WallClock
-from hardware.head import aim
-from hardware.latch import Latch
-from hardware.timing import timed
+from hardware.body.time_scaling import timed
+from hardware.devices.camera import GLIMPSE
+from hardware.devices.head import aim
+from hardware.devices.mobile_base import HOLD
+from hardware.runtime.clock import WallClock
+from hardware.safety.stop_latch import Latch
 from sim.scene import Scene
 from tests.playing import prop, scene
 from tests.rig.lab import MOBILE, PANDA, Lab

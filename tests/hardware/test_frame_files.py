@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from hardware.camera import Frame, Lens
-from hardware.frame_files import read_frame, write_frame
-from hardware.problems import Problem
+from hardware.devices.camera import Frame, Lens
+from hardware.drivers.recorded_camera import read_frame, write_frame
+from hardware.runtime.errors import Problem
 
 
 def saved(folder, **changes):

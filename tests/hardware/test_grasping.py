@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardware import barrett
-from hardware.arrays import turning
-from hardware.fingers import ParallelFingers
-from hardware.grasping import grasps
-from hardware.relief import Relief
+from hardware.body import barrett_hand as barrett
+from hardware.body.hand_geometry import ParallelFingers
+from hardware.body.height_map import Relief
+from hardware.control.grasps import grasps
+from hardware.runtime.arrays import turning
 
 GRIPPER = ParallelFingers(widest=0.08, tips=0.112, length=0.046, thickness=0.018, palm=(0.208, 0.064, 0.092))
 X, Y = np.mgrid[-0.2:0.2:0.002, -0.2:0.2:0.002].reshape(2, -1)

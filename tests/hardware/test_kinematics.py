@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from app.config import load_config
 from app.simulation import world_of
-from hardware import barrett, urdf
-from hardware.problems import Problem
-from hardware.solids import cover
+from hardware.body import barrett_hand as barrett
+from hardware.body import urdf
+from hardware.body.convex_hulls import cover
+from hardware.runtime.errors import Problem
 
 seeds = st.integers(0, 10_000)
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hardware.arm import Trajectory
-from hardware.clock import SteppedClock
-from hardware.collision import Workspace
-from hardware.guard import Guard
-from hardware.handles import Routine
-from hardware.latch import Latch
-from hardware.performer import Failure, Fault
-from hardware.relief import Relief
-from hardware.settings import Zone
-from hardware.timing import timed
+from hardware.body.collision import Workspace
+from hardware.body.height_map import Relief
+from hardware.body.settings import Zone
+from hardware.body.time_scaling import timed
+from hardware.control.performer import Failure, Fault
+from hardware.devices.arm import Trajectory
+from hardware.runtime.clock import SteppedClock
+from hardware.runtime.jobs import Routine
+from hardware.safety.guard import Guard
+from hardware.safety.stop_latch import Latch
 
 
 class Bench:

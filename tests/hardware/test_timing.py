@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.timing import timed
+from hardware.body.time_scaling import timed
 
 
 @given(st.integers(0, 10_000), st.floats(0.05, 0.25))

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.bh8 import read_reply
-from hardware.frame_files import RecordedCamera, write_frame
-from hardware.performer import Fault
-from hardware.realsense import RealSense
-from hardware.ros.camera import colour_in, depth_in
+from hardware.control.performer import Fault
+from hardware.drivers.barrett_serial import read_reply
+from hardware.drivers.realsense import RealSense
+from hardware.drivers.recorded_camera import RecordedCamera, write_frame
+from hardware.drivers.ros.camera import colour_in, depth_in
 from sim.cameras import SimCamera
 
 

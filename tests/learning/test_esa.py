@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.minds import open_topics
-from hardware.arrays import unit
-from hardware.problems import Problem
+from hardware.runtime.arrays import unit
+from hardware.runtime.errors import Problem
 from learning.concepts.esa import Index
 from learning.concepts.terms import term_of
 from tests.talks import SENTENCES, sentences

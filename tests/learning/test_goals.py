@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_t
 
-from hardware.audio import Audio
-from hardware.base import parse_scan
+from hardware.devices.audio import Audio
+from hardware.devices.mobile_base import parse_scan
 from learning.goals.evidence import Evidence, Goal
 from learning.goals.network import GoalNetwork
 from learning.goals.training import Labelled, discrete_network, train

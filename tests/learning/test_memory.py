@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from learning.memory import Item, Memory
 from tests.playing import response
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from app.config import load_config
 from app.minds import open_topics
-from hardware.audio import SPEECH_RATE, Audio
+from hardware.devices.audio import SPEECH_RATE, Audio
 from learning.concepts.attention import Attention
 from learning.concepts.concept import Concept
 from learning.concepts.keeping import conversation_item, sound_of

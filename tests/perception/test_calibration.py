@@ -8,8 +8,8 @@ from app.calibrating import run_calibration
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from hardware.camera import Lens
-from hardware.problems import Problem
+from hardware.devices.camera import Lens
+from hardware.runtime.errors import Problem
 from perception.calibration import camera_pose
 
 

@@ -6,8 +6,8 @@ import pytest
 from faster_whisper.feature_extractor import FeatureExtractor
 from rapidfuzz.distance import Levenshtein
 
-from hardware.audio import Audio, Sound
-from hardware.problems import Problem
+from hardware.devices.audio import Audio, Sound
+from hardware.runtime.errors import Problem
 from learning.english import words_of
 from perception.endpointing import Endpointer
 from perception.hearing import Hearing

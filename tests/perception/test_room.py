@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.real import Wiring
-from hardware.camera import Frame, Lens
-from hardware.frame_files import write_frame
-from hardware.solids import CUBE, hull
+from hardware.body.convex_hulls import CUBE, hull
+from hardware.devices.camera import Frame, Lens
+from hardware.drivers.recorded_camera import write_frame
 from perception.levelling import levelled
 from perception.seeing import read_cloud, things_in
 from perception.tracking import Tracker

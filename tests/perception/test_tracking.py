@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.simulation import world_of
-from hardware.relief import Relief
+from hardware.body.height_map import Relief
 from perception.appearance import describe, lab
 from perception.segmentation import within
 from perception.tabletop import CannotSee, table_plane

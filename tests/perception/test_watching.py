@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.problems import Problem
+from hardware.runtime.errors import Problem
 from perception.watching import read_tracks, write_tracks
 
 

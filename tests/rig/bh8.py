@@ -4,7 +4,7 @@ import os
 import tty
 from contextlib import suppress
 
-from hardware import barrett
+from hardware.body import barrett_hand as barrett
 
 FULL = 17800  # counts at 140 degrees
 

@@ -6,8 +6,8 @@ import threading
 import numpy as np
 
 from app.simulation import Simulation
-from hardware.arm import Trajectory
-from hardware.camera import Lens
+from hardware.devices.arm import Trajectory
+from hardware.devices.camera import Lens
 
 ARM, GRIPPER, HEAD = "/joint_trajectory_controller/follow_joint_trajectory", "/gripper_controller/gripper_cmd", "/head"
 COLOUR, DEPTH = "/camera/color/image_raw", "/camera/aligned_depth_to_color/image_raw"

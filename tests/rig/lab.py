@@ -9,7 +9,7 @@ from app.calibrating import rig_of
 from app.config import load_config
 from app.home import Home
 from app.options import Setup
-from hardware.clock import SteppedClock
+from hardware.runtime.clock import SteppedClock
 from perception.calibration import Calibration
 from sim.scene import Scene
 from tests.playing import Player, scene

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from app.simulation import world_of
-from hardware import urdf
-from hardware.problems import Problem
-from hardware.solids import CUBE, centroid
+from hardware.body import urdf
+from hardware.body.convex_hulls import CUBE, centroid
+from hardware.runtime.errors import Problem
 from sim.cameras import SimCamera, SoloCamera
 from sim.scene import Prop, Scene
 from tests.playing import heedful, prop

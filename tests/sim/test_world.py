@@ -5,8 +5,8 @@ import pytest
 from pydantic import ValidationError
 
 from app.simulation import world_of
-from hardware import solids
-from hardware.problems import Problem
+from hardware.body import convex_hulls as solids
+from hardware.runtime.errors import Problem
 from sim import shapes
 from sim.samples import SHAPES
 from sim.scene import Prop, Scene

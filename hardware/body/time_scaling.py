@@ -1,0 +1,63 @@
+"""Gives a path its times, within the limits of the joints and of the hand's speed."""
+
+import numpy as np
+
+from hardware.body.arm_model import Anatomy
+from hardware.devices.arm import Trajectory
+from hardware.runtime.arrays import Array
+
+_CORNERING = 0.2  # seconds added for each radian of a bend, so that smoothing does not flatten a small figure
+_LAG = 1.0  # seconds by which an arm may be behind its trajectory, or overrun a cancel
+_RAMP, _STEP = 0.35, 0.04  # seconds to reach full speed, and between the points that are sent
+
+
+def hand_travel(anatomy: Anatomy, joints: Array) -> Array:
+    """How far the fastest part of the hand goes in each step of the path."""
+    half = max(0.1, anatomy.fingers.widest / 2)
+    points = np.array([[x, 0, z, 1] for x in (-half, half) for z in (0, anatomy.fingers.depth_at(0.1))]).T
+    return np.linalg.norm(np.diff(anatomy.chain.flange(joints) @ points, axis=0), axis=1).max(1)
+
+
+def overspeed(anatomy: Anatomy, trajectory: Trajectory, hand_speed: float) -> float:
+    """By what factor the trajectory must be slowed to keep every limit; at most 1 if it keeps them."""
+    steps = np.diff(trajectory.times)
+    speeds = np.diff(trajectory.joints, axis=0) / steps[:, None]
+    spans = np.convolve(steps, [0.5, 0.5])[:, None]
+    accelerations = np.diff(np.pad(speeds, ((1, 1), (0, 0))), axis=0) / spans
+    return max(
+        (np.abs(speeds) / anatomy.chain.speeds).max(),
+        np.sqrt((np.abs(accelerations) / anatomy.accelerations).max()),
+        (hand_travel(anatomy, trajectory.joints) / steps).max() / hand_speed,
+    )
+
+
+def _bends(places: Array) -> Array:
+    """The angle by which the hand changes its direction at each step."""
+    steps = np.diff(places, axis=0)
+    lengths = np.linalg.norm(steps, axis=1)
+    moving = np.flatnonzero(lengths > 1e-4)
+    directions, bends = steps[moving] / lengths[moving, None], np.zeros(len(steps))
+    bends[moving[1:]] = np.arccos((directions[1:] * directions[:-1]).sum(1).clip(-1, 1))
+    return np.convolve(bends, [0.5, 0.5])[1:]
+
+
+def remainder(anatomy: Anatomy, trajectory: Trajectory, joints: Array, elapsed: float, hand_speed: float) -> Trajectory:
+    """From `joints`, where the arm came to rest after `elapsed` seconds of the trajectory, to its end."""
+    near_in_time = np.abs(trajectory.times - min(elapsed, trajectory.duration)) < _LAG
+    reached = np.where(near_in_time, np.linalg.norm(trajectory.joints - joints, axis=1), np.inf).argmin()
+    ahead = trajectory.joints[min(int(reached) + 1, len(trajectory.joints) - 1) :]
+    return timed(anatomy, np.vstack([joints, ahead]), hand_speed)
+
+
+def timed(anatomy: Anatomy, joints: Array, hand_speed: float) -> Trajectory:
+    """Run the path at full speed, then average over a window of time, which eases the ends and rounds the corners."""
+    needed = np.maximum(
+        hand_travel(anatomy, joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / anatomy.chain.speeds).max(1)
+    )
+    reached = np.append(0, np.cumsum(needed + _CORNERING * _bends(anatomy.chain.flange(joints)[:, :3, 3]) + 1e-9))
+    window = round(_RAMP / _STEP)
+    moments = np.arange(-window + 1, reached[-1] / _STEP + window) * _STEP
+    kernel = np.full(window, 1 / window)
+    smooth = np.column_stack([np.convolve(np.interp(moments, reached, angles), kernel, "valid") for angles in joints.T])
+    draft = Trajectory(np.arange(len(smooth)) * _STEP, smooth)
+    return Trajectory(draft.times * max(1.0, overspeed(anatomy, draft, hand_speed)) * 1.001, smooth)

@@ -1,0 +1,1 @@
+"""Planners of grasps, arm paths and drives, and what carries their plans out."""

@@ -1,0 +1,103 @@
+"""The arm's motions between poses, each checked against limits and collisions along its whole length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from hardware.body.collision import COLLISION, Workspace
+from hardware.body.height_map import Relief
+from hardware.body.time_scaling import timed
+from hardware.control.performer import Failure
+from hardware.devices.arm import Trajectory
+from hardware.runtime.arrays import Array
+
+_HEADROOM = 0.055
+_SPACING = np.array([0.01, 0.01, 0.01, 0.08])
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The arm moves, with the fingers at this gap."""
+
+    trajectory: Trajectory
+    gap: float
+
+    def reversed(self) -> "Sweep":
+        path = self.trajectory
+        return Sweep(Trajectory(path.duration - path.times[::-1], path.joints[::-1]), self.gap)
+
+
+class OutOfReach(Exception):
+    pass
+
+
+class Blocked(Exception):
+    pass
+
+
+def line(*poses: Array) -> Array:
+    """Straight lines through the poses, in steps short enough that nothing is missed between two."""
+    legs = [np.linspace(a, b, int(np.ceil(np.abs((b - a) / _SPACING).max())) + 1)[1:] for a, b in pairwise(poses)]
+    return np.concatenate([poses[0][None], *legs])
+
+
+def raised(poses: Array, by: float) -> Array:
+    return poses + np.array([0, 0, by, 0])
+
+
+class Sweeper:
+    def __init__(self, workspace: Workspace, obstacles: Sequence[Relief]) -> None:
+        self._workspace, self._obstacles = workspace, obstacles
+        self._chain, self._fingers = workspace.anatomy.chain, workspace.anatomy.fingers
+        self._forbidden: str | None = None  # a place that has barred a way that was otherwise clear
+
+    def _free(self, joints: Array, gap: float, *more: Relief) -> bool:
+        hindrance = self._workspace.hindrance(joints, gap, (*self._obstacles, *more))
+        if hindrance not in (None, COLLISION):
+            self._forbidden = hindrance
+        return hindrance is None
+
+    def _failure(self, otherwise: str) -> Failure:
+        return Failure(f"I would have to enter {self._forbidden}, and I may not." if self._forbidden else otherwise)
+
+    def _reach(self, poses: Array, start: Array) -> Array:
+        joints = self._chain.solve(poses, start)
+        if joints is None or np.abs(np.diff(joints, axis=0)).max(initial=0) > 0.3:
+            raise OutOfReach
+        return joints
+
+    def _checked(self, joints: Array, gap: float, *more: Relief) -> Sweep:
+        """Timing rounds the corners, so it is the timed path that gets checked."""
+        trajectory = timed(self._workspace.anatomy, joints, self._workspace.settings.hand_speed)
+        if not self._free(trajectory.joints, gap, *more):
+            raise Blocked
+        return Sweep(trajectory, gap)
+
+    def _transit(self, start: Array, goal: Array, gap: float, *under: Relief) -> Sweep:
+        """Up, across above everything, and down, with an empty hand. Where it cannot reach so high, it slopes."""
+        here, top = self._chain.pose(start), max((thing.top for thing in (*self._obstacles, *under)), default=0.0)
+        level = top + self._fingers.depth_at(0.06) + _HEADROOM
+        up, over = (raised(pose, max(0.0, level - pose[2])) for pose in (here, goal))
+        try:
+            joints = self._reach(line(here, up, over, goal), start)
+        except OutOfReach:
+            lower = [raised(pose, min(max(0.0, level - pose[2]), self._fingers.room + 0.02)) for pose in (here, goal)]
+            joints = self._reach(line(here, lower[0], (up + over) / 2, lower[1], goal), start)
+        return self._checked(np.vstack([start, joints]), gap)
+
+    def parking(self, start: Array, gap: float, *more: Relief) -> Sweep:
+        """From over the table it first rises straight up, since the hand may hide something. From any other posture
+        all joints turn together."""
+        parked = self._chain.pose(self._chain.parked)
+        try:
+            if not self._chain.works_from(start):
+                return self._checked(np.linspace(start, self._chain.parked, 100), gap, *more)
+            here = self._chain.pose(start)
+            up = raised(here, float(np.clip(parked[2] - here[2], 0, self._fingers.room + 0.04)))
+            return self._checked(np.vstack([start, self._reach(line(here, up, parked), start)]), gap)
+        except (Blocked, OutOfReach):
+            raise self._failure(
+                "I cannot get to my parked pose safely. Clear the way, or jog my arm near to it."
+            ) from None

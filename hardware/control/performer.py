@@ -1,0 +1,123 @@
+"""Carrying an object along a path: by the arm, or by a dry run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from hardware.body.height_map import Relief
+from hardware.runtime.arrays import Array
+from hardware.runtime.jobs import Handle, finished
+
+PlanT = TypeVar("PlanT")
+
+
+class Failure(Exception):
+    """Why an object cannot be moved, or was not. The message is said aloud, with `{it}` for the object."""
+
+
+class Fault(Failure):
+    """A device has failed. `reason` is a clause, such as "the camera shows nothing"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"I cannot do that, because {reason}.")
+        self.reason = reason
+
+
+class Slipped(Failure):
+    """The fingers closed on nothing, and the arm has gone back. Another try may work."""
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """`paths` are the ways that would do, best first. Each is (n, 4): the load's centre, and how far it has turned."""
+
+    load: Relief
+    paths: tuple[Array, ...]
+    obstacles: tuple[Relief, ...]
+    ends_held: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Underway:
+    """Spheres (n, 4): where the robot and its load are or have just been, and where they have yet to pass."""
+
+    own: Array
+    ahead: Array
+
+
+class Performer(Protocol[PlanT]):
+    @property
+    def reach(self) -> float:
+        """How far from the arm's base a load can be put."""
+
+    @property
+    def sweeping(self) -> bool:
+        """Whether the arm itself is on its way."""
+
+    def plan(self, task: Task) -> PlanT:
+        """Slow, and moves nothing. Raises Failure."""
+
+    def plan_parking(self, obstacles: Sequence[Relief]) -> PlanT:
+        """The same, for taking the empty hand out of the way."""
+
+    def start(self, plan: PlanT) -> Handle[Array | None]:
+        """The result is the pose that the load, if any, should now have. It raises Failure."""
+
+    def wake(self) -> Handle[None]:
+        """The first motion after the motors are enabled."""
+
+    def underway(self) -> Underway | None:
+        """Slow. None if nothing moves."""
+
+    def route(self, plan: PlanT) -> Array:
+        """Points (n, 3) that the fingertips will pass through, to show."""
+
+    def held(self) -> Relief | None:
+        """What is in the hand, where it is now."""
+
+    def stowed(self) -> bool:
+        """Whether the arm is parked, so that the base may move."""
+
+    def body(self) -> Array:
+        """Spheres (n, 4) that cover the robot, so that it does not take itself for an object."""
+
+    def let_go(self) -> None:
+        """Note that the hand is empty, because the load fell or was taken."""
+
+
+class Armless:
+    """The performer of a robot that only looks and talks, and the base of others that have no arm."""
+
+    reach, sweeping = float("inf"), False
+
+    def plan(self, task: Task) -> Task:
+        raise Failure("No arm is connected to me.")
+
+    def plan_parking(self, obstacles: Sequence[Relief]) -> Task:
+        raise Failure("I have no arm to park.")
+
+    def start(self, plan: Task) -> Handle[Array]:
+        return finished(plan.load.pose)
+
+    def wake(self) -> Handle[None]:
+        return finished(None)
+
+    def underway(self) -> None:
+        return None
+
+    def route(self, plan: Task) -> Array:
+        return plan.paths[0][:, :3]
+
+    def held(self) -> Relief | None:
+        return None
+
+    def stowed(self) -> bool:
+        return not self.held()
+
+    def body(self) -> Array:
+        return np.empty((0, 4))
+
+    def let_go(self) -> None:
+        pass

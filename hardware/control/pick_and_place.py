@@ -1,0 +1,149 @@
+"""Turns a task into arm and hand steps."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from hardware.body import collision
+from hardware.body.height_map import Relief
+from hardware.control.arm_paths import Blocked, OutOfReach, Sweep, Sweeper, line, raised
+from hardware.control.grasps import Grasp, carried, grasps
+from hardware.control.performer import Failure, Task
+from hardware.runtime.arrays import Array
+
+_LIFTS = (0.012, 0.04, 0.08, 0.14, 0.22)  # tried in turn until the load and the fingers clear everything
+_DROPS = (0.002, 0.01, 0.018, 0.026, 0.034, 0.042, 0.05)  # how high a load may be let go, if the fingers fit no lower
+
+
+@dataclass(frozen=True, eq=False)
+class Squeeze:
+    """Close the fingers. If they meet nothing, take the `retreat` and report the `failure`."""
+
+    failure: str
+    retreat: tuple[Sweep | float, ...]
+
+
+Step = Sweep | float | Squeeze  # a float is a gap to open to
+
+
+@dataclass(frozen=True, eq=False)
+class Cargo:
+    """`carried` are the poses that the load passes through."""
+
+    load: Relief
+    grasp: Grasp
+    carried: Array
+    end: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    steps: tuple[Step, ...]
+    obstacles: Sequence[Relief]
+    cargo: Cargo | None = None
+
+
+class Planner(Sweeper):
+    """Plans one task from the robot's present state. `holding` is the grasp that it already has on the load."""
+
+    def __init__(
+        self, task: Task, joints: Array, gap: float, holding: Grasp | None, workspace: collision.Workspace
+    ) -> None:
+        super().__init__(workspace, task.obstacles)
+        self._task, self._joints, self._gap, self._holding = task, joints, gap, holding
+        self._reached = False
+        self._feasible, self._approach = cache(self._can_take), cache(self._way_to)
+
+    def plan(self) -> Plan:
+        options = [self._holding] if self._holding else grasps(self._task.load, self._fingers)
+        if not options:
+            raise Failure("My fingers cannot get a grip on {it}: it is too wide or too flat.")
+        if not (self._holding or any(map(self._feasible, options))):
+            raise self._failure(
+                "Other things block my fingers' way to {it}." if self._reached else "I cannot reach {it}."
+            )
+        blocked = False
+        for path in self._task.paths:
+            for grasp in options if self._holding else filter(self._feasible, options):
+                try:
+                    return self._attempt(grasp, path)
+                except Blocked:
+                    blocked = True
+                except OutOfReach:
+                    continue
+        raise self._failure(
+            "Something blocks the way for {it}." if blocked else "That would take {it} out of my reach."
+        )
+
+    def _can_take(self, grasp: Grasp) -> bool:
+        try:
+            joints = self._reach(line(grasp.entry, raised(grasp.entry, 0.1)), self._chain.parked)
+        except OutOfReach:
+            return False
+        self._reached = True
+        return self._free(joints, grasp.opening)
+
+    def _way_to(self, grasp: Grasp) -> tuple[list[Step], tuple[Sweep | float, ...]]:
+        """The way to the load, and the way back from it. An arm that was left in another posture parks first."""
+        joints, load, way = self._joints, self._task.load, list[Step]()
+        if not self._chain.works_from(joints):
+            way, joints = [self.parking(joints, self._gap, load)], self._chain.parked
+        if self._chain.pose(joints)[2] < 2 * self._fingers.depth_at(0.06):
+            # After a stop the fingers may be around something, so they never close before the hand has left.
+            opening = min(max(grasp.opening, self._gap), self._fingers.widest)
+            sweeps = [self._transit(joints, grasp.entry, opening, load)]
+            way += [opening, *sweeps]
+        else:  # the arm sets off at once, and the fingers open over the load
+            opening, over = grasp.opening, raised(grasp.flange, self._fingers.room + 0.02)
+            sweeps = [self._transit(joints, over, self._gap, load)]
+            top = sweeps[0].trajectory.joints[-1]
+            sweeps.append(self._checked(self._reach(line(over, grasp.entry), top), opening))
+            way += [sweeps[0], opening, sweeps[1]]
+        if grasp.sink:
+            entered = sweeps[-1].trajectory.joints[-1]
+            sweeps.append(self._checked(self._reach(line(grasp.entry, grasp.flange), entered), grasp.snug))
+            way += [grasp.snug, sweeps[-1]]
+        return way, tuple(step for sweep in sweeps[::-1] for step in (sweep.gap, sweep.reversed()))
+
+    def _landing(self, grasp: Grasp, end: Array) -> tuple[Array, float]:
+        """The lowest pose over the path's end at which the fingers can open, and how wide."""
+        ends = np.array([raised(end, drop - 0.001) for drop in _DROPS])
+        solved = self._reach(carried(grasp.flange, self._task.load.pose, ends), self._chain.parked)
+        for drop, joints in zip(_DROPS, solved, strict=True):
+            for gap in (grasp.opening, grasp.release):
+                if all(self._free(joints[None], width) for width in (gap, grasp.width)):
+                    return raised(end, drop), gap
+        raise Blocked
+
+    def _carry(self, grasp: Grasp, path: Array, end: Array, start: Array) -> tuple[Sweep, Array]:
+        task, clearance = self._task, self._workspace.settings.clearance
+        # It may stand close by other things at either end, but must keep its distance on the way.
+        apart = np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
+        for lift in _LIFTS:
+            middle = raised(path, lift)
+            if apart and collision.load_hits(task.load, raised(line(*middle), -0.008), task.obstacles, clearance):
+                continue
+            poses = line(path[0], *middle, *([] if task.ends_held else [end]))
+            if place := self._workspace.trespassed(task.load.spheres(poses)):
+                self._forbidden = place
+            else:
+                joints = self._reach(carried(grasp.flange, task.load.pose, poses), start)
+                with suppress(Blocked):
+                    return self._checked(np.vstack([start, joints]), grasp.width), poses
+        raise Blocked
+
+    def _attempt(self, grasp: Grasp, path: Array) -> Plan:
+        task, steps, joints = self._task, list[Step](), self._joints
+        end, release = (path[-1], grasp.opening) if task.ends_held else self._landing(grasp, path[-1])
+        if not self._holding:
+            way, back = self._approach(grasp)
+            steps += [*way, Squeeze("I could not get hold of {it}.", back)]
+            joints = [step for step in way if isinstance(step, Sweep)][-1].trajectory.joints[-1]
+        carry, poses = self._carry(grasp, path, end, joints)
+        parked = self._chain.pose(self._chain.parked)
+        leave = (release, self._transit(carry.trajectory.joints[-1], parked, release, task.load.moved(path[-1])))
+        steps += [carry, Squeeze("I dropped {it}.", leave), *(() if task.ends_held else leave)]
+        return Plan(tuple(steps), task.obstacles, Cargo(task.load, grasp, poses, path[-1]))

@@ -1,0 +1,1 @@
+"""A small protocol for each device, and the data that crosses it."""

@@ -1,0 +1,1 @@
+"""Everything that opens a port, a file or a sound card."""

@@ -1,0 +1,99 @@
+"""The loudspeaker."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from hardware.devices.audio import SPEECH_RATE, Audio
+from hardware.drivers.sound.card import Stream
+from hardware.drivers.sound.piper import Voice
+from hardware.runtime.errors import Problem
+from hardware.runtime.jobs import Handle, Worker, resolve
+
+log = logging.getLogger(__name__)
+_REMEMBERED = 16  # replies whose sound is kept
+
+
+def _play(stream: Stream, audio: Audio, cancelled: Callable[[], bool] = bool) -> None:
+    """Returns when the sound has been played."""
+    samples = (audio.at(stream.rate).samples.clip(-1, 1) * 30000).astype(np.int16)
+    stream.pipe.start_stream()
+    for block in np.array_split(samples, 1 + len(samples) * 10 // stream.rate):
+        if not cancelled():
+            stream.pipe.write(block.tobytes())
+    stream.pipe.stop_stream()
+
+
+def _promptly(audio: Audio) -> Audio:
+    """Without the silence that it begins with."""
+    return Audio(audio.samples[int(np.argmax(np.abs(audio.samples) > 0.005)) :], audio.rate)
+
+
+def play_through(name: str, audio: Audio) -> None:
+    with closing(Stream(name, "output")) as stream:
+        _play(stream, audio)
+
+
+def probe_speaker(name: str) -> None:
+    Stream(name, "output").close()
+
+
+class Loudspeaker:
+    """The device is open only around speech, since PortAudio looks for replugged devices only when none is open."""
+
+    def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
+        probe_speaker(name)  # a wrong name fails now, not at the first word
+        self._name, self._echo_tail, self._worker = name, echo_tail, Worker("speaker")
+        self._synthesise = lru_cache(_REMEMBERED)(lambda text: _promptly(voice.synthesise(text)))
+        self._quiet_at = 0.0
+        self._saying: Audio | None = None
+        self._stream: Stream | None = None
+
+    def audible(self) -> Audio | None:
+        """What the robot is saying, if that or its echo may be in the room now."""
+        return self._saying if time.monotonic() < self._quiet_at else None
+
+    def rehearse(self, text: str) -> None:
+        self._worker.start(lambda: self._synthesise(text))
+
+    def prepare(self) -> None:
+        self._worker.start(self._open)
+
+    def rest(self) -> None:
+        self._worker.start(self._release)
+
+    def say(self, text: str) -> Handle[None]:
+        speech: Future[None] = Future()
+        self._worker.start(lambda: self._say(text, speech))
+        return speech
+
+    def _open(self) -> Stream:
+        self._stream = self._stream or Stream(self._name, "output")
+        return self._stream
+
+    def _release(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream:
+            stream.close()
+
+    def _say(self, text: str, speech: Future[None]) -> None:
+        try:
+            audio, stream = self._synthesise(text), self._open()
+            self._saying, self._quiet_at = replace(audio.at(SPEECH_RATE)), float("inf")  # a new object for each saying
+            _play(stream, audio, speech.cancelled)
+        except (OSError, Problem) as error:
+            log.warning("the loudspeaker failed: %s", error)
+        finally:
+            self._quiet_at = time.monotonic() + self._echo_tail
+            resolve(speech)
+            self._release()
+
+    def close(self) -> None:
+        self._worker.close()
+        self._release()

@@ -1,1 +1,0 @@
-"""Devices behind a rosbridge, for ROS 1 and ROS 2."""

@@ -1,0 +1,1 @@
+"""The stop latch, and the guard that every motion passes."""

@@ -1,0 +1,83 @@
+"""The promises about the arm and the hand, for simulated and real ones alike: what may be sent, how long it may take,
+and what counts as done. Each method is a generator that takes one step for each tick."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from typing import NoReturn
+
+import numpy as np
+
+from hardware.body.collision import Workspace
+from hardware.body.height_map import Relief
+from hardware.body.time_scaling import overspeed
+from hardware.control.performer import Failure, Fault
+from hardware.devices.arm import JOINT_TOLERANCE, Arm, Hand, Trajectory
+from hardware.runtime.clock import Clock
+from hardware.runtime.jobs import Handle
+from hardware.safety.stop_latch import Latch
+
+_FINGER_TIME, _WAKING_TIME = 5.0, 20.0
+Steps = Generator[None, None, None]
+
+
+class Guard:
+    def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, workspace: Workspace) -> None:
+        self._arm, self._hand, self._latch, self._clock, self._workspace = arm, hand, latch, clock, workspace
+        self.joints, self.gap = arm.joints, hand.gap
+
+    def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[Relief]) -> Generator[None, None, bool]:
+        """False if a pause has cut it short."""
+        anatomy, hand_speed = self._workspace.anatomy, self._workspace.settings.hand_speed
+
+        def at(index: int) -> bool:
+            return bool(np.abs(trajectory.joints[index] - self.joints()).max() <= JOINT_TOLERANCE)
+
+        def start() -> Handle[None]:
+            if not at(0):
+                raise Failure("My arm is not where my plan begins.")
+            return self._arm.follow(trajectory)
+
+        # Written so that a NaN fails each test.
+        if not (anatomy.chain.allows(trajectory.joints) and overspeed(anatomy, trajectory, hand_speed) <= 1):
+            raise Failure("That motion would break my arm's limits.")
+        if hindrance := self._workspace.hindrance(trajectory.joints, gap, obstacles):
+            raise Failure(f"That motion would run into {hindrance}.")
+        with closing(self._supervise(start, 1.1 * trajectory.duration + 0.5, lambda: at(-1))) as motion:
+            for _ in motion:
+                if self._latch.paused:
+                    return False
+                yield
+        return True
+
+    def grip(self, gap: float) -> Steps:
+        yield from self._supervise(lambda: self._hand.move(gap), _FINGER_TIME)
+
+    def wake(self) -> Steps:
+        yield from self._supervise(self._hand.wake, _WAKING_TIME)
+
+    def _supervise(
+        self, start: Callable[[], Handle[None]], seconds: float, arrived: Callable[[], bool] = lambda: True
+    ) -> Steps:
+        deadline, motion = self._clock.now() + seconds, None
+        try:
+            motion = self._latch.admit(start)
+            while True:
+                over = motion.done()
+                if self._latch.reason:
+                    self._halt(self._latch.reason)
+                if over:
+                    motion.result()
+                if arrived() and over:  # `arrived` comes first, since it also notices stale joints
+                    return
+                if self._clock.now() > deadline:
+                    self._halt("something held the arm back" if over else "a motion did not end in time")
+                yield
+        except Fault as fault:
+            self._halt(fault.reason)
+        finally:
+            if motion:
+                motion.cancel()
+
+    def _halt(self, reason: str) -> NoReturn:
+        self._latch.fail(reason)
+        raise Failure("I could not finish moving {it}.")
