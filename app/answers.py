@@ -15,8 +15,8 @@ from learning.goals.evidence import HINT, Evidence, Goal, observe
 from learning.goals.network import GoalNetwork
 from learning.goals.training import Labelled, accuracies, fit_probe, train
 from learning.mind import Mind
-from perception.hearing import Hearing
-from perception.snr import snr_db
+from perception.speech.pipeline import Hearing
+from perception.speech.snr import snr_db
 
 _FOLDERS = {
     "yes": (Goal.YES, True),

@@ -28,8 +28,8 @@ from hardware.runtime.jobs import Worker
 from hardware.safety.stop_latch import Latch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
-from perception.hearing import Hearing
-from perception.tracking import Tracker
+from perception.speech.pipeline import Hearing
+from perception.vision.tracker import Tracker
 from sim.dry_run import DryPerformer
 
 

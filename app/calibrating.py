@@ -18,7 +18,7 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Problem
 from hardware.safety.stop_latch import Latch
-from perception.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
+from perception.vision.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
 
 _STILL = 0.002
 _GUIDE = """Fix the ball in the hand. With the arm's own pendant, jog it to {} or more poses in the camera's view: spread

@@ -9,7 +9,7 @@ from behaviours.sense import start_look
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.clock import SteppedClock, WallClock
 from hardware.runtime.errors import Problem
-from perception.watching import LOOK_EVERY, Follower, write_tracks
+from perception.vision.demonstrations import LOOK_EVERY, Follower, write_tracks
 from sim.gestures import FIGURES
 from sim.scene import Scene
 

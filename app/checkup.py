@@ -16,7 +16,7 @@ from hardware.drivers.ros.mobile_base import RosBase, RosLaser
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Problem
 from hardware.safety.stop_latch import Latch
-from perception.tabletop import CannotSee, table_plane
+from perception.vision.segmentation.tabletop import CannotSee, table_plane
 
 T = TypeVar("T")
 _DRIFT = 0.005

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from app.studies.controls import Controls
 from hardware.runtime.errors import Problem, explain
-from perception.hearing import LONGEST_TEXT
+from perception.speech.pipeline import LONGEST_TEXT
 from sim.partner import Showing
 from sim.scene import Prop, Scene
 

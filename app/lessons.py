@@ -25,10 +25,10 @@ from learning.phrasebook.training import Silent
 from learning.showing import unteachable, word_lesson
 from learning.stored import Lesson
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
-from perception.tabletop import CannotSee
-from perception.things import Thing
-from perception.tracking import Tracker
-from perception.watching import read_tracks
+from perception.vision.demonstrations import read_tracks
+from perception.vision.objects import Thing
+from perception.vision.segmentation.tabletop import CannotSee
+from perception.vision.tracker import Tracker
 
 
 def _listed(value: Any) -> Any:

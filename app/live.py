@@ -27,7 +27,7 @@ from hardware.drivers.sound.microphone import Microphone
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Problem
 from learning.replies import says_stop
-from perception.hearing import Hearing, Utterance
+from perception.speech.pipeline import Hearing, Utterance
 
 T = TypeVar("T")
 

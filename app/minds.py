@@ -14,9 +14,9 @@ from learning.memory import Memory
 from learning.mind import Mind
 from learning.naming import Naming
 from learning.wordnet import WordNet
-from perception.hearing import Hearing
-from perception.recogniser import open_recogniser
-from perception.siglip import open_siglip
+from perception.speech.pipeline import Hearing
+from perception.speech.recogniser import open_recogniser
+from perception.vision.siglip import open_siglip
 
 if TYPE_CHECKING:
     from learning.concepts.topics import Topics

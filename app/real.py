@@ -26,9 +26,9 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.safety.stop_latch import Latch
 from learning.orders import Order
-from perception.calibration import Calibration
-from perception.levelling import levelled
-from perception.tabletop import CannotSee
+from perception.vision.calibration import Calibration
+from perception.vision.segmentation.table_finder import levelled
+from perception.vision.segmentation.tabletop import CannotSee
 
 UNCALIBRATED = "the camera is not calibrated for this arm. Run heedful calibrate"
 

@@ -18,7 +18,7 @@ from learning.replies import says_stop
 from learning.requests import OBJECTION, privacy_wish
 from learning.situation import Situation
 from learning.touring import Tour
-from perception.hearing import LONGEST_TEXT, Utterance
+from perception.speech.pipeline import LONGEST_TEXT, Utterance
 from sim.scene import Scene
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from behaviours.events import Error, Event
 from hardware.devices.audio import Sound, read_audio
 from hardware.runtime.clock import SteppedClock, WallClock
 from hardware.runtime.errors import Problem
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from learning.mind import Mind
 from learning.situation import Situation
 from learning.tagging import Role
 from learning.understanding import Scorer, margin, parse
-from perception.hearing import LONGEST_TEXT, Utterance
-from perception.seeing import read_cloud, things_in
-from perception.tabletop import CannotSee
-from perception.things import Thing
+from perception.speech.pipeline import LONGEST_TEXT, Utterance
+from perception.vision.objects import Thing
+from perception.vision.segmentation.tabletop import CannotSee
+from perception.vision.uncalibrated_frames import read_cloud, things_in
 
 _OUTLINE = 5  # pixels
 

@@ -18,8 +18,8 @@ from learning.knowledge import Knowledge, Verb, Weights, relation_features
 from learning.language import Language
 from learning.lexicon import Kind, Lexicon
 from learning.understanding import Scorer, margin, parse
-from perception.hearing import Utterance
-from perception.recogniser import ranked
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import ranked
 from sim import gestures, samples
 from sim.person import Person
 

@@ -8,9 +8,9 @@ import numpy as np
 from app.config import Config
 from app.simulation import world_of
 from learning.situation import Action, Situation
-from perception.segmentation import above_table
-from perception.tabletop import Tabletop
-from perception.things import Thing, measured
+from perception.vision.objects import Thing, measured
+from perception.vision.segmentation.clusters import above_table
+from perception.vision.segmentation.tabletop import Tabletop
 from sim import samples
 from sim.cameras import SoloCamera
 from sim.person import Intent

@@ -32,8 +32,8 @@ from learning.mind import Mind
 from learning.orders import Order
 from learning.situation import Situation
 from learning.touring import Tour
-from perception.hearing import Hearing, Utterance
-from perception.tracking import Tracker
+from perception.speech.pipeline import Hearing, Utterance
+from perception.vision.tracker import Tracker
 
 MOST_WAITING, OK = 20, "OK."
 

@@ -12,7 +12,7 @@ from hardware.runtime.arrays import Array, turning
 from hardware.runtime.jobs import Handle, Routine
 from learning.concepts.dialogues import NO_BASE
 from learning.dialogue import Drive, Outcome
-from perception.presence import people
+from perception.people.leg_detector import people
 
 _POLITE, _LOST = 0.9, 1.5  # metres to keep from a person, and that one can have gone while hidden
 _FOLLOWING, _UNSEEN = 120.0, 5.0

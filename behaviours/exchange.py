@@ -8,7 +8,7 @@ from hardware.runtime.arrays import Array
 from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Question, Weighing
 from learning.language import Language
 from learning.situation import Action, Situation
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 @dataclass

@@ -14,7 +14,7 @@ from behaviours.manipulate import manipulate, park
 from behaviours.sense import start_look
 from hardware.runtime.jobs import Handle, Routine, finished
 from learning.dialogue import Act, Drive, Meet, Obey, Outcome, Park, Present, Refusal, Tell, Watch
-from perception.watching import LOOK_EVERY, Follower, Tracks
+from perception.vision.demonstrations import LOOK_EVERY, Follower, Tracks
 
 
 def _reply(board: Board) -> None:

@@ -13,7 +13,7 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, Routine
 from learning.dialogue import Meaning, Outcome, Present
 from learning.touring import guide
-from perception.presence import TALKING_RANGE, people
+from perception.people.leg_detector import TALKING_RANGE, people
 
 _STANDS_FOR, _STILL, _WAITS, _GONE_FOR = 1.2, 0.15, 10.0, 1.0  # a passer-by does not stand still that long
 _LOOK_EVERY = 0.3

@@ -13,7 +13,7 @@ from learning.goals.evidence import HINT
 from learning.goals.judging import YES_OR_NO
 from learning.phrasebook.signals import in_english
 from learning.replies import says_stop
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _WORDS_OF_A_CALL = 3  # a quick reading with more, and no wake word, is other people's talk
 

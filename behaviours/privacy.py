@@ -23,7 +23,7 @@ from hardware.runtime.jobs import Handle
 from learning.english import words_of
 from learning.meanings import TABLE_COMMAND
 from learning.withholding import is_answer, may_be_written, quotable
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 def _understood(exchange: Exchange) -> bool:

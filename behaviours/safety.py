@@ -12,8 +12,8 @@ from behaviours.leaves import Job, Leaf, Step, steps
 from hardware.control.performer import Fault
 from hardware.devices.camera import PATIENCE
 from hardware.runtime.jobs import Handle, Routine
-from perception.hearing import Utterance
-from perception.intrusion import Lookout
+from perception.speech.pipeline import Utterance
+from perception.vision.intrusion import Lookout
 
 _LOOK_EVERY = 0.2
 _OLDEST_LOOK = PATIENCE + _LOOK_EVERY  # a camera that has failed says so first

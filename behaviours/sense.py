@@ -10,7 +10,7 @@ from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
 from learning.looks import Looks
 from learning.situation import Situation
-from perception.tabletop import CannotSee
+from perception.vision.segmentation.tabletop import CannotSee
 
 
 class Microphone(Leaf):

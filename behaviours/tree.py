@@ -20,7 +20,7 @@ from behaviours.privacy import KeepExchange
 from behaviours.route import route
 from behaviours.safety import Halted, enable
 from behaviours.sense import Glance, KeepUp, Microphone, speak
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 class Converse(Sequence):

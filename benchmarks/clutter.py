@@ -17,10 +17,10 @@ from learning.situation import Situation
 from learning.taught import TaughtWord
 from learning.understanding import Scorer, parse
 from learning.views import View
-from perception.dividing import divided
-from perception.hearing import Utterance
-from perception.segmentation import above_table, as_open3d, clusters
-from perception.tabletop import Tabletop
+from perception.speech.pipeline import Utterance
+from perception.vision.segmentation.clusters import above_table, as_open3d, clusters
+from perception.vision.segmentation.objects_in_clusters import divided
+from perception.vision.segmentation.tabletop import Tabletop
 from sim.samples import COLOURS, pick, places, sample
 from sim.scene import Scene
 from tests.playing import Player, of

@@ -19,7 +19,7 @@ from learning.concepts.concept import Concept
 from learning.concepts.terms import term_of
 from learning.concepts.topics import Topics
 from learning.english import words_of
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 from sim.acoustics import across, crowd
 from tests.talks import KEYWORDS, SENTENCES, SMALL_TALK, conversation, sentences
 

@@ -13,7 +13,7 @@ from benchmarks.measuring import compare, fresh_robot, seconds
 from hardware.devices.audio import Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from learning.english import words_of
-from perception.whisper_weights import convert
+from perception.speech.whisper_conversion import convert
 from sim.person import Person
 from sim.samples import scene_of, tableful
 from tests.playing import HEEDFUL, Player

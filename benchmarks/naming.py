@@ -10,8 +10,8 @@ import numpy as np
 from benchmarks.measuring import compare, fresh_robot, seconds
 from hardware.devices.audio import Sound
 from hardware.drivers.sound.piper import Voice
-from perception.hearing import Utterance
-from perception.siglip import model_input
+from perception.speech.pipeline import Utterance
+from perception.vision.siglip import model_input
 from tests.textured import DOMINO, DUCK, FOOTBALL, mottled_ball
 
 # None of these is among the robot's everyday names, and each is said once, so none is cached.

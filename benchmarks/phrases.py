@@ -11,7 +11,7 @@ from learning.orders import Commands, Order
 from learning.phrasebook.book import Book, Name, Pattern
 from learning.phrasebook.hmm import Model
 from learning.phrasebook.phrases import Example, Phrasebook
-from perception.hearing import Hearing, Utterance
+from perception.speech.pipeline import Hearing, Utterance
 from tests.espeak import PATTERNS, name_of, say_order, speak
 
 

@@ -9,7 +9,7 @@ from app.minds import hearing_for
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from learning.replies import says_stop
-from perception.hearing import Hearing
+from perception.speech.pipeline import Hearing
 from sim.acoustics import across, level
 
 _REST = "because that is not at all what I had in mind for today"

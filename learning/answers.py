@@ -13,7 +13,7 @@ from learning.replies import Reply, split_reply, verdict
 from learning.screening import NOT_ONE
 from learning.tagging import Role, Token
 from learning.understanding import Parse, is_command, parse
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _FARTHER_BACK = 3.0
 _RETRACTION = re.compile(r"(?<=\w)\W+(?:(?:no|wait|sorry|actually|i meant?)\W+)+(?=\w)", re.IGNORECASE)

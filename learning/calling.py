@@ -8,7 +8,7 @@ from functools import cache
 
 from learning.replies import Reply, shares, split_reply
 from learning.tagging import Role, Tagger
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _CALLED = 0.3  # the share of the hypotheses that must hold the wake word
 _SURELY_CALLED = 0.6

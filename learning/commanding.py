@@ -20,7 +20,7 @@ from learning.situation import Action, Situation
 from learning.stored import Lesson
 from learning.taught import Synonym
 from learning.understanding import Candidate, Parse, Scorer, steps_in
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _NEAR_ENOUGH = 0.15
 

@@ -15,7 +15,7 @@ from learning.lexicon import Kind
 from learning.looks import Looks
 from learning.situation import Action, Situation
 from learning.understanding import Scorer
-from perception.appearance import CORE
+from perception.vision.features import CORE
 
 CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
 TRUE_ENOUGH = 0.3

@@ -11,8 +11,8 @@ from learning.orders import Order
 from learning.replies import Reply, verdict
 from learning.situation import Action, Situation
 from learning.understanding import Candidate
-from perception.hearing import Utterance
-from perception.watching import Tracks
+from perception.speech.pipeline import Utterance
+from perception.vision.demonstrations import Tracks
 
 if TYPE_CHECKING:
     from learning.mind import Mind

@@ -9,7 +9,7 @@ from learning.replies import Reply, is_objection, shares, split_reply
 from learning.requests import request_in
 from learning.tagging import Role
 from learning.understanding import NEXT_STEP, is_command, parse
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _LIKELY = 0.05  # the share of a hypothesis that is enough to hold the arm
 _OUTCRY = 2  # words

@@ -11,7 +11,7 @@ from learning.gaussian import Gaussian
 from learning.lexicon import Lexicon
 from learning.motion import Motion
 from learning.stored import Stored
-from perception.appearance import CREST, dimensions
+from perception.vision.features import CREST, dimensions
 
 
 def relation_features(things: Array, landmarks: Array) -> Array:

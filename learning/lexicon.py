@@ -10,7 +10,7 @@ from hardware.runtime.arrays import Array
 from learning.gaussian import Gaussian
 from learning.stored import Numbers, Stored
 from learning.taught import TaughtWord
-from perception.appearance import COLOUR, SHAPE, dimensions
+from perception.vision.features import COLOUR, SHAPE, dimensions
 
 
 class Kind(StrEnum):

@@ -11,7 +11,7 @@ from learning.language import Language
 from learning.lexicon import Applicability, Kind
 from learning.naming import head_of
 from learning.situation import Situation
-from perception.colours import COLOUR_NAMES
+from perception.vision.colours import COLOUR_NAMES
 
 ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
 _KNOWN_SHAPE = 0.9  # a plain thing whose shape is one of the starter nouns this surely needs no picture model

@@ -15,7 +15,7 @@ from learning.requests import request_in
 from learning.situation import Situation
 from learning.tagging import Role
 from learning.understanding import Scorer, is_command, margin, parse
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 TABLE_COMMAND = "table command"
 _WORTH_ASKING, _IN_DOUBT = 0.3, 0.9

@@ -24,8 +24,8 @@ from learning.stored import Lesson
 from learning.taught import Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb
 from learning.wordnet import WordNet
-from perception.recogniser import Encoder
-from perception.siglip import open_siglip
+from perception.speech.recogniser import Encoder
+from perception.vision.siglip import open_siglip
 
 L = TypeVar("L", bound=Lesson)
 LESSONS: dict[str, type[Lesson]] = {

@@ -7,8 +7,8 @@ from functools import lru_cache
 from learning.english import words_of
 from learning.grammar import Reading
 from learning.language import Language
-from perception.hearing import Utterance
-from perception.recogniser import Encoding, Hypothesis
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Encoding, Hypothesis
 
 _AS_GOOD = 4.0  # in log probability. The recogniser's own leaning to one of two such words is about this large
 

@@ -16,9 +16,9 @@ from scipy.special import logsumexp, softmax
 from hardware.runtime.arrays import Array
 from hardware.runtime.model_cache import built, loading
 from learning.wordnet import WordNet
-from perception.colours import COLOUR_NAMES
-from perception.description import Descriptions
-from perception.siglip import Siglip
+from perception.vision.colours import COLOUR_NAMES
+from perception.vision.description import Descriptions
+from perception.vision.siglip import Siglip
 
 _SCALE = 112.7  # SigLIP's own factor from a cosine to a logit
 _KINSHIP_TEMPERATURE = 1.45

@@ -7,7 +7,7 @@ from learning.orders import Order, plain
 from learning.phrases import Phrase
 from learning.situation import Situation
 from learning.understanding import Scorer
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _IN_VIEW = 0.5  # how well a thing must fit its name
 

@@ -10,7 +10,7 @@ from hardware.control.performer import Failure, Task
 from hardware.runtime.arrays import Array
 from learning.motion import Ending, Motion
 from learning.situation import Action, Situation
-from perception.things import Thing
+from perception.vision.objects import Thing
 
 _GAP, _ROOMY, _APART, _MOST_PATHS = 0.01, 0.05, 0.02, 10
 _TOLERANCE = 0.012  # heights that differ by less are the same

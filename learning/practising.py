@@ -9,7 +9,7 @@ from learning.mind import Mind
 from learning.situation import Action, Situation
 from learning.taught_verbs import MotionRecogniser, Unusable, demonstration_in
 from learning.understanding import Scorer, parse
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 def practise(mind: Mind, situation: Situation) -> Dialogue:

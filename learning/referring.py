@@ -12,7 +12,7 @@ from learning.looks import ABSENT, Looks
 from learning.phrases import Phrase
 from learning.situation import Situation
 from learning.spatial import located
-from perception.colours import COLOUR_NAMES
+from perception.vision.colours import COLOUR_NAMES
 
 _TRUE_ANYHOW = 0.1  # that a word with no known meaning is true of a thing
 _IN_FOCUS = 6.0  # equation 2's constant for the thing in the hand, or for the last one moved when "it" is said

@@ -15,7 +15,7 @@ from learning.replies import Reply, is_objection, is_praise, plainly, split_repl
 from learning.showing import NameGiven, show_verb, show_word
 from learning.telling import inventory, whereabouts
 from learning.unlearning import forget_word, take_back
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 OBJECTION = "that was wrong"
 _PRACTISE = re.compile(r"(let us |i want to |time to |start )?(practi[sc]e|practi[sc]ing|train)( together| with me)?")

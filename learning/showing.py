@@ -19,7 +19,7 @@ from learning.taught import MOST_VIEWS, Synonym, TaughtWord
 from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
 from learning.understanding import Scorer
 from learning.views import View
-from perception.things import Thing
+from perception.vision.objects import Thing
 
 _CLEAR_SHARE, _TRIES = 0.95, 3
 

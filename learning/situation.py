@@ -8,9 +8,9 @@ import numpy as np
 
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.appearance import FEATURES
-from perception.description import Description
-from perception.things import Thing
+from perception.vision.description import Description
+from perception.vision.features import FEATURES
+from perception.vision.objects import Thing
 
 
 @dataclass(frozen=True)

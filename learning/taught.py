@@ -13,8 +13,8 @@ from learning.gaussian import Gaussian
 from learning.naming import Naming
 from learning.stored import Lesson
 from learning.views import View
-from perception.appearance import COLOUR, SHAPE, dimensions
-from perception.description import Description
+from perception.vision.description import Description
+from perception.vision.features import COLOUR, SHAPE, dimensions
 
 MOST_VIEWS = 20
 # How much one and the same thing varies with pose and light, in each aspect.

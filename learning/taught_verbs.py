@@ -12,7 +12,7 @@ from learning.imitation import Demonstration, hmm_of, learn_motion
 from learning.knowledge import Verb
 from learning.motion import Motion, observations
 from learning.stored import Lesson
-from perception.watching import Tracks
+from perception.vision.demonstrations import Tracks
 
 MOST_DEMONSTRATIONS = 50
 _LEAST_TRAVEL, _JITTER, _FEWEST_POINTS = 0.03, 0.004, 5

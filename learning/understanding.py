@@ -19,8 +19,8 @@ from learning.referring import refer
 from learning.screening import NoCommand
 from learning.situation import Action, Situation
 from learning.spatial import heading
-from perception.hearing import Utterance
-from perception.recogniser import Hypothesis
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
 
 _GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
 _MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0

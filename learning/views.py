@@ -13,12 +13,12 @@ from scipy.special import expit
 from hardware.runtime.arrays import Array
 from learning.naming import Naming
 from learning.stored import Numbers, Stored
-from perception.appearance import dimensions
-from perception.colours import COLOUR_NAMES
-from perception.description import Description
-from perception.picture import Picture
-from perception.segmentation import Cloud
-from perception.things import Thing, measured
+from perception.vision.colours import COLOUR_NAMES
+from perception.vision.description import Description
+from perception.vision.features import dimensions
+from perception.vision.objects import Thing, measured
+from perception.vision.picture import Picture
+from perception.vision.segmentation.clusters import Cloud
 
 _LARGEST_PICTURE = 224  # pixels a side, which is all that the picture model reads
 # The logit of how well a view fits a thing, set on scans of household things in simulation.

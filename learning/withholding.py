@@ -8,7 +8,7 @@ from learning.replies import split_reply
 from learning.requests import request_in
 from learning.tagging import Role
 from learning.understanding import is_command, parse
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 def is_answer(utterance: Utterance, question: Question, mind: Mind) -> bool:

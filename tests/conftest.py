@@ -14,7 +14,7 @@ from app.studio import Studio
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock
 from learning.knowledge import Knowledge
-from perception.hearing import Hearing
+from perception.speech.pipeline import Hearing
 from tests.playing import Player
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)

@@ -9,7 +9,7 @@ from app.commands.common import Json, report, setup_of
 
 if TYPE_CHECKING:
     from learning.mind import Mind
-    from perception.hearing import Hearing
+    from perception.speech.pipeline import Hearing
 
 cli = typer.Typer()
 _LIKELY = 0.3  # as in the tree, which would ask about anything above this

@@ -15,7 +15,7 @@ from hardware.body.settings import Channel
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem, explain
 from learning.memory import KINDS
-from perception.hearing import LONGEST_TEXT
+from perception.speech.pipeline import LONGEST_TEXT
 from sim.partner import Showing
 from sim.samples import USUAL_SIZES
 from sim.scene import Prop, Scene, Shape

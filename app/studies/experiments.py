@@ -23,7 +23,7 @@ from learning.memory import Memory
 from learning.mind import Mind
 from learning.situation import Situation
 from learning.understanding import Scorer, margin, parse
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 from sim.person import Intent, Person
 from sim.samples import pick, tableful
 from sim.scene import Prop

@@ -16,7 +16,7 @@ from learning.language import Language
 from learning.mind import Mind
 from learning.situation import Action, Situation
 from learning.understanding import margin
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 
 def same(action: Action | None, meant: Action) -> bool:

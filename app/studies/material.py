@@ -13,11 +13,11 @@ from learning.calling import without_call
 from learning.mind import Mind
 from learning.situation import Action, Situation
 from learning.stored import Numbers, Stored
-from perception.description import Description
-from perception.hearing import Hearing, Utterance
-from perception.recogniser import Hypothesis
-from perception.segmentation import Cloud
-from perception.things import Thing
+from perception.speech.pipeline import Hearing, Utterance
+from perception.speech.recogniser import Hypothesis
+from perception.vision.description import Description
+from perception.vision.objects import Thing
+from perception.vision.segmentation.clusters import Cloud
 
 _NO_ECHO = -1.0
 

@@ -24,7 +24,7 @@ from learning.goals.evidence import HINT
 from learning.goals.judging import YES_OR_NO, rule
 from learning.memory import Memory
 from learning.mind import Mind
-from perception.hearing import Hearing, Utterance
+from perception.speech.pipeline import Hearing, Utterance
 
 _LARGEST = 200_000_000
 

@@ -20,7 +20,7 @@ from hardware.runtime.errors import Problem
 from learning.deciding import Override
 from learning.describing import Describer
 from learning.situation import Action, Situation
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 How = Literal["act", "ask", "refuse"]
 _ERASABLE_TRIALS = 30

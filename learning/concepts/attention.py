@@ -9,7 +9,7 @@ from learning.concepts.concept import Concept, Gist
 from learning.concepts.sifting import sift
 from learning.english import words_of
 from learning.replies import shares
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 if TYPE_CHECKING:
     from learning.concepts.topics import Text, Topics

@@ -9,9 +9,9 @@ from hardware.devices.mobile_base import Scan
 from hardware.runtime.arrays import Array
 from learning.english import words_of
 from learning.replies import Reply, split_reply
-from perception.hearing import Utterance
-from perception.presence import front_features
-from perception.snr import snr_db
+from perception.people.leg_detector import front_features
+from perception.speech.pipeline import Utterance
+from perception.speech.snr import snr_db
 
 HINT = "Yes. No."
 _ENOUGH = (

@@ -8,7 +8,7 @@ from learning.goals.evidence import Evidence, Goal, observe
 from learning.goals.network import Judgement
 from learning.mind import Mind
 from learning.replies import Reply, split_reply
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 YES_OR_NO = ("confirm", "offer")
 

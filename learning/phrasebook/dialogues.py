@@ -12,7 +12,7 @@ from learning.phrasebook.phrases import LONGEST_PHRASE
 from learning.phrasebook.training import Silent
 from learning.replies import Reply, is_objection, is_praise, verdict
 from learning.situation import Situation
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 _LEARNED, _MOST_TRIES = 0.75, 6  # three examples that agree reach this strength
 _SIGNALS = {"YES": "say yes", "NO": "say no", "STOP": "tell me to stop", "WAKE": "call me"}

@@ -21,8 +21,8 @@ from learning.phrasebook.recognising import SIGNALS, recognise
 from learning.phrasebook.sounds import FRAME, Sounds
 from learning.phrasebook.training import FITS, Silent, learn_name, learn_order, unlearn
 from learning.stored import Lesson
-from perception.hearing import Utterance
-from perception.recogniser import FRAME_SAMPLES, Encoder
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import FRAME_SAMPLES, Encoder
 
 LONGEST_PHRASE = 15.0
 _WAKE_WORD = 0.9  # seconds

@@ -16,7 +16,7 @@ from hardware.devices.audio import SPEECH_RATE, Audio
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.arrays import Array
 from hardware.runtime.model_cache import built, loading
-from perception.recogniser import FRAME_SAMPLES, Encoder
+from perception.speech.recogniser import FRAME_SAMPLES, Encoder
 
 _VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
 _WORDS, _ROUNDS, _KEPT, _SHRINKAGE = 240, 4, 128, 0.3

@@ -15,8 +15,8 @@ from learning.orders import Order, OutOfRange
 from learning.phrasebook.opposites import opposed
 from learning.stored import Lesson
 from learning.wordnet import WordNet
-from perception.hearing import Utterance
-from perception.recogniser import Hypothesis
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
 
 if TYPE_CHECKING:
     from hassil.intents import Intents

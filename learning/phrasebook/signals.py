@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from learning.mind import Mind
 from learning.phrasebook.recognising import SIGNALS
-from perception.hearing import Utterance
-from perception.recogniser import Hypothesis
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
 
 _SURE = {"YES": 0.9, "NO": 0.5, "STOP": 0.3, "WAKE": 0.7}  # by what a mistake would cost
 

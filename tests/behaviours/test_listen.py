@@ -8,8 +8,8 @@ from py_trees.common import Status
 from app.cli import Unrepeated
 from behaviours.events import Acted, Commanded, Heard
 from behaviours.leaves import Job
-from perception.hearing import Utterance
-from perception.recogniser import Hypothesis
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
 from tests.playing import of, response
 from tests.talks import sentences
 

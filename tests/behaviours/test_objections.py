@@ -9,8 +9,8 @@ from behaviours.events import Acted, Asked, Heard, Said, Stopped
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from learning.calling import checked_call, uncalled
 from learning.replies import Reply, split_reply
-from perception.hearing import Utterance
-from perception.recogniser import Hypothesis
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
 from tests.playing import of, prop, response
 
 TASK = "put the cup on the box, then lift the duck"

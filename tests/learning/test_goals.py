@@ -11,8 +11,8 @@ from hardware.devices.mobile_base import parse_scan
 from learning.goals.evidence import Evidence, Goal
 from learning.goals.network import GoalNetwork
 from learning.goals.training import Labelled, discrete_network, train
-from perception.presence import front_features
-from perception.snr import snr_db
+from perception.people.leg_detector import front_features
+from perception.speech.snr import snr_db
 from sim.room import Room
 
 evidences = st.builds(

@@ -21,7 +21,7 @@ from learning.english import words_of
 from learning.memory import Memory
 from learning.mind import Mind
 from learning.wordnet import WordNet
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 from tests.remarks import HARMLESS, PRIVATE
 from tests.talks import KEYWORDS, sentences
 

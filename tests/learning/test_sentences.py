@@ -8,7 +8,7 @@ from learning.numbers import numbers_in, spelled
 from learning.orders import OutOfRange
 from learning.phrasebook.sentences import Sentences, match_sentences
 from learning.wordnet import WordNet
-from perception.hearing import Utterance
+from perception.speech.pipeline import Utterance
 
 TEMPLATES = {
     "Lock": "lock the front door",

@@ -10,7 +10,7 @@ from app.home import Home
 from app.options import Setup
 from hardware.devices.camera import Lens
 from hardware.runtime.errors import Problem
-from perception.calibration import camera_pose
+from perception.vision.calibration import camera_pose
 
 
 @pytest.mark.parametrize(("robot", "eye"), [("sim", (1.05, 0.2, 0.9)), ("sim-panda", (1.1, -0.3, 0.95))])

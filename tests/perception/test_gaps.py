@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perception.watching import read_tracks, write_tracks
+from perception.vision.demonstrations import read_tracks, write_tracks
 
 TIMES = np.linspace(0, 3, 91)
 ARC = np.column_stack([TIMES, np.full(91, 0.6), 0.1 * TIMES - 0.2, 0.03 + 0.1 * np.sin(TIMES)]).round(3)

@@ -9,11 +9,11 @@ from rapidfuzz.distance import Levenshtein
 from hardware.devices.audio import Audio, Sound
 from hardware.runtime.errors import Problem
 from learning.english import words_of
-from perception.endpointing import Endpointer
-from perception.hearing import Hearing
-from perception.recogniser import Hypothesis
-from perception.vosk import Vosk
-from perception.whisper import log_mel
+from perception.speech.endpointer import Endpointer
+from perception.speech.pipeline import Hearing
+from perception.speech.recogniser import Hypothesis
+from perception.speech.vosk import Vosk
+from perception.speech.whisper import log_mel
 
 
 def test_the_features_match_an_independent_implementation(voice):

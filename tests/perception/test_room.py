@@ -12,9 +12,9 @@ from app.real import Wiring
 from hardware.body.convex_hulls import CUBE, hull
 from hardware.devices.camera import Frame, Lens
 from hardware.drivers.recorded_camera import write_frame
-from perception.levelling import levelled
-from perception.seeing import read_cloud, things_in
-from perception.tracking import Tracker
+from perception.vision.segmentation.table_finder import levelled
+from perception.vision.tracker import Tracker
+from perception.vision.uncalibrated_frames import read_cloud, things_in
 from sim.rendering import render
 from sim.surfaces import Surface
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from app.simulation import world_of
 from hardware.body.height_map import Relief
-from perception.appearance import describe, lab
-from perception.segmentation import within
-from perception.tabletop import CannotSee, table_plane
-from perception.tracking import Tracker
+from perception.vision.features import describe, lab
+from perception.vision.segmentation.clusters import within
+from perception.vision.segmentation.tabletop import CannotSee, table_plane
+from perception.vision.tracker import Tracker
 from sim.cameras import SimCamera
 from sim.scene import Scene
 from tests.playing import prop, scene

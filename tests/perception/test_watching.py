@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware.runtime.errors import Problem
-from perception.watching import read_tracks, write_tracks
+from perception.vision.demonstrations import read_tracks, write_tracks
 
 
 @given(

@@ -10,7 +10,7 @@ from app.config import load_config
 from app.home import Home
 from app.options import Setup
 from hardware.runtime.clock import SteppedClock
-from perception.calibration import Calibration
+from perception.vision.calibration import Calibration
 from sim.scene import Scene
 from tests.playing import Player, scene
 from tests.rig.bh8 import Firmware

@@ -12,7 +12,7 @@ import vosk
 from hardware.devices.audio import Audio
 from hardware.runtime import native_libraries as native
 from hardware.runtime.errors import Problem
-from perception.recogniser import Hypothesis, ranked
+from perception.speech.recogniser import Hypothesis, ranked
 
 
 def _load(model: str) -> vosk.Model:

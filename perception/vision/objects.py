@@ -7,9 +7,9 @@ import numpy as np
 
 from hardware.body.height_map import Relief
 from hardware.runtime.arrays import Array
-from perception.appearance import COLOUR, describe, lab
-from perception.picture import Picture
-from perception.segmentation import FEWEST_POINTS, Cloud, clusters
+from perception.vision.features import COLOUR, describe, lab
+from perception.vision.picture import Picture
+from perception.vision.segmentation.clusters import FEWEST_POINTS, Cloud, clusters
 
 SAME_COLOUR = 22.0
 _LEVEL, _SLIVER = 0.005, 0.025

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.ndimage import binary_dilation
 
 from hardware.runtime.arrays import Array
-from perception.appearance import lab
-from perception.holes import silhouette
-from perception.picture import Picture
-from perception.segmentation import Cloud
-from perception.things import Thing, colour_gap
+from perception.vision.features import lab
+from perception.vision.objects import Thing, colour_gap
+from perception.vision.picture import Picture
+from perception.vision.segmentation.clusters import Cloud
+from perception.vision.segmentation.depth_holes import silhouette
 
 _MUCH_MORE = 1.4  # times as many pixels as the picture has
 _SAMPLES = 150

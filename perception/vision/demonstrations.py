@@ -12,8 +12,8 @@ import numpy as np
 
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
-from perception.gaps import without_jumps
-from perception.things import Thing
+from perception.vision.objects import Thing
+from perception.vision.track_gaps import without_jumps
 
 Tracks = dict[str, Array]  # for each thing, rows of time, x, y and z
 COLUMNS = ("t", "object", "x", "y", "z")

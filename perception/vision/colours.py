@@ -5,7 +5,7 @@ from PIL import Image
 from scipy.special import expit
 
 from hardware.runtime.arrays import Array, unit
-from perception.picture import Picture
+from perception.vision.picture import Picture
 
 COLOUR_NAMES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
 _HUE_BLUR = 3.0  # degrees

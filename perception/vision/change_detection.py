@@ -5,11 +5,11 @@ from scipy.spatial import KDTree
 
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.appearance import COLOUR, lab
-from perception.dividing import divided, is_plain
-from perception.segmentation import FEWEST_POINTS, Cloud, clusters, within
-from perception.tabletop import Tabletop
-from perception.things import SAME_COLOUR, Thing, colour_gap, colour_of, grown
+from perception.vision.features import COLOUR, lab
+from perception.vision.objects import SAME_COLOUR, Thing, colour_gap, colour_of, grown
+from perception.vision.segmentation.clusters import FEWEST_POINTS, Cloud, clusters, within
+from perception.vision.segmentation.objects_in_clusters import divided, is_plain
+from perception.vision.segmentation.tabletop import Tabletop
 
 _SAME_DEPTH = 0.008
 _SAME_SURFACE = 0.006

@@ -8,8 +8,8 @@ from scipy.spatial import ConvexHull, KDTree
 
 from hardware.devices.camera import Extent
 from hardware.runtime.arrays import Array
-from perception.appearance import lab
-from perception.segmentation import Cloud
+from perception.vision.features import lab
+from perception.vision.segmentation.clusters import Cloud
 
 _SAMPLES = 400
 _SHADES = 60

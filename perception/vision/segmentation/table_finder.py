@@ -12,9 +12,9 @@ from scipy.spatial import ConvexHull
 from hardware.body.settings import Table
 from hardware.devices.camera import Extent, Frame
 from hardware.runtime.arrays import Array
-from perception.planes import fitted
-from perception.separating import normals_of
-from perception.tabletop import CannotSee, table_plane
+from perception.vision.segmentation.planes import fitted
+from perception.vision.segmentation.surface_pieces import normals_of
+from perception.vision.segmentation.tabletop import CannotSee, table_plane
 
 _COLUMNS = 128  # of the thinned picture in which planes are looked for
 _MOST_PLANES = 7

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.open3d_import import o3d
-from perception.tabletop import TALLEST, Tabletop
+from perception.vision.segmentation.tabletop import TALLEST, Tabletop
 
 FEWEST_POINTS = 25
 HANGING = 0.35  # where the robot's body is not known, what begins higher is its hand, or a lamp

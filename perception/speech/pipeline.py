@@ -6,10 +6,10 @@ from functools import cached_property
 
 from hardware.devices.audio import Audio, Sound
 from hardware.runtime.errors import Problem
-from perception.endpointing import PAUSED, PAUSING, POST_ROLL
-from perception.recogniser import Encoder, Encoding, Hypothesis, Recogniser
 from perception.settings import SpeechSettings
-from perception.stream import Stream
+from perception.speech.endpointer import PAUSED, PAUSING, POST_ROLL
+from perception.speech.recogniser import Encoder, Encoding, Hypothesis, Recogniser
+from perception.speech.stream import Stream
 
 LONGEST_TEXT = 2000
 _LONGEST_HINTED = 15.0  # voiced seconds. A hint is short commands, and makes Whisper read long talk as one of them

@@ -16,8 +16,8 @@ from tokenizers import Tokenizer
 from hardware.devices.audio import SPEECH_RATE, Audio
 from hardware.runtime.arrays import Array
 from hardware.runtime.model_cache import built, loading
-from perception.recogniser import FRAME_SAMPLES, Hypothesis, ranked
-from perception.whisper_weights import convert
+from perception.speech.recogniser import FRAME_SAMPLES, Hypothesis, ranked
+from perception.speech.whisper_conversion import convert
 
 _FFT, _HOP = 400, 160
 _SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 10.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself

@@ -11,14 +11,14 @@ from hardware.body.height_map import Relief
 from hardware.body.settings import Table
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.appearance import COLOUR
-from perception.changes import news, still_there
-from perception.dividing import divided
-from perception.holes import unseen_things
-from perception.likeness import pictured, surely_same
-from perception.segmentation import HANGING, Cloud, above_table, clusters
-from perception.tabletop import Tabletop
-from perception.things import SAME_COLOUR, Thing, colour_gap, joined, measured, stacked, with_lid
+from perception.vision.change_detection import news, still_there
+from perception.vision.features import COLOUR
+from perception.vision.objects import SAME_COLOUR, Thing, colour_gap, joined, measured, stacked, with_lid
+from perception.vision.reidentification import pictured, surely_same
+from perception.vision.segmentation.clusters import HANGING, Cloud, above_table, clusters
+from perception.vision.segmentation.depth_holes import unseen_things
+from perception.vision.segmentation.objects_in_clusters import divided
+from perception.vision.segmentation.tabletop import Tabletop
 
 _LIFTED = 0.006
 

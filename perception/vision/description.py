@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from hardware.runtime.arrays import Array
-from perception.colours import colour_shares, is_plain
-from perception.picture import Picture
-from perception.siglip import Siglip
-from perception.things import Thing
+from perception.vision.colours import colour_shares, is_plain
+from perception.vision.objects import Thing
+from perception.vision.picture import Picture
+from perception.vision.siglip import Siglip
 
 
 @dataclass(eq=False)

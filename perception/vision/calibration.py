@@ -14,9 +14,9 @@ from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
-from perception.appearance import lab
-from perception.planes import largest_plane
-from perception.things import colour_gap
+from perception.vision.features import lab
+from perception.vision.objects import colour_gap
+from perception.vision.segmentation.planes import largest_plane
 
 FEWEST_POSES = 8
 _ALIKE, _FEWEST_PIXELS, _ROUND = 30.0, 60, 0.003

@@ -7,9 +7,9 @@ from scipy import ndimage
 
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.segmentation import Cloud
-from perception.tabletop import Tabletop
-from perception.things import SAME_COLOUR, colour_gap, colour_of
+from perception.vision.objects import SAME_COLOUR, colour_gap, colour_of
+from perception.vision.segmentation.clusters import Cloud
+from perception.vision.segmentation.tabletop import Tabletop
 
 _CELL = 0.004  # metres on the table, of a pixel of the thinned picture
 _NARROWEST = 4  # cells

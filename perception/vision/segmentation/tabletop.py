@@ -9,7 +9,7 @@ from scipy import ndimage
 from hardware.body.settings import Table
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.planes import inliers
+from perception.vision.segmentation.planes import inliers
 
 TALLEST = 0.65
 _LOWEST = 0.0045  # metres: what is surely over the table, for the best camera

@@ -8,13 +8,13 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from hardware.runtime.arrays import Array
-from perception.appearance import lab
-from perception.assembling import assembled
-from perception.parts import Part
-from perception.segmentation import FEWEST_POINTS, Cloud
-from perception.separating import label
-from perception.tabletop import Tabletop
-from perception.things import SAME_COLOUR, apart, colour_gap, colour_of
+from perception.vision.features import lab
+from perception.vision.objects import SAME_COLOUR, apart, colour_gap, colour_of
+from perception.vision.segmentation.clusters import FEWEST_POINTS, Cloud
+from perception.vision.segmentation.part_joining import assembled
+from perception.vision.segmentation.parts import Part
+from perception.vision.segmentation.surface_pieces import label
+from perception.vision.segmentation.tabletop import Tabletop
 
 _THINNED = 3
 _SAMPLES = 120

@@ -6,7 +6,7 @@ from scipy.ndimage import minimum_filter
 from hardware.control.performer import Underway
 from hardware.devices.camera import GLIMPSE, Frame
 from hardware.runtime.arrays import Array
-from perception.segmentation import within
+from perception.vision.segmentation.clusters import within
 
 _NEARER, _OWN_MARGIN, _PATH_MARGIN = 0.025, 0.03, 0.05
 _SMALLEST = 0.0004  # square metres: less than a fingertip and its first joint

@@ -63,9 +63,9 @@ def ranked(scored: Sequence[tuple[str, float]]) -> list[Hypothesis]:
 
 def open_recogniser(settings: SpeechSettings) -> Recogniser:
     if settings.recogniser == "vosk":
-        from perception.vosk import Vosk
+        from perception.speech.vosk import Vosk
 
         return Vosk(settings.vosk_model)
-    from perception.whisper import Whisper
+    from perception.speech.whisper import Whisper
 
     return Whisper(settings.whisper_model, settings.wake_word)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from hardware.runtime.arrays import Array
-from perception.parts import FARTHEST, RIM, TOUCHING, Part
-from perception.things import SAME_COLOUR, colour_gap, colour_of
+from perception.vision.objects import SAME_COLOUR, colour_gap, colour_of
+from perception.vision.segmentation.parts import FARTHEST, RIM, TOUCHING, Part
 
 _ON_RIM = 0.7
 _ROUND = 0.17  # of its radius: how far a rim strays from a circle

@@ -13,7 +13,7 @@ from scipy import ndimage
 
 from hardware.runtime.arrays import Array, unit
 from hardware.runtime.model_cache import built, loading
-from perception.picture import Picture
+from perception.vision.picture import Picture
 
 _CONVERSION = 1  # a new number makes every computer convert the weights again
 _BACKDROP = 200  # the grey that the surroundings fade to
@@ -88,7 +88,7 @@ class Siglip:
         self.embed_phrase = lru_cache(_REMEMBERED_PHRASES)(self._embed_phrase)
 
     def _convert(self, folder: Path) -> None:
-        from perception.siglip_conversion import convert
+        from perception.vision.siglip_conversion import convert
 
         convert(self.name, folder)
 

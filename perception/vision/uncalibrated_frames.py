@@ -11,10 +11,10 @@ from hardware.runtime import native_libraries as native
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 from hardware.runtime.open3d_import import o3d
-from perception.holes import silhouette
-from perception.levelling import levelled
-from perception.things import Thing
-from perception.tracking import Tracker
+from perception.vision.objects import Thing
+from perception.vision.segmentation.depth_holes import silhouette
+from perception.vision.segmentation.table_finder import levelled
+from perception.vision.tracker import Tracker
 
 _LARGEST_FILE = 200_000_000
 _WIDTH = 640

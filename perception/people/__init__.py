@@ -1,0 +1,1 @@
+"""People, as a laser scanner sees them."""

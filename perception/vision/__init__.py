@@ -1,0 +1,1 @@
+"""From colour and depth pictures to things with names."""

@@ -1,0 +1,1 @@
+"""Which points are the table, and which make up each thing on it."""
