@@ -61,7 +61,7 @@ def retrain(folder: Path, mind: Mind, hearing: Hearing) -> str:
 
 def learn_shipped(config: Config, hearing: Hearing, rng: np.random.Generator) -> GoalNetwork:
     """The probe and the network get different halves, so that the network learns how far the probe can be trusted."""
-    from sim.crowds import Crowd
+    from sim.people.crowds import Crowd
 
     crowd, rows = Crowd(config.table, rng), []
     for index in track(range(_SIMULATED), "Answers", console=_STDERR):

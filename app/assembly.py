@@ -30,7 +30,7 @@ from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from perception.speech.pipeline import Hearing
 from perception.vision.tracker import Tracker
-from sim.dry_run import DryPerformer
+from sim.devices.dry_run import DryPerformer
 
 
 def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:

@@ -73,7 +73,7 @@ def run_calibration(setup: Setup) -> Calibration:
     config = setup.config
     if not config.real:
         from app.simulation import Simulation
-        from sim.operator import jog
+        from sim.people.operator import jog
 
         with closing(Simulation(config, setup.seed)) as sim:
             poses = jog(sim.world, config.camera, np.random.default_rng(setup.seed))

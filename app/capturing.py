@@ -10,8 +10,8 @@ from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.clock import SteppedClock, WallClock
 from hardware.runtime.errors import Problem
 from perception.vision.demonstrations import LOOK_EVERY, Follower, write_tracks
-from sim.gestures import FIGURES
-from sim.scene import Scene
+from sim.people.gestures import FIGURES
+from sim.scene.description import Scene
 
 
 def capture(setup: Setup, scene: Scene | None, out: Path, motion: str | None) -> None:

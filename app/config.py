@@ -22,7 +22,7 @@ from hardware.body.settings import (
 from hardware.drivers.ros.settings import RosSettings
 from hardware.runtime.errors import Problem, explain
 from learning.settings import MindSettings
-from sim.settings import SimSettings
+from sim.scene.settings import SimSettings
 
 if TYPE_CHECKING:
     from hardware.body.arm_model import Anatomy

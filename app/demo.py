@@ -18,7 +18,7 @@ from hardware.drivers.sound.loudspeaker import Loudspeaker
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Problem
-from sim.person import VOICE
+from sim.people.speaker import VOICE
 
 _LINES = (
     "{wake}, pick up the banana.",

@@ -5,8 +5,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from hardware.devices.camera import Lens
-from sim.rendering import render
-from sim.world import World
+from sim.physics.rendering import render
+from sim.physics.world import World
 
 _LENS = Lens.aimed((1.62, -1.12, 0.92), (0.42, 0.02, 0.25), 960, 660, 920.0)
 _SIZE, _CAPTION = (640, 440), 84  # rendered larger and scaled down, which smooths the edges

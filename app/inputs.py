@@ -8,8 +8,8 @@ from pydantic import Field, ValidationError, model_validator
 from app.studies.controls import Controls
 from hardware.runtime.errors import Problem, explain
 from perception.speech.pipeline import LONGEST_TEXT
-from sim.partner import Showing
-from sim.scene import Prop, Scene
+from sim.people.demonstrator import Showing
+from sim.scene.description import Prop, Scene
 
 LONGEST_LINE = 1_000_000
 _KINDS = ("scene", "hear", "say", "wait", "touch", "stop", "reset", "enable", "add", *Controls.model_fields)

@@ -10,8 +10,8 @@ from behaviours.events import Asked, Event
 from hardware.devices.audio import Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock
-from sim.living_room import own_words
-from sim.person import VOICE
+from sim.devices.living_room import own_words
+from sim.people.speaker import VOICE
 
 
 def play_lesson(setup: Setup) -> None:

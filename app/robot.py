@@ -19,7 +19,7 @@ from learning.requests import OBJECTION, privacy_wish
 from learning.situation import Situation
 from learning.touring import Tour
 from perception.speech.pipeline import LONGEST_TEXT, Utterance
-from sim.scene import Scene
+from sim.scene.description import Scene
 
 log = logging.getLogger(__name__)
 TICK = 0.02

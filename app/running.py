@@ -11,7 +11,7 @@ from app.studies.participants import Participant
 from app.studies.sitting import Seat, Sitting
 from app.studies.trials import read_trials
 from learning.touring import Tour
-from sim.scene import Scene
+from sim.scene.description import Scene
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from app.config import Config
 from app.documents import read_as
 from hardware.runtime.errors import Problem
-from sim.scene import Scene
+from sim.scene.description import Scene
 
 DEMO = Path(__file__).with_name("demo.yaml")
 

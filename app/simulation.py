@@ -6,11 +6,11 @@ from app.config import Config
 from app.devices import Devices
 from behaviours.events import Event, Watching
 from learning.orders import Order
-from sim.cameras import SimCamera, SoloCamera
-from sim.living_room import LivingRoom
-from sim.partner import Partner
-from sim.room import Room
-from sim.world import World
+from sim.devices.cameras import SimCamera, SoloCamera
+from sim.devices.living_room import LivingRoom
+from sim.people.demonstrator import Partner
+from sim.physics.floor_plan import Room
+from sim.physics.world import World
 
 
 def world_of(config: Config, physics: bool = True) -> World:

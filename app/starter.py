@@ -20,8 +20,9 @@ from learning.lexicon import Kind, Lexicon
 from learning.understanding import Scorer, margin, parse
 from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import ranked
-from sim import gestures, samples
-from sim.person import Person
+from sim.people import gestures
+from sim.people.speaker import Person
+from sim.scene import random_scenes as samples
 
 _VIEWS, _DEMONSTRATIONS, _TABLES, _COMMANDS = 2400, 40, 150, 10
 _WORTH = 200  # in commands of a real user

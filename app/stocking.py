@@ -5,7 +5,7 @@ from app.minds import hearing_for, language_of, open_topics
 from hardware.drivers.sound.piper import Voice
 from learning.knowledge import Knowledge
 from learning.phrasebook.projection import Projection
-from sim.person import VOICE
+from sim.people.speaker import VOICE
 
 
 def stock(config: Config) -> None:

@@ -11,11 +11,11 @@ from learning.situation import Action, Situation
 from perception.vision.objects import Thing, measured
 from perception.vision.segmentation.clusters import above_table
 from perception.vision.segmentation.tabletop import Tabletop
-from sim import samples
-from sim.cameras import SoloCamera
-from sim.person import Intent
-from sim.scene import Prop
-from sim.surfaces import standing
+from sim.devices.cameras import SoloCamera
+from sim.people.speaker import Intent
+from sim.physics.surfaces import standing
+from sim.scene import random_scenes as samples
+from sim.scene.description import Prop
 
 
 class Studio:

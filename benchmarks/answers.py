@@ -11,8 +11,8 @@ from benchmarks.measuring import fresh_robot, seconds
 from hardware.devices.audio import Sound
 from learning.goals.evidence import HINT, observe
 from learning.touring import Tour
-from sim.crowds import Crowd
-from sim.room import Walker
+from sim.people.crowds import Crowd
+from sim.physics.floor_plan import Walker
 from tests.playing import Player
 
 _TOURS, _LEAVES = 200, 1 / 150  # a visitor's chance of walking off in each second

@@ -21,8 +21,8 @@ from perception.speech.pipeline import Utterance
 from perception.vision.segmentation.clusters import above_table, as_open3d, clusters
 from perception.vision.segmentation.objects_in_clusters import divided
 from perception.vision.segmentation.tabletop import Tabletop
-from sim.samples import COLOURS, pick, places, sample
-from sim.scene import Scene
+from sim.scene.description import Scene
+from sim.scene.random_scenes import COLOURS, pick, places, sample
 from tests.playing import Player, of
 
 _EPISODES = int(os.environ.get("EPISODES", 200))

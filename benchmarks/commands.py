@@ -17,8 +17,8 @@ from benchmarks.measuring import seconds
 from benchmarks.report import fill
 from hardware.devices.audio import SPEECH_RATE
 from hardware.drivers.sound.piper import Voice
-from sim.crowds import Crowd
-from sim.person import VOICE
+from sim.people.crowds import Crowd
+from sim.people.speaker import VOICE
 from tests.playing import HEEDFUL, Live, prop
 from tests.talks import sentences
 

@@ -20,7 +20,7 @@ from learning.concepts.terms import term_of
 from learning.concepts.topics import Topics
 from learning.english import words_of
 from perception.speech.pipeline import Utterance
-from sim.acoustics import across, crowd
+from sim.physics.acoustics import across, crowd
 from tests.talks import KEYWORDS, SENTENCES, SMALL_TALK, conversation, sentences
 
 CONCEPTS = tuple(Concept(name=name, keywords=tuple(words)) for name, words in KEYWORDS.items())

@@ -14,8 +14,8 @@ from hardware.devices.audio import Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from learning.english import words_of
 from perception.speech.whisper_conversion import convert
-from sim.person import Person
-from sim.samples import scene_of, tableful
+from sim.people.speaker import Person
+from sim.scene.random_scenes import scene_of, tableful
 from tests.playing import HEEDFUL, Player
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from behaviours.events import Acted, Asked
 from benchmarks.measuring import fresh_robot, seconds
-from sim.samples import SHAPES, places, sample
+from sim.scene.random_scenes import SHAPES, places, sample
 from tests.novel_shapes import NOVEL, novel
 from tests.playing import response
 

@@ -12,8 +12,8 @@ from learning.confidence import Confidence
 from learning.imitation import Demonstration
 from learning.taught_verbs import TaughtVerb
 from learning.understanding import Scorer
-from sim import gestures
-from sim.samples import tableful
+from sim.people import gestures
+from sim.scene.random_scenes import tableful
 from tests.learning.refitting import losses_by_refitting
 
 

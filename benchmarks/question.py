@@ -10,7 +10,7 @@ from learning.describing import Describer
 from learning.knowledge import Knowledge
 from learning.looks import Looks
 from learning.situation import Action
-from sim.samples import places, sample
+from sim.scene.random_scenes import places, sample
 from tests.learning.literal_search import literal_search
 
 

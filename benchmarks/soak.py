@@ -13,8 +13,8 @@ from benchmarks.measuring import fresh_robot
 from hardware.control.performer import Fault
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.errors import Problem
-from sim.person import VOICE, Person
-from sim.samples import pick, scene_of, tableful
+from sim.people.speaker import VOICE, Person
+from sim.scene.random_scenes import pick, scene_of, tableful
 from tests.playing import Player, of, prop
 from tests.talks import SENTENCES, conversation
 

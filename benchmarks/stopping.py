@@ -10,7 +10,7 @@ from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from learning.replies import says_stop
 from perception.speech.pipeline import Hearing
-from sim.acoustics import across, level
+from sim.physics.acoustics import across, level
 
 _REST = "because that is not at all what I had in mind for today"
 _LEAD, _TRIALS = 12000, 16

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hardware.body.convex_hulls import CUBE, hull, lathe
-from sim.shapes import as_obj
+from sim.scene.shapes import as_obj
 
 
 def _block(size, at):

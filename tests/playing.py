@@ -9,7 +9,7 @@ from app.inputs import Line
 from app.scripted import Script
 from behaviours.events import Acted, Asked, Refused
 from hardware.devices.audio import Sound
-from sim.samples import USUAL_SIZES
+from sim.scene.random_scenes import USUAL_SIZES
 from tests.pulse import until
 
 PAINTS = {"red": (205, 35, 35), "green": (40, 160, 60), "blue": (40, 80, 210), "yellow": (240, 220, 40)}

@@ -16,9 +16,9 @@ from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem, explain
 from learning.memory import KINDS
 from perception.speech.pipeline import LONGEST_TEXT
-from sim.partner import Showing
-from sim.samples import USUAL_SIZES
-from sim.scene import Prop, Scene, Shape
+from sim.people.demonstrator import Showing
+from sim.scene.description import Prop, Scene, Shape
+from sim.scene.random_scenes import USUAL_SIZES
 
 
 class Say(Checked):

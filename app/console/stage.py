@@ -12,9 +12,9 @@ from scipy.spatial.transform import Rotation
 from app.robot import Robot
 from hardware.body.convex_hulls import hull
 from hardware.control.performer import Fault
-from sim.rendering import furniture
-from sim.scans import Scan
-from sim.surfaces import Drawn, Placed, Surface
+from sim.physics.rendering import furniture
+from sim.physics.surfaces import Drawn, Placed, Surface
+from sim.scene.scans import Scan
 
 Solid = dict[str, Any]
 _WHITE = [255, 255, 255]  # the page multiplies a scan's own colours by it

@@ -24,9 +24,9 @@ from learning.mind import Mind
 from learning.situation import Situation
 from learning.understanding import Scorer, margin, parse
 from perception.speech.pipeline import Utterance
-from sim.person import Intent, Person
-from sim.samples import pick, tableful
-from sim.scene import Prop
+from sim.people.speaker import Intent, Person
+from sim.scene.description import Prop
+from sim.scene.random_scenes import pick, tableful
 
 CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
 EXERCISES, TRAINING, SPLITS, TRIALS = 30, 30, 10, 50

@@ -13,7 +13,7 @@ from app.documents import read_as
 from app.studies.participants import NAME
 from hardware.runtime.config_model import Checked, Typed
 from hardware.runtime.errors import Problem
-from sim.scene import Scene
+from sim.scene.description import Scene
 
 T = TypeVar("T")
 Name = Annotated[str, Field(pattern=NAME)]

@@ -8,8 +8,8 @@ import pytest
 from behaviours.events import Asked, Heard, Refused, Said
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
-from sim.acoustics import across
-from sim.scene import Scene
+from sim.physics.acoustics import across
+from sim.scene.description import Scene
 from tests.playing import of, prop
 from tests.playing import scene as table
 

@@ -15,7 +15,7 @@ from behaviours.events import Asked, Error, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.errors import Problem
 from learning.dialogue import Drive, Meaning
-from sim.operator import jog
+from sim.people.operator import jog
 from tests.playing import HEEDFUL, Live, heedful, of, prop, response
 from tests.pulse import room, until
 from tests.rig.cell import ARM

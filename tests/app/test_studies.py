@@ -27,8 +27,8 @@ from app.studies.trials import counterbalanced, read_trials
 from behaviours.events import Acted, Asked, Refused, TrialStarted
 from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Problem
-from sim.person import Person
-from sim.samples import scene_of, tableful
+from sim.people.speaker import Person
+from sim.scene.random_scenes import scene_of, tableful
 from tests.playing import HEEDFUL, Player, heedful, of, prop, response, scene
 
 TWO_BOXES = scene("red cup", "green box", "blue box")

@@ -10,7 +10,7 @@ import soundfile
 from app.documents import read_as
 from behaviours.events import Acted, Asked, Presenting, Said
 from learning.touring import Tour
-from sim.crowds import Crowd
+from sim.people.crowds import Crowd
 from tests.playing import heedful, of, response
 
 TOUR = read_as(Tour, Path(__file__).parents[2] / "examples" / "tour.yaml")

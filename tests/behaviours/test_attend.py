@@ -12,7 +12,7 @@ from app.transfer import export
 from behaviours.events import Acted, Asked, Commanded, Concept, Forgot, Kept, Learned, Refused, Said, Stopped
 from hardware.devices.mobile_base import RADIUS
 from learning.concepts import concept
-from sim.room import Walker
+from sim.physics.floor_plan import Walker
 from tests.playing import HEEDFUL, heedful, of, response
 from tests.talks import KEYWORDS, sentences
 

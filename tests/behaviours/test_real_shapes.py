@@ -20,7 +20,7 @@ SHAPES = {
 
 @pytest.fixture
 def thing(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim.decomposing.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("sim.physics.convex_decomposition.user_cache_path", lambda name: tmp_path / "cache")
 
     def thing(name):
         SHAPES[name].export(file := tmp_path / f"{name}.stl")

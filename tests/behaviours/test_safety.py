@@ -4,7 +4,7 @@ import pytest
 from behaviours.events import Acted, Said, Stopped
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
-from sim.acoustics import across, level
+from sim.physics.acoustics import across, level
 from tests.playing import of, prop, response
 
 

@@ -16,7 +16,7 @@ from hardware.devices.head import aim
 from hardware.devices.mobile_base import HOLD
 from hardware.runtime.clock import WallClock
 from hardware.safety.stop_latch import Latch
-from sim.scene import Scene
+from sim.scene.description import Scene
 from tests.playing import prop, scene
 from tests.rig.lab import MOBILE, PANDA, Lab
 

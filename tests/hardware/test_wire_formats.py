@@ -12,7 +12,7 @@ from hardware.drivers.barrett_serial import read_reply
 from hardware.drivers.realsense import RealSense
 from hardware.drivers.recorded_camera import RecordedCamera, write_frame
 from hardware.drivers.ros.camera import colour_in, depth_in
-from sim.cameras import SimCamera
+from sim.devices.cameras import SimCamera
 
 
 @given(st.lists(st.integers(-100, 20000), min_size=1, max_size=4), st.integers(1, 32767), st.binary(max_size=60))

@@ -1,6 +1,6 @@
 from learning.describing import Describer
 from learning.looks import Looks
-from sim.samples import tableful
+from sim.scene.random_scenes import tableful
 from tests.learning.literal_search import literal_search
 
 

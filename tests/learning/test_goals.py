@@ -13,7 +13,7 @@ from learning.goals.network import GoalNetwork
 from learning.goals.training import Labelled, discrete_network, train
 from perception.people.leg_detector import front_features
 from perception.speech.snr import snr_db
-from sim.room import Room
+from sim.physics.floor_plan import Room
 
 evidences = st.builds(
     Evidence,

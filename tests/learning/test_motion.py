@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from learning.frames import Reference
 from learning.imitation import Demonstration, learn_motion
 from learning.looks import Looks
-from sim import gestures, samples
+from sim.people import gestures
+from sim.scene import random_scenes as samples
 
 points = st.tuples(st.floats(0.3, 0.9), st.floats(-0.5, 0.5), st.floats(0, 0.2)).map(np.array)
 

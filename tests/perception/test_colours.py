@@ -6,7 +6,7 @@ from hypothesis.extra.numpy import arrays
 
 from perception.vision.colours import COLOUR_NAMES, colour_shares, is_plain, memberships
 from perception.vision.picture import Picture, white_balance
-from sim.samples import COLOURS, sample
+from sim.scene.random_scenes import COLOURS, sample
 
 TINTS = [(1, 1, 1), (1, 0.9, 0.78), (0.5, 0.5, 0.6), (0.85, 1, 0.9)]
 

@@ -15,8 +15,8 @@ from hardware.drivers.recorded_camera import write_frame
 from perception.vision.segmentation.table_finder import levelled
 from perception.vision.tracker import Tracker
 from perception.vision.uncalibrated_frames import read_cloud, things_in
-from sim.rendering import render
-from sim.surfaces import Surface
+from sim.physics.rendering import render
+from sim.physics.surfaces import Surface
 
 RED, GREEN, BLUE, WHITE, BLACK = (200, 40, 40), (40, 160, 60), (40, 70, 200), (230, 230, 230), (40, 40, 40)
 NOBODY = np.empty((0, 4))

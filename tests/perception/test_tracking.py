@@ -12,8 +12,8 @@ from perception.vision.features import describe, lab
 from perception.vision.segmentation.clusters import within
 from perception.vision.segmentation.tabletop import CannotSee, table_plane
 from perception.vision.tracker import Tracker
-from sim.cameras import SimCamera
-from sim.scene import Scene
+from sim.devices.cameras import SimCamera
+from sim.scene.description import Scene
 from tests.playing import prop, scene
 
 NOBODY = np.empty((0, 4))

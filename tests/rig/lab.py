@@ -11,7 +11,7 @@ from app.home import Home
 from app.options import Setup
 from hardware.runtime.clock import SteppedClock
 from perception.vision.calibration import Calibration
-from sim.scene import Scene
+from sim.scene.description import Scene
 from tests.playing import Player, scene
 from tests.rig.bh8 import Firmware
 from tests.rig.cell import Cell

@@ -14,8 +14,8 @@ from app.simulation import world_of
 from hardware.body import urdf
 from hardware.body.convex_hulls import CUBE, centroid
 from hardware.runtime.errors import Problem
-from sim.cameras import SimCamera, SoloCamera
-from sim.scene import Prop, Scene
+from sim.devices.cameras import SimCamera, SoloCamera
+from sim.scene.description import Prop, Scene
 from tests.playing import heedful, prop
 
 RED, BLUE = (220, 20, 20), (20, 20, 220)
@@ -32,7 +32,7 @@ MTL = "newmtl paint\nKd 1 1 1\nmap_Kd box.png\n"
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim.decomposing.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("sim.physics.convex_decomposition.user_cache_path", lambda name: tmp_path / "cache")
 
 
 @pytest.fixture

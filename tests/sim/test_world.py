@@ -7,9 +7,9 @@ from pydantic import ValidationError
 from app.simulation import world_of
 from hardware.body import convex_hulls as solids
 from hardware.runtime.errors import Problem
-from sim import shapes
-from sim.samples import SHAPES
-from sim.scene import Prop, Scene
+from sim.scene import shapes
+from sim.scene.description import Prop, Scene
+from sim.scene.random_scenes import SHAPES
 from tests.playing import prop, scene
 
 

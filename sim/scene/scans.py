@@ -62,7 +62,7 @@ def read_scan(path: Path, coloured: bool, y_up: bool) -> Scan:
 @lru_cache(KEPT_SCANS)
 def _read(path: Path, coloured: bool, y_up: bool, _changed: int) -> Scan:
     from hardware.body.mesh_files import read_pieces  # here, since trimesh is slow to import
-    from sim.textures import painted
+    from sim.scene.textures import painted
 
     vertices, triangles, paint, texture = painted(path, read_pieces(path, coloured))
     if y_up:

@@ -9,8 +9,8 @@ from hardware.body.convex_hulls import hull, lathe
 from hardware.devices.head import aim
 from hardware.runtime.arrays import Array, Point
 from hardware.runtime.jobs import Handle, resolve
-from sim.rendering import TABLE_HEIGHT
-from sim.surfaces import Surface
+from sim.physics.rendering import TABLE_HEIGHT
+from sim.physics.surfaces import Surface
 
 _SPEED = 3.0
 

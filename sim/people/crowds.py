@@ -13,9 +13,9 @@ from hardware.devices.audio import SPEECH_RATE, Audio
 from hardware.devices.mobile_base import Scan
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.arrays import Array, turning
-from sim.acoustics import across, crowd, level
-from sim.room import Room, Walker
-from sim.samples import pick
+from sim.physics.acoustics import across, crowd, level
+from sim.physics.floor_plan import Room, Walker
+from sim.scene.random_scenes import pick
 
 _PIPER = ("en_US-john-medium", "en_US-ljspeech-medium", "en_GB-cori-high")
 _ESPEAK = [f"en-us+{variant}" for variant in ("m1", "m2", "m3", "m4", "m7", "f1", "f2", "f3", "f4", "klatt")]

@@ -7,10 +7,10 @@ import numpy as np
 
 from hardware.devices.camera import Frame, Lens
 from hardware.runtime.arrays import Array
-from sim.rendering import render, render_over
-from sim.settings import SimSettings
-from sim.surfaces import Drawn
-from sim.world import World
+from sim.physics.rendering import render, render_over
+from sim.physics.surfaces import Drawn
+from sim.physics.world import World
+from sim.scene.settings import SimSettings
 
 _WIDTH, _HEIGHT, _FOCAL = 640, 480, 525.0  # a Kinect's
 _BORDER = 10

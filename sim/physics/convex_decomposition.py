@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 from scipy.spatial import ConvexHull
 
 from hardware.runtime.arrays import Array
-from sim.scans import KEPT_SCANS, Scan
+from sim.scene.scans import KEPT_SCANS, Scan
 
 _DENT = 0.06  # of its width: a shallower hollow is no dent
 _DENTED = 0.05  # of its hull's area: a scan with less over dents is taken as convex

@@ -7,7 +7,7 @@ from hardware.body.height_map import Relief
 from hardware.control.performer import Armless, Task
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, finished
-from sim.world import World
+from sim.physics.world import World
 
 
 class DryPerformer(Armless):

@@ -9,8 +9,8 @@ from hardware.body.convex_hulls import CUBE, hull, joined
 from hardware.body.settings import Table
 from hardware.devices.camera import Frame, Lens
 from hardware.runtime.arrays import Array
-from sim.scans import raycaster
-from sim.surfaces import Drawn, Placed, Surface
+from sim.physics.surfaces import Drawn, Placed, Surface
+from sim.scene.scans import raycaster
 
 _SUN = np.array([0.35, -0.45, 0.82], np.float32)
 _SKY = (226, 231, 237)

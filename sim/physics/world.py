@@ -15,12 +15,12 @@ from hardware.body.settings import Table
 from hardware.runtime import native_libraries as native
 from hardware.runtime.arrays import Array, Point
 from hardware.runtime.errors import Problem
-from sim.bodies import Body, create
-from sim.head import FACE, SimHead, post
-from sim.motors import STEP, SimArm, SimBarrett, SimGripper
-from sim.rendering import furniture, slabs
-from sim.scene import MOST_OBJECTS, Prop, Scene
-from sim.surfaces import Drawn, Surface
+from sim.physics.bodies import Body, create
+from sim.physics.head import FACE, SimHead, post
+from sim.physics.motors import STEP, SimArm, SimBarrett, SimGripper
+from sim.physics.rendering import furniture, slabs
+from sim.physics.surfaces import Drawn, Surface
+from sim.scene.description import MOST_OBJECTS, Prop, Scene
 
 with native.quiet():
     import pybullet as bullet

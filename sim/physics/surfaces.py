@@ -8,9 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from hardware.body.convex_hulls import CUBE, Mesh, joined
 from hardware.runtime.arrays import Array
-from sim.scans import Scan
-from sim.scene import Prop
-from sim.shapes import parts
+from sim.scene.description import Prop
+from sim.scene.scans import Scan
+from sim.scene.shapes import parts
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from hardware.body.urdf import located
 from hardware.runtime.arrays import Array
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
-from sim.scans import Scan, read_scan
+from sim.scene.scans import Scan, read_scan
 
 MOST_OBJECTS = 100
 SHORTEST = 0.005

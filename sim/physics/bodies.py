@@ -12,11 +12,11 @@ from scipy.spatial import ConvexHull
 from hardware.body.convex_hulls import Mesh, centroid, hull
 from hardware.runtime import native_libraries as native
 from hardware.runtime.arrays import Array, turning
-from sim import shapes
-from sim.decomposing import convex_parts
-from sim.scans import KEPT_SCANS, Scan
-from sim.scene import Prop
-from sim.surfaces import Drawn, look_of
+from sim.physics.convex_decomposition import convex_parts
+from sim.physics.surfaces import Drawn, look_of
+from sim.scene import shapes
+from sim.scene.description import Prop
+from sim.scene.scans import KEPT_SCANS, Scan
 
 with native.quiet():
     import pybullet as bullet

@@ -8,11 +8,11 @@ from pydantic import Field
 from hardware.runtime.arrays import Array, Point
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
-from sim import gestures
-from sim.person import Person
-from sim.samples import pick
-from sim.scene import Prop
-from sim.world import World
+from sim.people import gestures
+from sim.people.speaker import Person
+from sim.physics.world import World
+from sim.scene.description import Prop
+from sim.scene.random_scenes import pick
 
 _SPEED = 0.2
 

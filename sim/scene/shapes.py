@@ -7,7 +7,7 @@ import numpy as np
 
 from hardware.body.convex_hulls import CUBE, Mesh, hull, joined, lathe
 from hardware.runtime.arrays import Array
-from sim.scene import Prop
+from sim.scene.description import Prop
 
 
 def _blob(centre: Sequence[float], radii: Sequence[float], rings: int = 9) -> Array:

@@ -8,7 +8,7 @@ from typing import TypeVar, get_args
 import numpy as np
 
 from hardware.body.settings import Table
-from sim.scene import Prop, Scene, Shape
+from sim.scene.description import Prop, Scene, Shape
 
 T = TypeVar("T")
 SHAPES: tuple[Shape, ...] = get_args(Shape)

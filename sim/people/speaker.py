@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.gestures import SUPPORTS, VERBS, WITH_LANDMARK
-from sim.samples import COLOURS, SHAPES, SIZES, pick
-from sim.scene import Prop
+from sim.people.gestures import SUPPORTS, VERBS, WITH_LANDMARK
+from sim.scene.description import Prop
+from sim.scene.random_scenes import COLOURS, SHAPES, SIZES, pick
 
 VOICE = "en_US-john-medium"
 _SAYINGS = {

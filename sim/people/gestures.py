@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hardware.runtime.arrays import Array, turning
-from sim.scene import Prop
+from sim.scene.description import Prop
 
 WITH_LANDMARK = ("place-on", "jump-over", "move-closer", "move-away")
 VERBS = (*WITH_LANDMARK, "raise", "put-down", "rotate")

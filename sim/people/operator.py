@@ -7,8 +7,8 @@ import numpy as np
 from hardware.body.convex_hulls import hull, lathe
 from hardware.body.settings import CameraSettings
 from hardware.body.time_scaling import timed
-from sim.surfaces import Surface
-from sim.world import World
+from sim.physics.surfaces import Surface
+from sim.physics.world import World
 
 _POSES = 14
 

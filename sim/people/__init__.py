@@ -1,0 +1,1 @@
+"""Simulated people who speak, show and operate."""

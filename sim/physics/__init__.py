@@ -1,0 +1,1 @@
+"""Bodies, motors, light and sound."""
