@@ -11,10 +11,10 @@ from app.documents import read_bytes
 from hardware.devices.audio import Audio, read_audio
 from hardware.devices.mobile_base import Scan, parse_scan
 from hardware.runtime.errors import Problem
-from learning.goals.evidence import HINT, Evidence, Goal, observe
-from learning.goals.network import GoalNetwork
-from learning.goals.training import Labelled, accuracies, fit_probe, train
 from learning.mind import Mind
+from learning.user_goals.evidence import HINT, Evidence, Goal, observe
+from learning.user_goals.network import GoalNetwork
+from learning.user_goals.training import Labelled, accuracies, fit_probe, train
 from perception.speech.pipeline import Hearing
 from perception.speech.snr import snr_db
 

@@ -9,7 +9,7 @@ from hardware.devices.arm import Arm, Hand
 from hardware.devices.camera import Camera
 from hardware.devices.head import Head
 from hardware.devices.mobile_base import Base, Laser
-from learning.orders import Order
+from learning.language.config_commands import Order
 
 
 @dataclass(frozen=True)

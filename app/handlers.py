@@ -5,7 +5,7 @@ import runpy
 from collections.abc import Callable
 
 from hardware.runtime.errors import Problem
-from learning.orders import Commands, Order
+from learning.language.config_commands import Commands, Order
 
 
 def _load(name: str, target: str) -> Callable[..., object]:

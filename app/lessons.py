@@ -15,16 +15,16 @@ from hardware.drivers.recorded_camera import read_frame
 from hardware.runtime.config_model import Checked, Typed
 from hardware.runtime.errors import Problem
 from learning.concepts.concept import REACTIONS, Concept
-from learning.concepts.dialogues import NO_BASE
-from learning.english import words_of
-from learning.imitation import Demonstration
+from learning.dialogues.concepts import NO_BASE
+from learning.dialogues.teach_by_showing import unteachable, word_lesson
+from learning.language.resources import words_of
 from learning.mind import Mind
-from learning.phrasebook.phrases import LONGEST_PHRASE, meaning_in
-from learning.phrasebook.sentences import Sentences
+from learning.motion.fit import Demonstration
+from learning.motion.taught_verbs import TaughtVerb, Unusable, demonstration_in
+from learning.phrasebook.examples import LONGEST_PHRASE, meaning_in
 from learning.phrasebook.training import Silent
-from learning.showing import unteachable, word_lesson
-from learning.stored import Lesson
-from learning.taught_verbs import TaughtVerb, Unusable, demonstration_in
+from learning.store.schema import Lesson
+from learning.templates.matcher import Sentences
 from perception.vision.demonstrations import read_tracks
 from perception.vision.objects import Thing
 from perception.vision.segmentation.tabletop import CannotSee

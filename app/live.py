@@ -26,7 +26,7 @@ from hardware.drivers.sound.loudspeaker import Loudspeaker
 from hardware.drivers.sound.microphone import Microphone
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Problem
-from learning.replies import says_stop
+from learning.language.short_replies import says_stop
 from perception.speech.pipeline import Hearing, Utterance
 
 T = TypeVar("T")

@@ -8,18 +8,18 @@ import numpy as np
 
 from app.config import Config
 from app.options import Setup
-from learning.knowledge import Knowledge
-from learning.language import Language
-from learning.memory import Memory
+from learning.grounding.knowledge import Knowledge
+from learning.grounding.picture_names import Naming
+from learning.grounding.vocabulary import Language
+from learning.language.wordnet import WordNet
 from learning.mind import Mind
-from learning.naming import Naming
-from learning.wordnet import WordNet
+from learning.store.database import Memory
 from perception.speech.pipeline import Hearing
 from perception.speech.recogniser import open_recogniser
 from perception.vision.siglip import open_siglip
 
 if TYPE_CHECKING:
-    from learning.concepts.topics import Topics
+    from learning.concepts.classifier import Topics
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def language_of(config: Config, knowledge: Knowledge) -> Language:
 
 
 def open_topics(config: Config) -> "Topics":
-    from learning.concepts.topics import Topics  # gensim is slow to import
+    from learning.concepts.classifier import Topics  # gensim is slow to import
 
     return Topics(config.concepts, WordNet(config.dialogue.wordnet))
 

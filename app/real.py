@@ -25,7 +25,7 @@ from hardware.drivers.ros.motors import JointStates, NoHead, RosArm, RosGripper,
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.safety.stop_latch import Latch
-from learning.orders import Order
+from learning.language.config_commands import Order
 from perception.vision.calibration import Calibration
 from perception.vision.segmentation.table_finder import levelled
 from perception.vision.segmentation.tabletop import CannotSee

@@ -14,10 +14,10 @@ from behaviours.board import Board, Parts
 from behaviours.events import Error
 from behaviours.tree import build_tree
 from hardware.runtime.errors import Problem
-from learning.replies import says_stop
-from learning.requests import OBJECTION, privacy_wish
-from learning.situation import Situation
-from learning.touring import Tour
+from learning.dialogues.fixed_requests import OBJECTION, privacy_wish
+from learning.dialogues.tour import Tour
+from learning.language.short_replies import says_stop
+from learning.world.situation import Situation
 from perception.speech.pipeline import LONGEST_TEXT, Utterance
 from sim.scene.description import Scene
 

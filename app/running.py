@@ -10,7 +10,7 @@ from app.robot import Robot
 from app.studies.participants import Participant
 from app.studies.sitting import Seat, Sitting
 from app.studies.trials import read_trials
-from learning.touring import Tour
+from learning.dialogues.tour import Tour
 from sim.scene.description import Scene
 
 

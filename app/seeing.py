@@ -12,11 +12,11 @@ from scipy.ndimage import find_objects, grey_erosion
 from hardware.drivers.recorded_camera import read_frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
-from learning.describing import Describer
+from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.descriptions import Describer
+from learning.language.tagger import Role
 from learning.mind import Mind
-from learning.situation import Situation
-from learning.tagging import Role
-from learning.understanding import Scorer, margin, parse
+from learning.world.situation import Situation
 from perception.speech.pipeline import LONGEST_TEXT, Utterance
 from perception.vision.objects import Thing
 from perception.vision.segmentation.tabletop import CannotSee

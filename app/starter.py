@@ -10,14 +10,14 @@ from app.config import Config
 from app.minds import language_of
 from app.studio import Studio, action_of
 from hardware.runtime.arrays import Array
-from learning.confidence import Confidence
-from learning.experience import bigrams
-from learning.gaussian import Gaussian
-from learning.imitation import Demonstration, learn_motion
-from learning.knowledge import Knowledge, Verb, Weights, relation_features
-from learning.language import Language
-from learning.lexicon import Kind, Lexicon
-from learning.understanding import Scorer, margin, parse
+from learning.decision.episodes import bigrams
+from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.appearance_words import Kind, Lexicon
+from learning.grounding.confidence import Confidence
+from learning.grounding.knowledge import Knowledge, Verb, Weights, relation_features
+from learning.grounding.vocabulary import Language
+from learning.motion.fit import Demonstration, learn_motion
+from learning.world.gaussian import Gaussian
 from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import ranked
 from sim.people import gestures

@@ -3,7 +3,7 @@
 from app.config import Config
 from app.minds import hearing_for, language_of, open_topics
 from hardware.drivers.sound.piper import Voice
-from learning.knowledge import Knowledge
+from learning.grounding.knowledge import Knowledge
 from learning.phrasebook.projection import Projection
 from sim.people.speaker import VOICE
 

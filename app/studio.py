@@ -7,7 +7,7 @@ import numpy as np
 
 from app.config import Config
 from app.simulation import world_of
-from learning.situation import Action, Situation
+from learning.world.situation import Action, Situation
 from perception.vision.objects import Thing, measured
 from perception.vision.segmentation.clusters import above_table
 from perception.vision.segmentation.tabletop import Tabletop

@@ -11,9 +11,9 @@ from behaviours.leaves import Job, Step, steps
 from behaviours.manipulate import plan_for, worded
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
-from learning.commanding import foresee
-from learning.dialogue import Act, Question
-from learning.meanings import TABLE_COMMAND, meaning_of
+from learning.decision.deeds import Act, Question
+from learning.dialogues.router import TABLE_COMMAND, meaning_of
+from learning.dialogues.table_command import foresee
 
 
 class Foresee(Job[str | None]):

@@ -14,9 +14,9 @@ from hardware.runtime.jobs import Handle
 from hardware.runtime.native_libraries import give_back_memory
 from learning.concepts import concept as concepts
 from learning.concepts.attention import Ended
-from learning.concepts.dialogues import offer, react
-from learning.concepts.keeping import conversation_item
-from learning.dialogue import Meaning
+from learning.concepts.kept_conversations import conversation_item
+from learning.decision.deeds import Meaning
+from learning.dialogues.concepts import offer, react
 from learning.mind import Mind
 
 T = TypeVar("T")

@@ -26,12 +26,12 @@ from hardware.safety.stop_latch import Latch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.settings import ConceptSettings
-from learning.dialogue import Act, Drive, Meaning, Park, Question, Weighing
-from learning.language import Language
+from learning.decision.deeds import Act, Drive, Meaning, Park, Question, Weighing
+from learning.dialogues.tour import Tour
+from learning.grounding.vocabulary import Language
+from learning.language.config_commands import Order
 from learning.mind import Mind
-from learning.orders import Order
-from learning.situation import Situation
-from learning.touring import Tour
+from learning.world.situation import Situation
 from perception.speech.pipeline import Hearing, Utterance
 from perception.vision.tracker import Tracker
 

@@ -8,9 +8,9 @@ from behaviours.leaves import Job, steps
 from behaviours.sense import Look
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
-from learning.dialogue import Meaning
-from learning.meanings import TABLE_COMMAND, meaning_of
-from learning.situation import Situation
+from learning.decision.deeds import Meaning
+from learning.dialogues.router import TABLE_COMMAND, meaning_of
+from learning.world.situation import Situation
 
 _NEED_SIGHT = (TABLE_COMMAND, "correction", "parking", "question", "practice", "word lesson", "verb lesson")
 

@@ -10,10 +10,10 @@ from behaviours.exchange import Turn
 from behaviours.leaves import Job, Leaf, Loop, Step, either, steps
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
-from learning.dialogue import Act, Decision, Outcome, Question, Refusal
-from learning.goals.evidence import Goal
-from learning.goals.judging import YES_OR_NO, Ruling, rule
-from learning.meanings import instead_of_answer
+from learning.decision.deeds import Act, Decision, Outcome, Question, Refusal
+from learning.dialogues.judge_answer import YES_OR_NO, Ruling, rule
+from learning.dialogues.router import instead_of_answer
+from learning.user_goals.evidence import Goal
 
 
 class Weigh(Job[Decision | None]):

@@ -10,8 +10,8 @@ from hardware.control.navigation import DOCK, Navigator
 from hardware.control.performer import Failure
 from hardware.runtime.arrays import Array, turning
 from hardware.runtime.jobs import Handle, Routine
-from learning.concepts.dialogues import NO_BASE
-from learning.dialogue import Drive, Outcome
+from learning.decision.deeds import Drive, Outcome
+from learning.dialogues.concepts import NO_BASE
 from perception.people.leg_detector import people
 
 _POLITE, _LOST = 0.9, 1.5  # metres to keep from a person, and that one can have gone while hidden

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from hardware.runtime.arrays import Point
-from learning.situation import Action, Situation
+from learning.world.situation import Action, Situation
 
 
 @dataclass(frozen=True)

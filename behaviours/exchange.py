@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from behaviours.events import Event
 from hardware.devices.mobile_base import Scan
 from hardware.runtime.arrays import Array
-from learning.dialogue import Decision, Dialogue, Meaning, Outcome, Question, Weighing
-from learning.language import Language
-from learning.situation import Action, Situation
+from learning.decision.deeds import Decision, Dialogue, Meaning, Outcome, Question, Weighing
+from learning.grounding.vocabulary import Language
+from learning.world.situation import Action, Situation
 from perception.speech.pipeline import Utterance
 
 

@@ -13,7 +13,7 @@ from behaviours.leaves import Job, Step, either, steps
 from behaviours.manipulate import manipulate, park
 from behaviours.sense import start_look
 from hardware.runtime.jobs import Handle, Routine, finished
-from learning.dialogue import Act, Drive, Meet, Obey, Outcome, Park, Present, Refusal, Tell, Watch
+from learning.decision.deeds import Act, Drive, Meet, Obey, Outcome, Park, Present, Refusal, Tell, Watch
 from perception.vision.demonstrations import LOOK_EVERY, Follower, Tracks
 
 

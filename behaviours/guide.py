@@ -11,8 +11,8 @@ from behaviours.events import Presenting
 from behaviours.leaves import Job, Leaf
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, Routine
-from learning.dialogue import Meaning, Outcome, Present
-from learning.touring import guide
+from learning.decision.deeds import Meaning, Outcome, Present
+from learning.dialogues.tour import guide
 from perception.people.leg_detector import TALKING_RANGE, people
 
 _STANDS_FOR, _STILL, _WAITS, _GONE_FOR = 1.2, 0.15, 10.0, 1.0  # a passer-by does not stand still that long

@@ -8,11 +8,11 @@ from behaviours.board import Board
 from behaviours.leaves import Job, Step, steps
 from hardware.devices.audio import Sound
 from hardware.runtime.jobs import Handle
-from learning.calling import checked_call, holds_wake_word, without_call
-from learning.goals.evidence import HINT
-from learning.goals.judging import YES_OR_NO
-from learning.phrasebook.signals import in_english
-from learning.replies import says_stop
+from learning.dialogues.judge_answer import YES_OR_NO
+from learning.dialogues.own_signals import in_english
+from learning.language.short_replies import says_stop
+from learning.language.wake_word import checked_call, holds_wake_word, without_call
+from learning.user_goals.evidence import HINT
 from perception.speech.pipeline import Utterance
 
 _WORDS_OF_A_CALL = 3  # a quick reading with more, and no wake word, is other people's talk

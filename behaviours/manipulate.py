@@ -14,9 +14,9 @@ from behaviours.sense import Look
 from hardware.control.performer import Failure, Slipped
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle
-from learning.dialogue import Act, Outcome, Park
-from learning.placing import achieved, task_for
-from learning.situation import Situation
+from learning.decision.deeds import Act, Outcome, Park
+from learning.motion.placement import achieved, task_for
+from learning.world.situation import Situation
 
 _MOST_PLANS = 3
 

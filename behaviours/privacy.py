@@ -20,9 +20,9 @@ from behaviours.events import (
 from behaviours.exchange import Exchange
 from behaviours.leaves import Job
 from hardware.runtime.jobs import Handle
-from learning.english import words_of
-from learning.meanings import TABLE_COMMAND
-from learning.withholding import is_answer, may_be_written, quotable
+from learning.dialogues.router import TABLE_COMMAND
+from learning.dialogues.writable_words import is_answer, may_be_written, quotable
+from learning.language.resources import words_of
 from perception.speech.pipeline import Utterance
 
 

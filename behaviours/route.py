@@ -9,13 +9,13 @@ from py_trees.decorators import FailureIsSuccess
 from behaviours.board import MOST_WAITING, Board, Incoming
 from behaviours.events import Heard
 from behaviours.leaves import Step, either, steps
-from learning.answers import could_answer, description
-from learning.calling import without_call
-from learning.dialogue import Drive
-from learning.english import words_of
-from learning.interrupting import cries_out, lets_it_go_on, objects, says_go_on
-from learning.replies import Reply, says_stop, split_reply
-from learning.requests import privacy_wish
+from learning.decision.clarification import could_answer, description
+from learning.decision.deeds import Drive
+from learning.dialogues.fixed_requests import privacy_wish
+from learning.dialogues.interruptions import cries_out, lets_it_go_on, objects, says_go_on
+from learning.language.resources import words_of
+from learning.language.short_replies import Reply, says_stop, split_reply
+from learning.language.wake_word import without_call
 
 _ATTENTION = 6.0  # seconds for which a wake word by itself holds
 _PARTLY_HEARD = "I caught only a part of that. Please say it again, more briefly."

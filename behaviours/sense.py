@@ -8,8 +8,8 @@ from behaviours.events import Error
 from behaviours.leaves import Job, Leaf, Step, steps
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
-from learning.looks import Looks
-from learning.situation import Situation
+from learning.grounding.word_evidence import Looks
+from learning.world.situation import Situation
 from perception.vision.segmentation.tabletop import CannotSee
 
 

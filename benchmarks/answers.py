@@ -9,8 +9,8 @@ from app.documents import read_as
 from behaviours.events import Asked, Presenting
 from benchmarks.measuring import fresh_robot, seconds
 from hardware.devices.audio import Sound
-from learning.goals.evidence import HINT, observe
-from learning.touring import Tour
+from learning.dialogues.tour import Tour
+from learning.user_goals.evidence import HINT, observe
 from sim.people.crowds import Crowd
 from sim.physics.floor_plan import Walker
 from tests.playing import Player

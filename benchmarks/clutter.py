@@ -9,14 +9,14 @@ from app.minds import language_of
 from app.studio import Studio
 from behaviours.events import Acted, Asked
 from benchmarks.measuring import compare, fresh_robot, seconds
-from learning.active import choose, exercises
-from learning.deciding import Negotiation, decide
-from learning.knowledge import Knowledge
-from learning.language import Language
-from learning.situation import Situation
-from learning.taught import TaughtWord
-from learning.understanding import Scorer, parse
-from learning.views import View
+from learning.decision.active_learning import choose, exercises
+from learning.decision.policy import Negotiation, decide
+from learning.grounding.action_scores import Scorer, parse
+from learning.grounding.knowledge import Knowledge
+from learning.grounding.taught_words import TaughtWord
+from learning.grounding.views import View
+from learning.grounding.vocabulary import Language
+from learning.world.situation import Situation
 from perception.speech.pipeline import Utterance
 from perception.vision.segmentation.clusters import above_table, as_open3d, clusters
 from perception.vision.segmentation.objects_in_clusters import divided

@@ -15,10 +15,10 @@ from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.arrays import unit
 from learning.concepts.attention import Attention, confidences
+from learning.concepts.classifier import Topics
 from learning.concepts.concept import Concept
 from learning.concepts.terms import term_of
-from learning.concepts.topics import Topics
-from learning.english import words_of
+from learning.language.resources import words_of
 from perception.speech.pipeline import Utterance
 from sim.physics.acoustics import across, crowd
 from tests.talks import KEYWORDS, SENTENCES, SMALL_TALK, conversation, sentences

@@ -12,7 +12,7 @@ from faster_whisper import WhisperModel
 from benchmarks.measuring import compare, fresh_robot, seconds
 from hardware.devices.audio import Audio, Sound
 from hardware.drivers.sound.piper import Voice
-from learning.english import words_of
+from learning.language.resources import words_of
 from perception.speech.whisper_conversion import convert
 from sim.people.speaker import Person
 from sim.scene.random_scenes import scene_of, tableful

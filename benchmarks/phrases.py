@@ -7,10 +7,10 @@ import numpy as np
 from app.config import load_config
 from app.minds import hearing_for
 from benchmarks.measuring import seconds
-from learning.orders import Commands, Order
-from learning.phrasebook.book import Book, Name, Pattern
+from learning.language.config_commands import Commands, Order
+from learning.phrasebook.associations import Book, Name, Pattern
+from learning.phrasebook.examples import Example, Phrasebook
 from learning.phrasebook.hmm import Model
-from learning.phrasebook.phrases import Example, Phrasebook
 from perception.speech.pipeline import Hearing, Utterance
 from tests.espeak import PATTERNS, name_of, say_order, speak
 

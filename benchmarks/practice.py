@@ -7,11 +7,11 @@ import numpy as np
 from app.config import load_config
 from app.studio import Studio
 from benchmarks.measuring import compare, fresh_robot, seconds
-from learning.active import choose, exercises
-from learning.confidence import Confidence
-from learning.imitation import Demonstration
-from learning.taught_verbs import TaughtVerb
-from learning.understanding import Scorer
+from learning.decision.active_learning import choose, exercises
+from learning.grounding.action_scores import Scorer
+from learning.grounding.confidence import Confidence
+from learning.motion.fit import Demonstration
+from learning.motion.taught_verbs import TaughtVerb
 from sim.people import gestures
 from sim.scene.random_scenes import tableful
 from tests.learning.refitting import losses_by_refitting

@@ -6,10 +6,10 @@ from app.config import load_config
 from app.minds import language_of
 from app.studio import Studio
 from benchmarks.measuring import compare, seconds
-from learning.describing import Describer
-from learning.knowledge import Knowledge
-from learning.looks import Looks
-from learning.situation import Action
+from learning.grounding.descriptions import Describer
+from learning.grounding.knowledge import Knowledge
+from learning.grounding.word_evidence import Looks
+from learning.world.situation import Action
 from sim.scene.random_scenes import places, sample
 from tests.learning.literal_search import literal_search
 

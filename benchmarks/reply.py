@@ -15,7 +15,7 @@ from app.config import load_config
 from benchmarks.measuring import compare
 from hardware.devices.audio import SPEECH_RATE, Audio
 from hardware.drivers.sound.piper import Voice
-from learning.english import words_of
+from learning.language.resources import words_of
 from perception.speech.whisper_conversion import convert
 from tests.playing import HEEDFUL, Live, scene
 from tests.pulse import Room, room, until

@@ -8,7 +8,7 @@ from app.config import load_config
 from app.minds import hearing_for
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
-from learning.replies import says_stop
+from learning.language.short_replies import says_stop
 from perception.speech.pipeline import Hearing
 from sim.physics.acoustics import across, level
 

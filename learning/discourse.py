@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from hardware.devices.audio import Audio
 from learning.concepts.attention import Ended
-from learning.deciding import Override
-from learning.orders import Order
-from learning.stored import Lesson
-from learning.understanding import Parse
+from learning.decision.policy import Override
+from learning.grounding.action_scores import Parse
+from learning.language.config_commands import Order
+from learning.store.schema import Lesson
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,21 @@ from pydantic import ValidationError
 
 from hardware.runtime.errors import Problem
 from learning.concepts.concept import Concept
+from learning.decision.episodes import Episode, borne_out, tuned
 from learning.discourse import Discourse, Reversal
-from learning.experience import Episode, borne_out, tuned
-from learning.goals.network import GoalNetwork
-from learning.knowledge import TERMS, Knowledge, Verb, Weights
-from learning.language import Language
-from learning.memory import Memory
-from learning.naming import Naming
-from learning.phrasebook.book import Book
-from learning.phrasebook.phrases import Example, Phrasebook
-from learning.phrasebook.sentences import Sentences
+from learning.grounding.knowledge import TERMS, Knowledge, Verb, Weights
+from learning.grounding.picture_names import Naming
+from learning.grounding.taught_words import Synonym, TaughtWord
+from learning.grounding.vocabulary import Language
+from learning.language.wordnet import WordNet
+from learning.motion.taught_verbs import TaughtVerb
+from learning.phrasebook.associations import Book
+from learning.phrasebook.examples import Example, Phrasebook
 from learning.settings import Confirms, MindSettings
-from learning.stored import Lesson
-from learning.taught import Synonym, TaughtWord
-from learning.taught_verbs import TaughtVerb
-from learning.wordnet import WordNet
+from learning.store.database import Memory
+from learning.store.schema import Lesson
+from learning.templates.matcher import Sentences
+from learning.user_goals.network import GoalNetwork
 from perception.speech.recogniser import Encoder
 from perception.vision.siglip import open_siglip
 

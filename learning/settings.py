@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from hardware.body.settings import BaseSettings, Table
 from hardware.runtime.config_model import Checked
 from learning.concepts.settings import ConceptSettings
-from learning.orders import Commands
+from learning.language.config_commands import Commands
 from perception.settings import SpeechSettings, VisionSettings
 
 Confirms = Literal["confidence", "always", "never"]

@@ -13,7 +13,7 @@ from app.options import Setup
 from app.studio import Studio
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock
-from learning.knowledge import Knowledge
+from learning.grounding.knowledge import Knowledge
 from perception.speech.pipeline import Hearing
 from tests.playing import Player
 

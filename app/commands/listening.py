@@ -39,7 +39,7 @@ def classify(context: typer.Context, files: list[Path], as_json: Json = False) -
 
 def _judged(file: Path, mind: "Mind", hearing: "Hearing") -> tuple[dict[str, object], str]:
     from app.answers import evidence_in
-    from learning.goals.judging import decided, judge
+    from learning.dialogues.judge_answer import decided, judge
 
     judgement = judge(evidence := evidence_in(file, hearing), mind)
     chosen = decided(judgement, "motion", mind)
@@ -73,9 +73,9 @@ def hear(
     """Transcribe each audio file, and match it against taught phrases and sentences."""
     from app.minds import hearing_for, open_mind
     from hardware.devices.audio import read_audio
-    from learning.calling import without_call
-    from learning.meanings import orders_in
-    from learning.orders import OutOfRange
+    from learning.dialogues.router import orders_in
+    from learning.language.config_commands import OutOfRange
+    from learning.language.wake_word import without_call
 
     setup = setup_of(context)
     hearing, wake_word = hearing_for(setup.config), setup.config.speech.wake_word

@@ -10,7 +10,7 @@ import typer
 from app.commands.common import Json, report, setup_of
 
 if TYPE_CHECKING:
-    from learning.memory import Memory
+    from learning.store.database import Memory
 
 cli = typer.Typer()
 
@@ -21,7 +21,7 @@ def _named(help_text: str) -> Any:
 
 def _open(context: typer.Context) -> "closing[Memory]":
     from app.home import Home
-    from learning.memory import Memory
+    from learning.store.database import Memory
 
     return closing(Memory(Home(context.obj.home).memory))
 
@@ -114,7 +114,7 @@ def play(
 
     from hardware.drivers.sound.loudspeaker import play_through
     from hardware.runtime.errors import Problem
-    from learning.concepts.keeping import sound_of
+    from learning.concepts.kept_conversations import sound_of
 
     with _open(context) as store:
         item = next((item for item in store.items("conversation") if item.name == conversation), None)

@@ -59,7 +59,7 @@ def run(
     from app.documents import read_as
     from app.running import Occasion, seated
     from app.scenes import read_scene
-    from learning.touring import Tour
+    from learning.dialogues.tour import Tour
 
     table, exhibits, seat = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None, None
     with setup.home.claimed():
@@ -121,7 +121,7 @@ def starter(
     config, rng = setup.config, np.random.default_rng(setup.seed)
     if privacy:
         from learning.concepts.sensitivity_training import train
-        from learning.wordnet import WordNet
+        from learning.language.wordnet import WordNet
 
         trained = train(WordNet(config.dialogue.wordnet), rng)
         out.write_text(trained.head.model_dump_json() + "\n")

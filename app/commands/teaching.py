@@ -96,7 +96,7 @@ def watch(context: typer.Context, tracks: list[Path], as_json: Json = False) -> 
     """Recognise the motion in each CSV file of tracks."""
     from app.lessons import read_demonstration
     from app.minds import open_mind
-    from learning.taught_verbs import MotionRecogniser
+    from learning.motion.taught_verbs import MotionRecogniser
 
     motions = [read_demonstration(file) for file in tracks]
     with open_mind(setup_of(context)) as mind:

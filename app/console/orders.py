@@ -14,7 +14,7 @@ from app.studies.sitting import Sitting
 from hardware.body.settings import Channel
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem, explain
-from learning.memory import KINDS
+from learning.store.database import KINDS
 from perception.speech.pipeline import LONGEST_TEXT
 from sim.people.demonstrator import Showing
 from sim.scene.description import Prop, Scene, Shape

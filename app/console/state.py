@@ -7,7 +7,7 @@ from typing import Any
 from app.console import views
 from app.console.stage import RealStage, SimulatedStage
 from app.robot import Robot
-from learning.dialogue import Question
+from learning.decision.deeds import Question
 
 _SCANS_A_SECOND = 4
 State = dict[str, Any]

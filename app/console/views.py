@@ -11,11 +11,11 @@ from py_trees.behaviour import Behaviour
 from app.drawing import kind_of
 from behaviours.board import Board
 from hardware.devices.mobile_base import Scan
-from learning.describing import Describer
-from learning.dialogue import Weighing
-from learning.knowledge import FIVE_TERMS
-from learning.language import Language
-from learning.situation import Situation
+from learning.decision.deeds import Weighing
+from learning.grounding.descriptions import Describer
+from learning.grounding.knowledge import FIVE_TERMS
+from learning.grounding.vocabulary import Language
+from learning.world.situation import Situation
 
 _SHOWN = 5
 

@@ -16,13 +16,13 @@ from app.studies.judging import converse, truthful
 from app.studies.records import Result, Run
 from app.studio import Studio, action_of
 from hardware.runtime.arrays import Array
-from learning.active import Criterion, choose, exercises, worded
-from learning.confidence import Confidence
-from learning.describing import Describer
-from learning.memory import Memory
+from learning.decision.active_learning import Criterion, choose, exercises, worded
+from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.confidence import Confidence
+from learning.grounding.descriptions import Describer
 from learning.mind import Mind
-from learning.situation import Situation
-from learning.understanding import Scorer, margin, parse
+from learning.store.database import Memory
+from learning.world.situation import Situation
 from perception.speech.pipeline import Utterance
 from sim.people.speaker import Intent, Person
 from sim.scene.description import Prop

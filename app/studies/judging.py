@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from app.studies.records import Verdict
-from learning.commanding import command, objection
-from learning.describing import Describer
-from learning.dialogue import Act, Outcome, Question, Refusal, Weighing
-from learning.knowledge import FIVE_TERMS
-from learning.language import Language
+from learning.decision.deeds import Act, Outcome, Question, Refusal, Weighing
+from learning.dialogues.table_command import command, objection
+from learning.grounding.action_scores import margin
+from learning.grounding.descriptions import Describer
+from learning.grounding.knowledge import FIVE_TERMS
+from learning.grounding.vocabulary import Language
 from learning.mind import Mind
-from learning.situation import Action, Situation
-from learning.understanding import margin
+from learning.world.situation import Action, Situation
 from perception.speech.pipeline import Utterance
 
 

@@ -9,7 +9,7 @@ from app.studies.material import Collector
 from app.studies.records import Mark, Result, Run, TrialRecord
 from behaviours.events import Acted, Asked, Commanded
 from behaviours.exchange import Exchange
-from learning.situation import Action
+from learning.world.situation import Action
 from perception.speech.pipeline import Utterance
 
 _ORDERS = ("own phrase", "sentence", "preset command")

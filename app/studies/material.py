@@ -9,10 +9,10 @@ from behaviours.exchange import Turn
 from hardware.body.height_map import Relief
 from hardware.devices.audio import Audio, as_flac, read_audio
 from hardware.devices.mobile_base import Scan
-from learning.calling import without_call
+from learning.language.wake_word import without_call
 from learning.mind import Mind
-from learning.situation import Action, Situation
-from learning.stored import Numbers, Stored
+from learning.store.schema import Numbers, Stored
+from learning.world.situation import Action, Situation
 from perception.speech.pipeline import Hearing, Utterance
 from perception.speech.recogniser import Hypothesis
 from perception.vision.description import Description

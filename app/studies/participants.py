@@ -14,7 +14,7 @@ from pathlib import Path
 
 from app.home import Home, private
 from hardware.runtime.errors import Problem
-from learning.memory import Memory
+from learning.store.database import Memory
 
 NAME = r"^[A-Za-z][A-Za-z0-9_. -]{0,59}$"  # safe as a folder's name, and never a formula in a spreadsheet
 _SHIPPED = Path(__file__).with_name("conditions")

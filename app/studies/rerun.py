@@ -18,12 +18,12 @@ from app.studies.material import Material, Materials, Speech, materials_of
 from app.studies.participants import Participant
 from app.studies.records import Result, Run, read_records
 from hardware.runtime.errors import explain
-from learning.describing import Describer
-from learning.dialogue import Question
-from learning.goals.evidence import HINT
-from learning.goals.judging import YES_OR_NO, rule
-from learning.memory import Memory
+from learning.decision.deeds import Question
+from learning.dialogues.judge_answer import YES_OR_NO, rule
+from learning.grounding.descriptions import Describer
 from learning.mind import Mind
+from learning.store.database import Memory
+from learning.user_goals.evidence import HINT
 from perception.speech.pipeline import Hearing, Utterance
 
 _LARGEST = 200_000_000

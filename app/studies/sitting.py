@@ -17,9 +17,9 @@ from app.studies.trials import Intent, Trial
 from behaviours.events import Error, Event, Notice, Overridden, TrialEnded, TrialStarted
 from behaviours.exchange import Exchange
 from hardware.runtime.errors import Problem
-from learning.deciding import Override
-from learning.describing import Describer
-from learning.situation import Action, Situation
+from learning.decision.policy import Override
+from learning.grounding.descriptions import Describer
+from learning.world.situation import Action, Situation
 from perception.speech.pipeline import Utterance
 
 How = Literal["act", "ask", "refuse"]

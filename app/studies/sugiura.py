@@ -14,7 +14,7 @@ from app.studies.rates import markdown
 from app.studies.report import write_report
 from app.studio import Studio
 from hardware.runtime.arrays import Array
-from learning.active import Criterion
+from learning.decision.active_learning import Criterion
 
 _CONVERGED = 0.05  # nats an episode, short of the best fit
 _SHORTFALLS = np.linspace(0.02, 0.4, 20)

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from learning.concepts.concept import Concept, Gist
-from learning.concepts.sifting import sift
-from learning.english import words_of
-from learning.replies import shares
+from learning.concepts.sentence_filter import sift
+from learning.language.resources import words_of
+from learning.language.short_replies import shares
 from perception.speech.pipeline import Utterance
 
 if TYPE_CHECKING:
-    from learning.concepts.topics import Text, Topics
+    from learning.concepts.classifier import Text, Topics
 
 MOST_WORDS, MOST_SOUND = 20_000, 900.0  # a longer conversation is still followed, but never kept
 _ENOUGH_TO_REACT, _ENOUGH_TO_LEARN = 12, 25  # words

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from hardware.runtime.arrays import Array
-from learning.stored import Lesson, Numbers, Stored
+from learning.store.schema import Lesson, Numbers, Stored
 
 REACTIONS = ("none", "approach", "follow", "leave")
 MOST_EXAMPLES, _STRONGEST = 20, 1500

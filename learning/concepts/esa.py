@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from hardware.runtime.arrays import Array
 from hardware.runtime.model_cache import built, loading
-from learning.concepts import indexing
-from learning.wordnet import WordNet
+from learning.concepts import esa_index as indexing
+from learning.language.wordnet import WordNet
 
 
 class Index:

@@ -14,9 +14,9 @@ from hardware.runtime.errors import explain
 from learning.concepts.concept import Concept
 from learning.concepts.settings import ConceptSettings
 from learning.concepts.spans import base_forms, sentences_of, spans_of, traits_of
-from learning.english import words_of
-from learning.stored import Numbers, Stored
-from learning.wordnet import WordNet
+from learning.language.resources import words_of
+from learning.language.wordnet import WordNet
+from learning.store.schema import Numbers, Stored
 
 _SHIPPED = Path(__file__).with_name("sensitivity.json")
 _PROBABLE = 2.0  # log odds

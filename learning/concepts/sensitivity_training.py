@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from hardware.runtime.arrays import Array
 from learning.concepts.sensitivity import Head, features
 from learning.concepts.spans import spans_of, traits_of
-from learning.wordnet import WordNet
+from learning.language.wordnet import WordNet
 
 SENTENCES = Path(__file__).with_name("sentences")
 _EMBEDDER = "Xenova/all-MiniLM-L6-v2"

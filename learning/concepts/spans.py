@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from learning.english import words_of
-from learning.wordnet import WordNet
+from learning.language.resources import words_of
+from learning.language.wordnet import WordNet
 
 _WINDOW = 6  # words
 _CLAUSE_LENGTHS = range(3, 13)  # words

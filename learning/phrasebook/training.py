@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from learning.orders import Order
-from learning.phrasebook.book import Book, Links, Name, Pattern
-from learning.phrasebook.decoding import Chain, Decoder
+from learning.language.config_commands import Order
+from learning.phrasebook.associations import Book, Links, Name, Pattern
+from learning.phrasebook.decoder import Chain, Decoder
+from learning.phrasebook.features import Sounds
 from learning.phrasebook.hmm import Model
-from learning.phrasebook.sounds import Sounds
 
 # Mean cosines: for an old model to have been heard, and for it to be retrained with no new one beside it.
 FITS, _SAME = 0.72, 0.8

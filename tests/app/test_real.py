@@ -14,7 +14,7 @@ from app.checkup import device_checks
 from behaviours.events import Asked, Error, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.errors import Problem
-from learning.dialogue import Drive, Meaning
+from learning.decision.deeds import Drive, Meaning
 from sim.people.operator import jog
 from tests.playing import HEEDFUL, Live, heedful, of, prop, response
 from tests.pulse import room, until

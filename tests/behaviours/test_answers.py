@@ -9,7 +9,7 @@ import soundfile
 
 from app.documents import read_as
 from behaviours.events import Acted, Asked, Presenting, Said
-from learning.touring import Tour
+from learning.dialogues.tour import Tour
 from sim.people.crowds import Crowd
 from tests.playing import heedful, of, response
 

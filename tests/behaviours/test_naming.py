@@ -7,7 +7,7 @@ import pytest
 
 from behaviours.events import Acted, Asked, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
-from learning.taught import TaughtWord
+from learning.grounding.taught_words import TaughtWord
 from perception.vision.siglip import Siglip
 from tests.playing import heedful, of, response
 from tests.textured import DUCK, FOOTBALL, mottled_ball

@@ -7,8 +7,8 @@ import pytest
 
 from behaviours.events import Acted, Asked, Heard, Said, Stopped
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
-from learning.calling import checked_call, uncalled
-from learning.replies import Reply, split_reply
+from learning.language.short_replies import Reply, split_reply
+from learning.language.wake_word import checked_call, uncalled
 from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
 from tests.playing import of, prop, response

@@ -11,7 +11,7 @@ from app.lessons import teach
 from behaviours.events import Acted, Asked, Commanded, Heard, Learned, Said, Stopped
 from hardware.devices.audio import Audio
 from hardware.runtime.errors import Problem
-from learning.obeying import obey
+from learning.dialogues.config_command import obey
 from tests.espeak import name_of, say_order, speak
 from tests.playing import heedful, of, response
 from tests.textured import FOOTBALL

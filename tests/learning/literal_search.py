@@ -4,7 +4,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from learning.describing import CLEAR_MARGIN, MOST_ADJECTIVES, TRUE_ENOUGH
+from learning.grounding.descriptions import CLEAR_MARGIN, MOST_ADJECTIVES, TRUE_ENOUGH
 
 
 def literal_search(looks, thing, landmark, nouns):

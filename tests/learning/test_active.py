@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from learning.active import Exercise, choose, expected_log_loss
-from learning.confidence import Confidence
+from learning.decision.active_learning import Exercise, choose, expected_log_loss
+from learning.grounding.confidence import Confidence
 from tests.learning.refitting import losses_by_refitting
 
 OPTIONS = [Exercise(None, (), (), margin, True) for margin in (0, 0.5, 2, 4, 6)]

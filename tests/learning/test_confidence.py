@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from learning.confidence import Confidence
+from learning.grounding.confidence import Confidence
 from learning.settings import Utilities
 
 

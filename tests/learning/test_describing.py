@@ -1,5 +1,5 @@
-from learning.describing import Describer
-from learning.looks import Looks
+from learning.grounding.descriptions import Describer
+from learning.grounding.word_evidence import Looks
 from sim.scene.random_scenes import tableful
 from tests.learning.literal_search import literal_search
 

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.experience import Episode, minimise_errors, samples
-from learning.knowledge import TERMS, Weights
+from learning.decision.episodes import Episode, minimise_errors, samples
+from learning.grounding.knowledge import TERMS, Weights
 
 
 @given(st.sampled_from(TERMS[1:]), st.integers(0, 100))

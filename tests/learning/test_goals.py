@@ -8,9 +8,9 @@ from scipy.stats import multivariate_t
 
 from hardware.devices.audio import Audio
 from hardware.devices.mobile_base import parse_scan
-from learning.goals.evidence import Evidence, Goal
-from learning.goals.network import GoalNetwork
-from learning.goals.training import Labelled, discrete_network, train
+from learning.user_goals.evidence import Evidence, Goal
+from learning.user_goals.network import GoalNetwork
+from learning.user_goals.training import Labelled, discrete_network, train
 from perception.people.leg_detector import front_features
 from perception.speech.snr import snr_db
 from sim.physics.floor_plan import Room

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.calling import uncalled
-from learning.clauses import clauses_in
-from learning.english import english
-from learning.places import folded
-from learning.replies import Reply, split_reply
-from learning.screening import NoCommand
+from learning.language.clauses import clauses_in
+from learning.language.place_patterns import folded
+from learning.language.request_filter import NoCommand
+from learning.language.resources import english
+from learning.language.short_replies import Reply, split_reply
+from learning.language.wake_word import uncalled
 
 WORDINGS = {
     ("place-on", "cup", "box"): """

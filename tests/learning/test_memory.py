@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hardware.runtime.errors import Problem
-from learning.memory import Item, Memory
+from learning.store.database import Item, Memory
 from tests.playing import response
 
 FORMAT_1 = Path(__file__).with_name("memory-format-1.sqlite")

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.frames import Reference
-from learning.imitation import Demonstration, learn_motion
-from learning.looks import Looks
+from learning.grounding.word_evidence import Looks
+from learning.motion.fit import Demonstration, learn_motion
+from learning.motion.reference_frames import Reference
 from sim.people import gestures
 from sim.scene import random_scenes as samples
 

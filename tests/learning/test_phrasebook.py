@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from learning.phrasebook.book import Links
+from learning.phrasebook.associations import Links
 from learning.phrasebook.hmm import NEVER, best_path, through
-from learning.phrasebook.nearest import Search, letters
+from learning.templates.nearest_sentence import Search, letters
 
 GRAMMAR = Intents.from_dict(
     {

@@ -13,14 +13,14 @@ from app.minds import open_topics
 from hardware.devices.audio import SPEECH_RATE, Audio
 from learning.concepts.attention import Attention
 from learning.concepts.concept import Concept
-from learning.concepts.keeping import conversation_item, sound_of
+from learning.concepts.kept_conversations import conversation_item, sound_of
 from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.sensitivity_training import SENTENCES, read_sentences, train
 from learning.concepts.spans import sentences_of, spans_of
-from learning.english import words_of
-from learning.memory import Memory
+from learning.language.resources import words_of
+from learning.language.wordnet import WordNet
 from learning.mind import Mind
-from learning.wordnet import WordNet
+from learning.store.database import Memory
 from perception.speech.pipeline import Utterance
 from tests.remarks import HARMLESS, PRIVATE
 from tests.talks import KEYWORDS, sentences

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.numbers import numbers_in, spelled
-from learning.orders import OutOfRange
-from learning.phrasebook.sentences import Sentences, match_sentences
-from learning.wordnet import WordNet
+from learning.language.config_commands import OutOfRange
+from learning.language.numbers import numbers_in, spelled
+from learning.language.wordnet import WordNet
+from learning.templates.matcher import Sentences, match_sentences
 from perception.speech.pipeline import Utterance
 
 TEMPLATES = {

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from hardware.devices.audio import Audio, Sound
 from hardware.runtime.errors import Problem
-from learning.english import words_of
+from learning.language.resources import words_of
 from perception.speech.endpointer import Endpointer
 from perception.speech.pipeline import Hearing
 from perception.speech.recogniser import Hypothesis

@@ -1,0 +1,1 @@
+"""Whether to act, ask or refuse, and what is learned from the outcome."""

@@ -1,0 +1,1 @@
+"""Each dialogue as a generator, and the router that picks one."""

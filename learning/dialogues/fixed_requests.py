@@ -1,0 +1,101 @@
+"""Fixed ways to ask the robot to learn, to listen, or to take something back."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from learning.decision.clarification import description
+from learning.decision.deeds import Dialogue, Meaning, Refusal
+from learning.dialogues.concepts import from_keywords, label
+from learning.dialogues.own_phrases import feedback, lesson
+from learning.dialogues.practice import practise
+from learning.dialogues.table_command import park
+from learning.dialogues.table_questions import inventory, whereabouts
+from learning.dialogues.teach_by_showing import NameGiven, show_verb, show_word
+from learning.dialogues.unlearning import forget_word, take_back
+from learning.grounding.vocabulary import Language
+from learning.language.short_replies import Reply, is_objection, is_praise, plainly, split_reply
+from perception.speech.pipeline import Utterance
+
+OBJECTION = "that was wrong"
+_PRACTISE = re.compile(r"(let us |i want to |time to |start )?(practi[sc]e|practi[sc]ing|train)( together| with me)?")
+_VERB = re.compile(
+    r"watch (?:me|this)(?: and| now)? (?:(?:this|it|that) is |i call (?:this|it) )?(?:called |how (?:to|you|i) |an? |to )?(.+)"
+)
+_THIS = r"(?:this|that|it)(?: one| thing| object)?|here"
+_WORD = re.compile(
+    rf"(?P<subject>{_THIS}|the .+?) is (?:also )?(?P<article>called (?:an? |the )?|named |an? |the |my )?(?P<word>.+)"
+)
+_CALL = re.compile(rf"(?:i |we )?call (?P<subject>{_THIS})(?P<article> an? | )(?P<word>.+)")
+
+
+_CONCEPT = re.compile(
+    r"learn (?:a |the )?(?:new )?(?:concept|topic)(?: (?:called |named )?(.+?))??"
+    r"(?: (?:with|from) (?:the )?(?:key ?)?words (.+))?"
+)
+_OWN_WORDS = re.compile(r"learn my (?:own )?(?:words|phrases|(?:word for )?(yes|no|stop|wake)(?: word)?)")
+_PARK = re.compile(r"park( (the|your) arm)?|(get|move|take) (the |your )?(arm |hand )?out of the way")
+_INVENTORY = re.compile(r"(tell me )?what (do you see|can you see|you see|is there|is on the table)( on the table)?")
+_WHERE = re.compile(r"(?:where (?:is|are)|do you see|can you see) (.+)")
+_ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
+_FORGET_WORD = re.compile(r"(?:forget|unlearn) the (?:word|name|verb) (.+)")
+_LISTEN = r"(?:listen|record|overhear|eavesdrop)(?:p?ing)?"
+_THE_TALK = r"(?:all )?(?:that|this|everything|what (?:we|i) (?:have )?(?:just )?said)(?: conversation| talk)?"
+# Hushing and erasing match whatever follows, since doing either needlessly gives nothing away.
+_PRIVACY_WISHES = {
+    "start": re.compile(rf"(?:start|you (?:may|can)) {_LISTEN}(?: in| again| to us)?"),
+    "hush": re.compile(rf"(?:\w+ ){{0,3}}(?:stop|quit|not|no more|never) {_LISTEN}\b.*"),
+    "erase": re.compile(rf"(?:forget|delete|erase)(?: about)? {_THE_TALK}(?: .*)?"),
+}
+
+
+def _naming(text: str, language: Language) -> NameGiven | None:
+    if not (match := _WORD.fullmatch(plainly(text)) or _CALL.fullmatch(plainly(text))) or text.rstrip().endswith("?"):
+        return None
+    word, described = match["word"], match["subject"].startswith("the ")
+    subject = description(match["subject"], language) if described else None
+    if not language.could_be_a_name(word) or (described and (not subject or word in language.names)):
+        return None
+    return NameGiven(word, bool(match["article"]), subject, match["article"] in ("called ", "named ", " "))
+
+
+def privacy_wish(text: str) -> str | None:
+    return next((name for name, pattern in _PRIVACY_WISHES.items() if pattern.fullmatch(plainly(text))), None)
+
+
+def _no_question(*_: object) -> Dialogue:
+    yield Refusal("I have no question open.")
+
+
+def request_in(utterance: Utterance, language: Language) -> Meaning | None:
+    text = plainly(utterance.text)
+    if is_objection(text):
+        return Meaning("objection", 1.0, lambda mind, _: take_back(mind))
+    if unwanted := _FORGET_WORD.fullmatch(text):
+        return Meaning("unlearning", 1.0, lambda mind, _: forget_word(unwanted[1], mind))
+    if is_praise(text):
+        return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
+    if split_reply(utterance.text) == (Reply.YES, ""):
+        return Meaning("stray answer", 1.0, _no_question)
+    if _PARK.fullmatch(text):
+        return Meaning("parking", 1.0, park)
+    if _INVENTORY.fullmatch(text):
+        return Meaning("question", 1.0, inventory)
+    if (asked := _WHERE.fullmatch(text)) and (phrase := description(asked[1], language)):
+        return Meaning("question", 1.0, partial(whereabouts, phrase))
+    if own := _OWN_WORDS.fullmatch(text):
+        return Meaning("phrase lesson", 1.0, lambda mind, _: lesson(mind, own[1] and own[1].upper()))
+    if _PRACTISE.fullmatch(text):
+        return Meaning("practice", 1.0, practise)
+    if concept := _CONCEPT.fullmatch(text):
+        return Meaning("concept lesson", 1.0, lambda mind, _: from_keywords(concept[1], concept[2], mind))
+    if about := _ABOUT.fullmatch(text):
+        return Meaning("concept example", 1.0, lambda mind, _: label(about[1] or about[2], mind))
+    if verb := _VERB.fullmatch(text):
+        return Meaning("verb lesson", 1.0, lambda mind, _: show_verb(verb[1], mind))
+    if naming := _naming(utterance.text, language):
+        heard = (_naming(hypothesis.text, language) for hypothesis in utterance.hypotheses)
+        doubtful = utterance.doubtful or not (utterance.called or utterance.addressed)
+        others = tuple({other.word for other in heard if other} - {naming.word})
+        return Meaning("word lesson", 1.0, partial(show_word, replace(naming, spellings=others, doubtful=doubtful)))
+    return None

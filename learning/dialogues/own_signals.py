@@ -1,0 +1,22 @@
+"""The person's own yes, no, stop and wake word."""
+
+from dataclasses import replace
+
+from learning.mind import Mind
+from learning.phrasebook.recogniser import SIGNALS
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
+
+_SURE = {"YES": 0.9, "NO": 0.5, "STOP": 0.3, "WAKE": 0.7}  # by what a mistake would cost
+
+
+def in_english(utterance: Utterance, mind: Mind, wake_word: str) -> Utterance:
+    """An own word becomes the English one, so that all that follows treats both alike."""
+    if not any(example.meaning in SIGNALS for example in mind.examples):
+        return utterance
+    meaning, probability = mind.phrasebook.match(utterance, mind.examples) or ("", 0.0)
+    if isinstance(meaning, str) and probability > _SURE.get(meaning, 1):
+        return replace(
+            utterance, hypotheses=(Hypothesis(wake_word if meaning == "WAKE" else meaning.lower()),), encoding=None
+        )
+    return replace(utterance, called=mind.phrasebook.opens_with_wake_word(utterance, mind.examples))

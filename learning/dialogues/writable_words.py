@@ -1,0 +1,34 @@
+"""Which of the words that were said to the robot may be written down."""
+
+from learning.concepts.sensitivity import Sensitivity
+from learning.decision.clarification import description
+from learning.decision.deeds import OPEN_QUESTIONS, Question
+from learning.dialogues.fixed_requests import request_in
+from learning.grounding.action_scores import is_command, parse
+from learning.language.short_replies import split_reply
+from learning.language.tagger import Role
+from learning.mind import Mind
+from perception.speech.pipeline import Utterance
+
+
+def is_answer(utterance: Utterance, question: Question, mind: Mind) -> bool:
+    """Whether the robot could make something of it."""
+    reply, rest = split_reply(utterance.text)
+    if (reply and not rest) or question.kind in OPEN_QUESTIONS:
+        return True
+    language = mind.language
+    return bool(
+        description(rest, language) or request_in(utterance, language) or is_command(parse(utterance, language))
+    )
+
+
+def may_be_written(utterance: Utterance, understood: bool, mind: Mind, sensitivity: Sensitivity) -> bool:
+    """Speech with no clear call counts as meant for the robot only if it was understood."""
+    called = (utterance.called or utterance.addressed) and not utterance.doubtful
+    return (called or understood) and not sensitivity.is_private(utterance.text, mind.concepts)
+
+
+def quotable(utterance: Utterance, mind: Mind) -> set[str]:
+    """Its words that the robot would not say by itself, as in "I do not know what 'chemo' means"."""
+    tokens = (token for hypothesis in utterance.hypotheses for token in mind.language.tagger.tag(hypothesis.text))
+    return {token.text for token in tokens if token.role is Role.UNKNOWN}

@@ -1,1 +1,0 @@
-"""Whether anybody answered, from speech and laser together (Prodanov and Drygajlo)."""

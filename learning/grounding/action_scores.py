@@ -1,0 +1,208 @@
+"""Equation 3: scores every action for an utterance by speech, vision, motion, relation and context."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from hardware.runtime.arrays import Array
+from learning.grounding.homophones import may_be_misheard
+from learning.grounding.knowledge import Verb, relation_features
+from learning.grounding.referents import refer
+from learning.grounding.spatial_relations import heading
+from learning.grounding.vocabulary import Language
+from learning.grounding.word_evidence import ABSENT, Looks
+from learning.language.clauses import SEVERAL_STEPS
+from learning.language.noun_phrases import Phrase
+from learning.language.parser import Reading
+from learning.language.request_filter import NoCommand
+from learning.world.situation import Action, Situation
+from perception.speech.pipeline import Utterance
+from perception.speech.recogniser import Hypothesis
+
+_GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
+_MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0
+_KEPT = 30
+NEXT_STEP = r"\b(?:then|after that|afterwards|and)\b"
+_CLEARLY_SEEN = 10 * ABSENT
+_NEW_NOUN = np.log(0.5)  # that a command names a thing by a word that only the picture model knows
+
+
+@dataclass(frozen=True)
+class Parse:
+    """One reading of one hypothesis, or why the hypothesis is no command. `score` is the recogniser's.
+
+    `unknown` is the part of the score that words with no learned meaning have cost.
+    """
+
+    reading: Reading | NoCommand
+    score: float
+    spoken: bool
+    unknown: float = 0.0
+    doubtful: bool = False  # whatever its margin, it is not acted on unasked
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An action, or with none, a `reason` to do nothing. `terms` are in the order of TERMS, before weighting."""
+
+    action: Action | None
+    score: float
+    terms: tuple[float, ...]
+    parse: Parse
+    reason: str = ""
+    garbled: bool = False
+
+
+def parse(utterance: Utterance, language: Language) -> list[Parse]:
+    """Nonsense is unlikely to have been said, so such a hypothesis yields to a sound one near it in the list."""
+    parses = []
+    for hypothesis in utterance.hypotheses:
+        try:
+            readings = language.read(hypothesis.text)
+            usual = [language.usualness(reading.order) for reading in readings]
+            for reading, usualness in zip(readings, usual, strict=True):
+                phrases = [inner for phrase in reading.phrases for inner in phrase.everything()]
+                words = [word for phrase in phrases for word in (*phrase.words, *phrase.unread)]
+                stretched = max(reading.verbs.values()) < 1
+                unknown = sum(word not in language.kinds for word in words) + any(p.complement for p in phrases)
+                faults = unknown + stretched
+                # Orders of different lengths do not compare, so each is held against its own rearrangements.
+                best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
+                score = hypothesis.score + usualness - best + language.habit(reading.view) + _GARBLED * min(faults, 2)
+                cost = _GARBLED * (min(faults, 2) - stretched)
+                doubtful = may_be_misheard(hypothesis, reading, utterance, language)
+                parses.append(Parse(reading, score, utterance.spoken, cost, doubtful))
+        except NoCommand as refusal:
+            parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
+    return parses
+
+
+def is_command(parses: Sequence[Parse]) -> bool:
+    """Whether the best hypothesis is worded as a verb is known to be."""
+    return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
+
+
+def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
+    """The parses of each step. It is cut before a verb only where it is not one action, and each part then is."""
+    whole, parts = parse(utterance, language), list[list[Parse]]()
+    if str(whole[0].reading) != SEVERAL_STEPS:
+        return [whole]
+    pending = ""
+    for piece in re.split(f"(?={NEXT_STEP})", utterance.text, flags=re.IGNORECASE):
+        piece = re.sub(r"(?i)^after(?: that|wards)", "then", piece)
+        longer, alone = (
+            parse(replace(utterance, hypotheses=(Hypothesis(text),)), language) for text in (pending + piece, piece)
+        )
+        if parts and str(longer[0].reading) != SEVERAL_STEPS:
+            parts[-1], pending = longer, pending + piece
+        else:
+            parts, pending = [*parts, alone], piece
+    return parts if all(map(is_command, parts)) else [whole]
+
+
+def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
+    """The best action, and its lead over every rival, "none of these" among them (equation 5)."""
+    best = next((candidate for candidate in ranking if candidate.action), None)
+    return best, best.score - max(rival.score for rival in ranking if rival is not best) if best else -np.inf
+
+
+class Scorer:
+    def __init__(self, language: Language, situation: Situation) -> None:
+        self.language, self.situation = language, situation
+        self.looks = Looks(language, situation)
+        self._weights = language.knowledge.weights.vector
+        self.physical = cache(lambda name: self._plausibility(language.verbs[name]))
+        self._referents = cache(partial(refer, language=language, looks=self.looks, situation=situation))
+
+    def fits(self, phrase: Phrase) -> Array:
+        """How well each thing fits the phrase, from 0 to 1."""
+        referents = self._referents(phrase, False, False, "robot")
+        return referents.fit / (max(referents.best, _CLEARLY_SEEN) if referents.pictured else referents.ceiling)
+
+    def understands(self, phrase: Phrase) -> bool:
+        """Whether each of its words is learned, or the picture model has found the thing."""
+        known = not (phrase.unread or phrase.complement) and all(word in self.language.kinds for word in phrase.words)
+        return known or self._referents(phrase, False, False, "robot").pictured
+
+    def rank(self, parses: Sequence[Parse], excluded: Collection[Action] = ()) -> list[Candidate]:
+        """The best candidates first. Each action keeps the score of the reading that suits it best."""
+        everything = [candidate for each in parses for candidate in self._candidates(each)]
+        best: dict[Action | None, Candidate] = {}
+        for candidate in sorted(everything, key=lambda candidate: -candidate.score):
+            if candidate.action not in excluded:
+                best.setdefault(candidate.action, candidate)
+        return list(best.values())
+
+    def _nothing(self, source: Parse, terms: tuple[float, float], reason: str, garbled: bool = False) -> Candidate:
+        every = (*terms, 0.0, 0.0, 0.0, 0.0)
+        return Candidate(None, float(self._weights @ every), every, source, reason, garbled)
+
+    def _candidates(self, source: Parse) -> Iterator[Candidate]:
+        reading, ids = source.reading, self.situation.ids
+        if isinstance(reading, NoCommand):
+            yield self._nothing(source, (source.score, 0), str(reading), reading.garbled)
+            return
+        thing = self._referents(reading.thing or Phrase(pronoun=True), source.spoken, True, reading.view)
+        landmark = self._referents(reading.landmark or Phrase(), source.spoken, False, reading.view)
+        usable = {v: p for v, p in reading.verbs.items() if self._takes_landmark(v) or not reading.landmark}
+        if not usable:
+            yield self._nothing(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
+            return
+        if source.unknown and (thing.pictured or landmark.pictured) and not (thing.strange or landmark.strange):
+            source = replace(source, score=source.score - source.unknown + _NEW_NOUN, unknown=0.0)
+        yield from self._rivals(source, reading, max(usable.values()))
+        side = heading(reading.side, reading.view) if reading.side else None
+        for verb, fit in usable.items():
+            pairs = self._takes_landmark(verb)
+            vision, focus, recency = (
+                getattr(thing, term)[:, None] + (getattr(landmark, term) if pairs else 0)
+                for term in ("vision", "focus", "recency")
+            )
+            every = (source.score + np.log(fit), vision, *self.physical(verb), focus, recency)
+            terms = np.stack(np.broadcast_arrays(*every), -1)
+            scores = terms @ self._weights
+            if pairs:
+                np.fill_diagonal(scores, -np.inf)
+            for index in np.argsort(-scores, axis=None)[:_KEPT]:
+                row, column = np.unravel_index(index, scores.shape)
+                if np.isfinite(scores[row, column]):
+                    action = Action(verb, ids[row], ids[column] if pairs else None, side)
+                    yield Candidate(action, float(scores[row, column]), tuple(terms[row, column].tolist()), source)
+
+    def _rivals(self, source: Parse, reading: Reading, verb_fit: float) -> Iterator[Candidate]:
+        """The ways in which the person may mean none of the actions that are on offer."""
+        phrases = reading.phrases or [Phrase()]
+        referents = [self._referents(phrase, source.spoken, True, reading.view) for phrase in phrases]
+        fits = [each.fit.max(initial=0) / each.ceiling for each in referents]
+        worst = phrases[int(np.argmin(fits))]
+        reason = "I do not see what else you could mean." if min(fits) > 0.5 else f"I see no {worst.text or 'object'}."
+        speech, perfect = source.score + np.log(verb_fit), sum(np.log(each.best) for each in referents)
+        missing = max(np.log(ABSENT * each.ceiling / each.best) for each in referents)
+        yield self._nothing(source, (speech, perfect + missing), reason)
+        for phrase, each in zip(phrases, referents, strict=True):
+            if each.strange:
+                unseen = self.language.is_new_noun(phrase) or not each.fit.max(initial=0) > ABSENT * each.ceiling
+                reason = f"I see no {phrase.text}." if unseen else f"I do not know what {each.strange!r} means."
+                yield self._nothing(source, (speech, perfect + np.log(each.doubt)), reason, not unseen)
+        if verb_fit < 1:
+            yield self._nothing(
+                source, (source.score + np.log(1 - verb_fit), perfect), "I am not sure what to do.", True
+            )
+
+    def _takes_landmark(self, verb: str) -> bool:
+        return self.language.verbs[verb].motion.reference.has_landmark
+
+    def _plausibility(self, verb: Verb) -> tuple[Array, Array]:
+        """The motion and relation terms for each thing and landmark. Both are bounded: they hint, and words decide."""
+        motion, centres = verb.motion, self.situation.centres
+        anchors = centres if motion.reference.has_landmark else self.situation.table[None]
+        ease = motion.ease(motion.reference.starts(centres[:, None], anchors[None]))
+        relation = np.zeros_like(ease)
+        if verb.relation:
+            features = self.situation.features
+            oddness = verb.relation.distance(relation_features(features[:, None], features[None]))
+            relation = -((oddness - _USUAL_RELATION) / 2).clip(0, _MOST_RELATION)
+        return _MOST_MOTION * np.tanh(ease / 10), relation

@@ -1,0 +1,1 @@
+"""Verbs as motions, learned from demonstrations."""

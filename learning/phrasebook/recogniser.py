@@ -1,0 +1,65 @@
+"""What an utterance means by the book, and how probably (the paper's section 4.3)."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from scipy.special import expit
+
+from learning.language.config_commands import Commands, Order
+from learning.phrasebook.associations import Book
+from learning.phrasebook.decoder import Chain, Decoder
+from learning.phrasebook.features import Sounds
+
+SIGNALS = ("YES", "NO", "STOP", "WAKE")  # the person's own words for these are taught as names
+_SHARPNESS = 4.0  # nats for each unit of summed cosine
+_TRUST, _SLOT = 0.15, 0.02  # added to the mean cosine: for each unit of link strength, and for each slot
+_MOST_MISFIT, _LEAST_LIKENESS = 0.175, 0.46  # where speech is as likely to be untaught as taught
+
+
+def _meanings(chain: Chain, commands: Commands) -> Iterator[tuple[Order | str, float]]:
+    """World knowledge: a slot takes only the values that the config lists for it."""
+    if not chain.pattern:
+        yield from chain.names[0].links.shares().items()
+        return
+    namings = product(*(name.links.shares().items() for name in chain.names))
+    for (part, share), fillers in product(chain.pattern.links.shares().items(), namings):
+        values = dict(part.slots) | {
+            slot: symbol for slot, (symbol, _) in zip(chain.pattern.slots, fillers, strict=True)
+        }
+        command = commands.each().get(part.name)
+        if command and set(command.slots) == set(values) and all(v in commands.slots[s] for s, v in values.items()):
+            yield (
+                Order(part.name, tuple((s, values[s]) for s in command.slots)),
+                share * np.prod([p for _, p in fillers]),
+            )
+
+
+def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0) -> tuple[Order | str, float] | None:
+    """An order or a name by itself, with its probability."""
+    decoder = Decoder(book, sounds, slack)
+    chains = [*decoder.alone(book.names), *decoder.patterned(lambda slot: book.called(commands.slots.get(slot, ())))]
+    if not chains:
+        return None
+
+    def merit(chain: Chain) -> float:
+        """A model that one example made fits its like very well, so one that many have confirmed gets a start."""
+        links = chain.pattern.links if chain.pattern else chain.names[0].links
+        return float(
+            chain.score
+            + (_TRUST * max(links.strengths.values()) + _SLOT * len(chain.names) * bool(chain.pattern))
+            * sounds.speech.sum()
+        )
+
+    best, odds = max(chains, key=merit), defaultdict[Order | str, float](float)
+    for chain in chains:
+        if (weight := np.exp(_SHARPNESS * (merit(chain) - merit(best)))) > 1e-4:
+            for meaning, share in _meanings(chain, commands):
+                odds[meaning] += weight * share
+    if not odds:
+        return None
+    meaning = max(odds, key=lambda option: odds[option])
+    # Few models leave little misfit, so the likeness must be high as well.
+    taught = expit(60 * (_MOST_MISFIT - decoder.misfit(best))) * expit(40 * (decoder.likeness(best) - _LEAST_LIKENESS))
+    return meaning, float(odds[meaning] / max(sum(odds.values()), 1) * taught)

@@ -1,0 +1,1 @@
+"""The memory file, and the base of all that it holds."""

@@ -1,0 +1,1 @@
+"""Prodanov's Bayesian network: what a spoken yes or no meant."""

@@ -1,0 +1,1 @@
+"""The scene that a command is understood in."""
