@@ -17,7 +17,7 @@ from app.minds import hearing_for, open_mind, open_topics
 from app.options import Setup
 from app.robot import Robot
 from app.simulation import Simulation
-from behaviours.board import Ear, Parts
+from behaviours.state.blackboard import Ear, Parts
 from hardware.body.collision import Workspace
 from hardware.control.manipulator import Manipulator
 from hardware.control.navigation import Navigator

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from app.assembly import open_robot
 from app.options import Setup
-from behaviours.sense import start_look
+from behaviours.nodes.sense import start_look
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.clock import SteppedClock, WallClock
 from hardware.runtime.errors import Problem

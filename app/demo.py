@@ -12,7 +12,7 @@ from app.options import Setup
 from app.scenes import read_scene
 from app.scripted import Script, print_json
 from app.transcript import plain
-from behaviours.events import Acted, Asked, Event, Refused, Said
+from behaviours.state.events import Acted, Asked, Event, Refused, Said
 from hardware.devices.audio import Sound
 from hardware.drivers.sound.loudspeaker import Loudspeaker
 from hardware.drivers.sound.piper import Voice

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from behaviours.events import Listener
+from behaviours.state.events import Listener
 from hardware.body.arm_model import Anatomy
 from hardware.devices.arm import Arm, Hand
 from hardware.devices.camera import Camera

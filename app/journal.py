@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.erasable import ErasableLines
 from app.home import private
-from behaviours.events import Event, wordless
+from behaviours.state.events import Event, wordless
 
 log = logging.getLogger(__name__)
 _LARGEST = 5_000_000  # bytes

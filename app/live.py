@@ -20,8 +20,8 @@ from app.preloading import Preloaded
 from app.robot import TICK, Robot
 from app.running import Occasion, prepare
 from app.transcript import plain
-from behaviours.board import OK
-from behaviours.events import Error, Event, Notice, Stopped
+from behaviours.state.blackboard import OK
+from behaviours.state.events import Error, Event, Notice, Stopped
 from hardware.drivers.sound.loudspeaker import Loudspeaker
 from hardware.drivers.sound.microphone import Microphone
 from hardware.runtime.clock import WallClock

@@ -6,7 +6,7 @@ from app.assembly import open_robot
 from app.options import Setup
 from app.scripted import Script
 from app.transcript import plain
-from behaviours.events import Asked, Event
+from behaviours.state.events import Asked, Event
 from hardware.devices.audio import Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock

@@ -10,7 +10,7 @@ import numpy as np
 
 from app.config import Config
 from app.devices import Devices
-from behaviours.events import Commanded, Concept, Event, Notice
+from behaviours.state.events import Commanded, Concept, Event, Notice
 from hardware.body.arm_model import Anatomy
 from hardware.control.performer import Failure, Fault
 from hardware.devices.arm import Arm, Hand

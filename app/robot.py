@@ -10,8 +10,8 @@ from py_trees.common import Status
 
 from app.devices import Devices
 from app.simulation import Simulation
-from behaviours.board import Board, Parts
-from behaviours.events import Error
+from behaviours.state.blackboard import Board, Parts
+from behaviours.state.events import Error
 from behaviours.tree import build_tree
 from hardware.runtime.errors import Problem
 from learning.dialogues.fixed_requests import OBJECTION, privacy_wish

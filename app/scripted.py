@@ -14,7 +14,7 @@ from app.options import Setup
 from app.robot import TICK, Robot
 from app.running import Occasion, prepare
 from app.studies.sitting import Sitting
-from behaviours.events import Error, Event
+from behaviours.state.events import Error, Event
 from hardware.devices.audio import Sound, read_audio
 from hardware.runtime.clock import SteppedClock, WallClock
 from hardware.runtime.errors import Problem

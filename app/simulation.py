@@ -4,7 +4,7 @@ import numpy as np
 
 from app.config import Config
 from app.devices import Devices
-from behaviours.events import Event, Watching
+from behaviours.state.events import Event, Watching
 from learning.language.config_commands import Order
 from sim.devices.cameras import SimCamera, SoloCamera
 from sim.devices.living_room import LivingRoom

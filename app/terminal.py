@@ -16,7 +16,7 @@ from py_trees.decorators import Decorator
 
 from app.robot import Robot
 from app.transcript import line_of
-from behaviours.events import Event
+from behaviours.state.events import Event
 from hardware.drivers.sound.microphone import Microphone
 
 _MARKS = {

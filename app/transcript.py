@@ -1,6 +1,6 @@
 """Events as lines for people."""
 
-from behaviours.events import (
+from behaviours.state.events import (
     Acted,
     Asked,
     Commanded,

@@ -6,20 +6,20 @@ from py_trees.common import ParallelPolicy, Status
 from py_trees.composites import Parallel, Selector, Sequence
 from py_trees.decorators import FailureIsSuccess
 
-from behaviours.anticipate import anticipate
-from behaviours.attend import attend
-from behaviours.board import Board
-from behaviours.classify import classify
-from behaviours.confirm import confirm
-from behaviours.exchange import Exchange
-from behaviours.execute import execute
-from behaviours.guide import NoticeVisitor
-from behaviours.leaves import Always, Loop, Step, steps
-from behaviours.listen import listen
-from behaviours.privacy import KeepExchange
-from behaviours.route import route
-from behaviours.safety import Halted, enable
-from behaviours.sense import Glance, KeepUp, Microphone, speak
+from behaviours.conversation.classify import classify
+from behaviours.conversation.confirm import confirm
+from behaviours.conversation.early_reply import anticipate
+from behaviours.conversation.execute import execute
+from behaviours.conversation.listen import listen
+from behaviours.conversation.privacy_filter import KeepExchange
+from behaviours.conversation.route import route
+from behaviours.nodes.leaves import Always, Loop, Step, steps
+from behaviours.nodes.safety import Halted, enable
+from behaviours.nodes.sense import Glance, KeepUp, Microphone, speak
+from behaviours.overhearing.attend import attend
+from behaviours.skills.tour import NoticeVisitor
+from behaviours.state.blackboard import Board
+from behaviours.state.exchange import Exchange
 from perception.speech.pipeline import Utterance
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from app.config import load_config
 from app.minds import language_of
 from app.studio import Studio
-from behaviours.events import Acted, Asked
+from behaviours.state.events import Acted, Asked
 from benchmarks.measuring import compare, fresh_robot, seconds
 from learning.decision.active_learning import choose, exercises
 from learning.decision.policy import Negotiation, decide

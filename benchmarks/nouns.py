@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from behaviours.events import Acted, Asked
+from behaviours.state.events import Acted, Asked
 from benchmarks.measuring import fresh_robot, seconds
 from sim.scene.random_scenes import SHAPES, places, sample
 from tests.novel_shapes import NOVEL, novel

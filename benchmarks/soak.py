@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 import psutil
 
-from behaviours.events import Acted, Asked, Event
+from behaviours.state.events import Acted, Asked, Event
 from benchmarks.measuring import fresh_robot
 from hardware.control.performer import Fault
 from hardware.drivers.sound.piper import Voice

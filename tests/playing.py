@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from app.inputs import Line
 from app.scripted import Script
-from behaviours.events import Acted, Asked, Refused
+from behaviours.state.events import Acted, Asked, Refused
 from hardware.devices.audio import Sound
 from sim.scene.random_scenes import USUAL_SIZES
 from tests.pulse import until

@@ -22,7 +22,7 @@ from app.console.state import Observer, State, changes
 from app.robot import Robot
 from app.studies.sitting import Sitting
 from app.transcript import line_of
-from behaviours.events import Error, Event, Notice
+from behaviours.state.events import Error, Event, Notice
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.runtime.errors import Problem
 

@@ -18,7 +18,7 @@ from app.console.state import Observer, State, changes
 from app.documents import read_bytes
 from app.erasable import ErasableLines
 from app.robot import Robot
-from behaviours.events import Event, Stopped
+from behaviours.state.events import Event, Stopped
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Worker
 

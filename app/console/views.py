@@ -9,7 +9,7 @@ from PIL import Image
 from py_trees.behaviour import Behaviour
 
 from app.drawing import kind_of
-from behaviours.board import Board
+from behaviours.state.blackboard import Board
 from hardware.devices.mobile_base import Scan
 from learning.decision.deeds import Weighing
 from learning.grounding.descriptions import Describer

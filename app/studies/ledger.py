@@ -7,8 +7,8 @@ from app.documents import write_whole
 from app.studies.judging import Episode
 from app.studies.material import Collector
 from app.studies.records import Mark, Result, Run, TrialRecord
-from behaviours.events import Acted, Asked, Commanded
-from behaviours.exchange import Exchange
+from behaviours.state.events import Acted, Asked, Commanded
+from behaviours.state.exchange import Exchange
 from learning.world.situation import Action
 from perception.speech.pipeline import Utterance
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from app.documents import write_whole
-from behaviours.exchange import Turn
+from behaviours.state.exchange import Turn
 from hardware.body.height_map import Relief
 from hardware.devices.audio import Audio, as_flac, read_audio
 from hardware.devices.mobile_base import Scan

@@ -14,8 +14,8 @@ from app.studies.ledger import Ledger
 from app.studies.participants import Participant
 from app.studies.records import Mark, Run, read_records, trial_files
 from app.studies.trials import Intent, Trial
-from behaviours.events import Error, Event, Notice, Overridden, TrialEnded, TrialStarted
-from behaviours.exchange import Exchange
+from behaviours.state.events import Error, Event, Notice, Overridden, TrialEnded, TrialStarted
+from behaviours.state.exchange import Exchange
 from hardware.runtime.errors import Problem
 from learning.decision.policy import Override
 from learning.grounding.descriptions import Describer

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from behaviours.events import Asked, Heard, Refused, Said
+from behaviours.state.events import Asked, Heard, Refused, Said
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from sim.physics.acoustics import across

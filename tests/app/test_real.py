@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from app.checkup import device_checks
-from behaviours.events import Asked, Error, Refused, Said
+from behaviours.state.events import Asked, Error, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.errors import Problem
 from learning.decision.deeds import Drive, Meaning

@@ -24,7 +24,7 @@ from app.studies.rates import rate
 from app.studies.report import kept_rows
 from app.studies.rerun import rerun
 from app.studies.trials import counterbalanced, read_trials
-from behaviours.events import Acted, Asked, Refused, TrialStarted
+from behaviours.state.events import Acted, Asked, Refused, TrialStarted
 from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Problem
 from sim.people.speaker import Person

@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 from app.documents import read_as
-from behaviours.events import Acted, Asked, Presenting, Said
+from behaviours.state.events import Acted, Asked, Presenting, Said
 from learning.dialogues.tour import Tour
 from sim.people.crowds import Crowd
 from tests.playing import heedful, of, response

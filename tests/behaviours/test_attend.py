@@ -9,7 +9,7 @@ import soundfile
 
 from app.console.recording import Recorder
 from app.transfer import export
-from behaviours.events import Acted, Asked, Commanded, Concept, Forgot, Kept, Learned, Refused, Said, Stopped
+from behaviours.state.events import Acted, Asked, Commanded, Concept, Forgot, Kept, Learned, Refused, Said, Stopped
 from hardware.devices.mobile_base import RADIUS
 from learning.concepts import concept
 from sim.physics.floor_plan import Walker

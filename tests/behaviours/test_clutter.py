@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from py_trees.common import Status
 
-from behaviours.events import Acted, Asked, Said
+from behaviours.state.events import Acted, Asked, Said
 from tests.playing import of, prop, response
 
 # The person faces the robot, so their left is the robot's right, which is -y.

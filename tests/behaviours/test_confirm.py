@@ -1,6 +1,6 @@
 import pytest
 
-from behaviours.events import Acted, Asked, Refused
+from behaviours.state.events import Acted, Asked, Refused
 from tests.playing import of, prop, response
 
 TWO_BOXES = ("red cup", "green box", "blue box")

@@ -7,7 +7,7 @@ from py_trees.common import Status
 from app.assembly import open_robot
 from app.home import Home
 from app.options import Setup
-from behaviours.events import Acted, Refused, Said, Stopped
+from behaviours.state.events import Acted, Refused, Said, Stopped
 from hardware.runtime.clock import SteppedClock
 from tests.playing import Player, of, prop, response
 

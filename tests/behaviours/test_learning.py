@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from behaviours.events import Acted, Asked, Learned, Refused, Said, Watching
+from behaviours.state.events import Acted, Asked, Learned, Refused, Said, Watching
 from learning.decision.episodes import Episode
 from tests.novel_shapes import novel
 from tests.playing import of, prop, response

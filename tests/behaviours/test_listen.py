@@ -6,8 +6,8 @@ import pytest
 from py_trees.common import Status
 
 from app.cli import Unrepeated
-from behaviours.events import Acted, Commanded, Heard
-from behaviours.leaves import Job
+from behaviours.nodes.leaves import Job
+from behaviours.state.events import Acted, Commanded, Heard
 from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
 from tests.playing import of, response

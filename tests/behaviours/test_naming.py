@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from behaviours.events import Acted, Asked, Refused, Said
+from behaviours.state.events import Acted, Asked, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
 from learning.grounding.taught_words import TaughtWord
 from perception.vision.siglip import Siglip

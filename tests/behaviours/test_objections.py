@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import pytest
 
-from behaviours.events import Acted, Asked, Heard, Said, Stopped
+from behaviours.state.events import Acted, Asked, Heard, Said, Stopped
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from learning.language.short_replies import Reply, split_reply
 from learning.language.wake_word import checked_call, uncalled

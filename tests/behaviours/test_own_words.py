@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 from app.lessons import teach
-from behaviours.events import Acted, Asked, Commanded, Heard, Learned, Said, Stopped
+from behaviours.state.events import Acted, Asked, Commanded, Heard, Learned, Said, Stopped
 from hardware.devices.audio import Audio
 from hardware.runtime.errors import Problem
 from learning.dialogues.config_command import obey

@@ -3,7 +3,7 @@
 import pytest
 import trimesh
 
-from behaviours.events import Acted, Asked
+from behaviours.state.events import Acted, Asked
 from tests.playing import of, prop
 
 

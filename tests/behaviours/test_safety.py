@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from behaviours.events import Acted, Said, Stopped
+from behaviours.state.events import Acted, Said, Stopped
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from sim.physics.acoustics import across, level

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from app.console.recording import Recorder, read_recording
-from behaviours.events import Error, Heard, Kept, Said, Stopped
+from behaviours.state.events import Error, Heard, Kept, Said, Stopped
 from hardware.runtime.errors import Problem
 from tests.playing import of
 

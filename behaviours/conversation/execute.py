@@ -5,13 +5,13 @@ from collections.abc import Generator
 from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
-from behaviours.board import Board
-from behaviours.drive import Roll
-from behaviours.events import Commanded, Learned, Watching
-from behaviours.guide import MeetVisitor, PresentExhibit
-from behaviours.leaves import Job, Step, either, steps
-from behaviours.manipulate import manipulate, park
-from behaviours.sense import start_look
+from behaviours.nodes.leaves import Job, Step, either, steps
+from behaviours.nodes.sense import start_look
+from behaviours.skills.drive import Roll
+from behaviours.skills.manipulate import manipulate, park
+from behaviours.skills.tour import MeetVisitor, PresentExhibit
+from behaviours.state.blackboard import Board
+from behaviours.state.events import Commanded, Learned, Watching
 from hardware.runtime.jobs import Handle, Routine, finished
 from learning.decision.deeds import Act, Drive, Meet, Obey, Outcome, Park, Present, Refusal, Tell, Watch
 from perception.vision.demonstrations import LOOK_EVERY, Follower, Tracks

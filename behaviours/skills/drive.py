@@ -4,8 +4,8 @@ from collections.abc import Generator
 
 import numpy as np
 
-from behaviours.board import Board
-from behaviours.leaves import Job
+from behaviours.nodes.leaves import Job
+from behaviours.state.blackboard import Board
 from hardware.control.navigation import DOCK, Navigator
 from hardware.control.performer import Failure
 from hardware.runtime.arrays import Array, turning

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from py_trees.behaviour import Behaviour
 
-from behaviours.board import Board
-from behaviours.events import Concept, Error, Forgot, Kept
-from behaviours.leaves import Job, Step, either, steps
+from behaviours.nodes.leaves import Job, Step, either, steps
+from behaviours.state.blackboard import Board
+from behaviours.state.events import Concept, Error, Forgot, Kept
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Handle
 from hardware.runtime.native_libraries import give_back_memory

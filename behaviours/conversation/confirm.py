@@ -4,10 +4,10 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 from py_trees.decorators import Inverter
 
-from behaviours.board import Board
-from behaviours.events import Asked, SeenAction
-from behaviours.exchange import Turn
-from behaviours.leaves import Job, Leaf, Loop, Step, either, steps
+from behaviours.nodes.leaves import Job, Leaf, Loop, Step, either, steps
+from behaviours.state.blackboard import Board
+from behaviours.state.events import Asked, SeenAction
+from behaviours.state.exchange import Turn
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Act, Decision, Outcome, Question, Refusal

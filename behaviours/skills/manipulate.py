@@ -5,12 +5,12 @@ from py_trees.common import ParallelPolicy, Status
 from py_trees.composites import Parallel
 from py_trees.decorators import FailureIsSuccess, Inverter
 
-from behaviours.board import OK, Board, Parts
-from behaviours.drive import Dock
-from behaviours.events import Acted, SeenAction
-from behaviours.leaves import Job, Loop, Step, either, steps
-from behaviours.safety import WatchTheWay
-from behaviours.sense import Look
+from behaviours.nodes.leaves import Job, Loop, Step, either, steps
+from behaviours.nodes.safety import WatchTheWay
+from behaviours.nodes.sense import Look
+from behaviours.skills.drive import Dock
+from behaviours.state.blackboard import OK, Board, Parts
+from behaviours.state.events import Acted, SeenAction
 from hardware.control.performer import Failure, Slipped
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle

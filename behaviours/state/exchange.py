@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from behaviours.events import Event
+from behaviours.state.events import Event
 from hardware.devices.mobile_base import Scan
 from hardware.runtime.arrays import Array
 from learning.decision.deeds import Decision, Dialogue, Meaning, Outcome, Question, Weighing

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from behaviours.board import Parts
-from behaviours.events import (
+from behaviours.nodes.leaves import Job
+from behaviours.state.blackboard import Parts
+from behaviours.state.events import (
     Acted,
     Asked,
     Commanded,
@@ -17,8 +18,7 @@ from behaviours.events import (
     wordless,
     words_in,
 )
-from behaviours.exchange import Exchange
-from behaviours.leaves import Job
+from behaviours.state.exchange import Exchange
 from hardware.runtime.jobs import Handle
 from learning.dialogues.router import TABLE_COMMAND
 from learning.dialogues.writable_words import is_answer, may_be_written, quotable

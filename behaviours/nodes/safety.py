@@ -6,9 +6,9 @@ from functools import cache
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
-from behaviours.board import Board
-from behaviours.events import Stopped
-from behaviours.leaves import Job, Leaf, Step, steps
+from behaviours.nodes.leaves import Job, Leaf, Step, steps
+from behaviours.state.blackboard import Board
+from behaviours.state.events import Stopped
 from hardware.control.performer import Fault
 from hardware.devices.camera import PATIENCE
 from hardware.runtime.jobs import Handle, Routine

@@ -6,9 +6,9 @@ It only speaks. The exchange goes on when the person has finished, and takes ove
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
-from behaviours.board import OK, Board, Early
-from behaviours.leaves import Job, Step, steps
-from behaviours.manipulate import plan_for, worded
+from behaviours.nodes.leaves import Job, Step, steps
+from behaviours.skills.manipulate import plan_for, worded
+from behaviours.state.blackboard import OK, Board, Early
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Act, Question

@@ -6,9 +6,9 @@ from collections.abc import Generator
 import numpy as np
 from py_trees.common import Status
 
-from behaviours.board import Board
-from behaviours.events import Presenting
-from behaviours.leaves import Job, Leaf
+from behaviours.nodes.leaves import Job, Leaf
+from behaviours.state.blackboard import Board
+from behaviours.state.events import Presenting
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, Routine
 from learning.decision.deeds import Meaning, Outcome, Present

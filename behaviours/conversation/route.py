@@ -6,9 +6,9 @@ from dataclasses import replace
 from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
-from behaviours.board import MOST_WAITING, Board, Incoming
-from behaviours.events import Heard
-from behaviours.leaves import Step, either, steps
+from behaviours.nodes.leaves import Step, either, steps
+from behaviours.state.blackboard import MOST_WAITING, Board, Incoming
+from behaviours.state.events import Heard
 from learning.decision.clarification import could_answer, description
 from learning.decision.deeds import Drive
 from learning.dialogues.fixed_requests import privacy_wish

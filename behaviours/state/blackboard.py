@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
-from behaviours.events import Event, Listener, Refused, Said
-from behaviours.exchange import Exchange
+from behaviours.state.events import Event, Listener, Refused, Said
+from behaviours.state.exchange import Exchange
 from hardware.body.settings import Table
 from hardware.control.navigation import Navigator
 from hardware.control.performer import Failure, Performer

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from py_trees.behaviour import Behaviour
 
-from behaviours.board import Board
-from behaviours.leaves import Job, Step, steps
+from behaviours.nodes.leaves import Job, Step, steps
+from behaviours.state.blackboard import Board
 from hardware.devices.audio import Sound
 from hardware.runtime.jobs import Handle
 from learning.dialogues.judge_answer import YES_OR_NO

@@ -9,7 +9,7 @@ from py_trees.common import Status
 from py_trees.composites import Selector, Sequence
 from py_trees.decorators import Decorator
 
-from behaviours.board import Board
+from behaviours.state.blackboard import Board
 from hardware.control.performer import Failure
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Handle

@@ -3,9 +3,9 @@
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
-from behaviours.board import Board
-from behaviours.events import Error
-from behaviours.leaves import Job, Leaf, Step, steps
+from behaviours.nodes.leaves import Job, Leaf, Step, steps
+from behaviours.state.blackboard import Board
+from behaviours.state.events import Error
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
 from learning.grounding.word_evidence import Looks

@@ -3,9 +3,9 @@
 from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
-from behaviours.board import Board
-from behaviours.leaves import Job, steps
-from behaviours.sense import Look
+from behaviours.nodes.leaves import Job, steps
+from behaviours.nodes.sense import Look
+from behaviours.state.blackboard import Board
 from hardware.control.performer import Failure
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Meaning

@@ -1,0 +1,1 @@
+"""The turn-taking that is the same for every skill."""

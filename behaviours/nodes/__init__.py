@@ -1,0 +1,1 @@
+"""The kinds of node that all subtrees are made of."""

@@ -1,0 +1,1 @@
+"""Talk that is not addressed to the robot."""

@@ -1,0 +1,1 @@
+"""What the leaves share, and the events."""
