@@ -6,7 +6,7 @@ from pathlib import Path
 
 def main() -> None:
     sys.path.insert(0, str(Path(__file__).parent))
-    from app import cli
+    from app.cli import main as cli
 
     cli.main()
 

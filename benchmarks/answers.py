@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from app.documents import read_as
+from app.config.documents import read_as
 from behaviours.state.events import Asked, Presenting
 from benchmarks.measuring import fresh_robot, seconds
 from hardware.devices.audio import Sound

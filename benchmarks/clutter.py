@@ -4,9 +4,9 @@ import os
 
 import numpy as np
 
-from app.config import load_config
-from app.minds import language_of
-from app.studio import Studio
+from app.config.load import load_config
+from app.wiring.models import language_of
+from app.wiring.sim_studio import Studio
 from behaviours.state.events import Acted, Asked
 from benchmarks.measuring import compare, fresh_robot, seconds
 from learning.decision.active_learning import choose, exercises

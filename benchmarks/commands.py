@@ -11,8 +11,8 @@ import numpy as np
 import soundfile
 from websockets.sync.client import connect
 
-from app.config import load_config
-from app.home import Home
+from app.config.home import Home
+from app.config.load import load_config
 from benchmarks.measuring import seconds
 from benchmarks.report import fill
 from hardware.devices.audio import SPEECH_RATE

@@ -8,8 +8,8 @@ import numpy as np
 from gensim.test.utils import datapath
 from scipy.stats import spearmanr
 
-from app.config import load_config
-from app.minds import hearing_for, open_topics
+from app.config.load import load_config
+from app.wiring.models import hearing_for, open_topics
 from benchmarks.measuring import seconds
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice

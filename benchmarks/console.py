@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from app.assembly import open_robot
-from app.config import load_config
-from app.console.live import Console
-from app.home import Home
-from app.live import spin
-from app.options import Setup
-from app.robot import Robot
-from app.scenes import read_scene
+from app.config.home import Home
+from app.config.load import load_config
+from app.config.options import Setup
+from app.console.session import Console
+from app.files.scenes import read_scene
+from app.session.live import spin
+from app.wiring.open_robot import open_robot
+from app.wiring.robot import Robot
 from hardware.runtime.clock import WallClock
 
 # A browser's end of the socket, in a process of its own. The stalled one never reads.

@@ -6,10 +6,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from app.assembly import open_robot
-from app.config import load_config
-from app.home import Home
-from app.options import Setup
+from app.config.home import Home
+from app.config.load import load_config
+from app.config.options import Setup
+from app.wiring.open_robot import open_robot
 from hardware.runtime.clock import SteppedClock
 from tests.playing import Player
 

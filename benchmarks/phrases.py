@@ -4,8 +4,8 @@ from statistics import median
 
 import numpy as np
 
-from app.config import load_config
-from app.minds import hearing_for
+from app.config.load import load_config
+from app.wiring.models import hearing_for
 from benchmarks.measuring import seconds
 from learning.language.config_commands import Commands, Order
 from learning.phrasebook.associations import Book, Name, Pattern

@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from app.config import load_config
-from app.studio import Studio
+from app.config.load import load_config
+from app.wiring.sim_studio import Studio
 from benchmarks.measuring import compare, fresh_robot, seconds
 from learning.decision.active_learning import choose, exercises
 from learning.grounding.action_scores import Scorer

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.config import load_config
-from app.minds import language_of
-from app.studio import Studio
+from app.config.load import load_config
+from app.wiring.models import language_of
+from app.wiring.sim_studio import Studio
 from benchmarks.measuring import compare, seconds
 from learning.grounding.descriptions import Describer
 from learning.grounding.knowledge import Knowledge

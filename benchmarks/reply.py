@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 from scipy.signal import correlate
 
-from app.config import load_config
+from app.config.load import load_config
 from benchmarks.measuring import compare
 from hardware.devices.audio import SPEECH_RATE, Audio
 from hardware.drivers.sound.piper import Voice

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.config import load_config
-from app.home import Home
+from app.config.home import Home
+from app.config.load import load_config
 from app.studies.participants import Participant
 from app.studies.records import Result, Run, TrialRecord
 from app.studies.report import kept_rows, write_report

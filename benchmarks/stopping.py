@@ -4,8 +4,8 @@ import time
 
 import numpy as np
 
-from app.config import load_config
-from app.minds import hearing_for
+from app.config.load import load_config
+from app.wiring.models import hearing_for
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.drivers.sound.piper import Voice
 from learning.language.short_replies import says_stop

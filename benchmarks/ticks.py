@@ -17,7 +17,7 @@ from tests.pulse import room, until
 _WATCHED = """
 import json, sys, time, heedful
 sys.path.insert(0, ".")
-from app import robot
+from app.wiring import robot
 log, tick, state = open(sys.argv.pop(1), "w"), robot.Robot.tick, {}
 def timed(self, elapsed):
     tick(self, elapsed)

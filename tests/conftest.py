@@ -5,12 +5,12 @@ import pytest
 from hypothesis import settings
 
 import app  # noqa: F401  (it sets how many threads the libraries start)
-from app.assembly import open_robot
-from app.config import load_config
-from app.home import Home
-from app.minds import hearing_for, language_of
-from app.options import Setup
-from app.studio import Studio
+from app.config.home import Home
+from app.config.load import load_config
+from app.config.options import Setup
+from app.wiring.models import hearing_for, language_of
+from app.wiring.open_robot import open_robot
+from app.wiring.sim_studio import Studio
 from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock
 from learning.grounding.knowledge import Knowledge

@@ -5,8 +5,8 @@ import sys
 import threading
 from contextlib import ExitStack
 
-from app.inputs import Line
-from app.scripted import Script
+from app.session.json_protocol import Line
+from app.session.scripted import Script
 from behaviours.state.events import Acted, Asked, Refused
 from hardware.devices.audio import Sound
 from sim.scene.random_scenes import USUAL_SIZES

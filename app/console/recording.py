@@ -12,12 +12,12 @@ from typing import Any
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection
 
-from app.console.live import shown_line
+from app.config.documents import read_bytes
 from app.console.server import Server
+from app.console.session import shown_line
 from app.console.state import Observer, State, changes
-from app.documents import read_bytes
-from app.erasable import ErasableLines
-from app.robot import Robot
+from app.wiring.erasable_lines import ErasableLines
+from app.wiring.robot import Robot
 from behaviours.state.events import Event, Stopped
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Worker

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from app.console import views
-from app.console.stage import RealStage, SimulatedStage
-from app.robot import Robot
+from app.console.scene_3d import RealStage, SimulatedStage
+from app.wiring.robot import Robot
 from learning.decision.deeds import Question
 
 _SCANS_A_SECOND = 4

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from py_trees.behaviour import Behaviour
 
-from app.drawing import kind_of
+from app.display.tree_diagram import kind_of
 from behaviours.state.blackboard import Board
 from hardware.devices.mobile_base import Scan
 from learning.decision.deeds import Weighing

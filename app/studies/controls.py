@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from app.studies.participant_session import How, Sitting
 from app.studies.records import Mark
-from app.studies.sitting import How, Sitting
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
 

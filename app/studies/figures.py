@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import sem, t
 
-from app.studies.rates import calibration, flags, interval
 from app.studies.records import Result
+from app.studies.statistics import calibration, flags, interval
 from hardware.runtime.arrays import Array
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from app.home import Home, private
+from app.config.home import Home, private
 from hardware.runtime.errors import Problem
 from learning.store.database import Memory
 

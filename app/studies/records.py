@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from app.config import Config, load_config
-from app.documents import read_bytes
+from app.config.documents import read_bytes
+from app.config.load import Config, load_config
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem, explain
 

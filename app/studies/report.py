@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from app.documents import write_whole
-from app.home import Home
+from app.config.documents import write_whole
+from app.config.home import Home
 from app.studies import figures
 from app.studies.participants import Participant
-from app.studies.rates import Table, counted, grouped, markdown, rates_table
 from app.studies.records import Result, Run, read_records
+from app.studies.statistics import Table, counted, grouped, markdown, rates_table
 from hardware.runtime.errors import Problem
 
 Rows = Sequence[tuple[Result, Run]]

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from app.documents import read_bytes
-from app.home import Home
-from app.minds import hearing_for, open_mind
-from app.options import Setup
-from app.studies.judging import converse, truthful
-from app.studies.material import Material, Materials, Speech, materials_of
+from app.config.documents import read_bytes
+from app.config.home import Home
+from app.config.options import Setup
+from app.studies.episode_rows import converse, truthful
 from app.studies.participants import Participant
 from app.studies.records import Result, Run, read_records
+from app.studies.rerun_inputs import Material, Materials, Speech, materials_of
+from app.wiring.models import hearing_for, open_mind
 from hardware.runtime.errors import explain
 from learning.decision.deeds import Question
 from learning.dialogues.judge_answer import YES_OR_NO, rule

@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import ConfigDict, Field, StringConstraints
 
-from app.documents import read_as
+from app.config.documents import read_as
 from app.studies.participants import NAME
 from hardware.runtime.config_model import Checked, Typed
 from hardware.runtime.errors import Problem

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.config import load_config
-from app.documents import load_yaml
+from app.config.documents import load_yaml
+from app.config.load import load_config
 from hardware.runtime.errors import Problem
 
 

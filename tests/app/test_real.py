@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from app.checkup import device_checks
+from app.tools.doctor_devices import device_checks
 from behaviours.state.events import Asked, Error, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.errors import Problem

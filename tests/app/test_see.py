@@ -5,7 +5,7 @@ import open3d
 import pytest
 from PIL import Image
 
-from app.seeing import see
+from app.tools.see import see
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.errors import Problem
 from tests.playing import heedful, prop

@@ -3,8 +3,8 @@ import sys
 
 WATCH_THREADS = """
 import sys, threading
-from app.config import load_config
-from app.preloading import Preloaded
+from app.config.load import load_config
+from app.wiring.preload import Preloaded
 
 def start(thread):
     print(all(name in sys.modules for name in ("open3d", "onnxruntime", "sentencepiece")))

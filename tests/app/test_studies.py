@@ -14,16 +14,16 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.assembly import open_robot
-from app.config import load_config
-from app.home import Home
-from app.options import Setup
-from app.running import Occasion, prepare, seated
+from app.config.home import Home
+from app.config.load import load_config
+from app.config.options import Setup
+from app.session.options import Occasion, prepare, seated
 from app.studies.participants import condition_file
-from app.studies.rates import rate
 from app.studies.report import kept_rows
 from app.studies.rerun import rerun
+from app.studies.statistics import rate
 from app.studies.trials import counterbalanced, read_trials
+from app.wiring.open_robot import open_robot
 from behaviours.state.events import Acted, Asked, Refused, TrialStarted
 from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Problem

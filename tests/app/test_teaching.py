@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from app.home import Home
-from app.options import Setup
-from app.studies.sugiura import run_study
+from app.config.home import Home
+from app.config.options import Setup
+from app.studies.simulated_study import run_study
 from tests.novel_shapes import novel
 from tests.playing import heedful, prop, response, scene
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from app.documents import read_as
+from app.config.documents import read_as
 from behaviours.state.events import Acted, Asked, Presenting, Said
 from learning.dialogues.tour import Tour
 from sim.people.crowds import Crowd

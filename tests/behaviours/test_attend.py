@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 from app.console.recording import Recorder
-from app.transfer import export
+from app.files.export_import import export
 from behaviours.state.events import Acted, Asked, Commanded, Concept, Forgot, Kept, Learned, Refused, Said, Stopped
 from hardware.devices.mobile_base import RADIUS
 from learning.concepts import concept

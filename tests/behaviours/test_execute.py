@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from py_trees.common import Status
 
-from app.assembly import open_robot
-from app.home import Home
-from app.options import Setup
+from app.config.home import Home
+from app.config.options import Setup
+from app.wiring.open_robot import open_robot
 from behaviours.state.events import Acted, Refused, Said, Stopped
 from hardware.runtime.clock import SteppedClock
 from tests.playing import Player, of, prop, response

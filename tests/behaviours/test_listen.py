@@ -5,7 +5,7 @@ from concurrent.futures import Future
 import pytest
 from py_trees.common import Status
 
-from app.cli import Unrepeated
+from app.cli.main import Unrepeated
 from behaviours.nodes.leaves import Job
 from behaviours.state.events import Acted, Commanded, Heard
 from perception.speech.pipeline import Utterance

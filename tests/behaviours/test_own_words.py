@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from app.lessons import teach
+from app.files.lessons import teach
 from behaviours.state.events import Acted, Asked, Commanded, Heard, Learned, Said, Stopped
 from hardware.devices.audio import Audio
 from hardware.runtime.errors import Problem

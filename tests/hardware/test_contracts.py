@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
-from app.calibrating import calibration_of
-from app.config import load_config
-from app.real import Wiring
-from app.simulation import Simulation
+from app.config.load import load_config
+from app.tools.calibrate import calibration_of
+from app.wiring.real_devices import Wiring
+from app.wiring.sim_devices import Simulation
 from hardware.body.time_scaling import timed
 from hardware.devices.camera import GLIMPSE
 from hardware.devices.head import aim

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.config import load_config
-from app.simulation import world_of
+from app.config.load import load_config
+from app.wiring.sim_devices import world_of
 from hardware.body import barrett_hand as barrett
 from hardware.body import urdf
 from hardware.body.convex_hulls import cover

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.minds import open_topics
+from app.wiring.models import open_topics
 from hardware.runtime.arrays import unit
 from hardware.runtime.errors import Problem
 from learning.concepts.esa import Index

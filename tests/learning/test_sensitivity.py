@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.config import load_config
-from app.minds import open_topics
+from app.config.load import load_config
+from app.wiring.models import open_topics
 from hardware.devices.audio import SPEECH_RATE, Audio
 from learning.concepts.attention import Attention
 from learning.concepts.concept import Concept

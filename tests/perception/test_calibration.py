@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from app.calibrating import run_calibration
-from app.config import load_config
-from app.home import Home
-from app.options import Setup
+from app.config.home import Home
+from app.config.load import load_config
+from app.config.options import Setup
+from app.tools.calibrate import run_calibration
 from hardware.devices.camera import Lens
 from hardware.runtime.errors import Problem
 from perception.vision.calibration import camera_pose

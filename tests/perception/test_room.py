@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.real import Wiring
+from app.wiring.real_devices import Wiring
 from hardware.body.convex_hulls import CUBE, hull
 from hardware.devices.camera import Frame, Lens
 from hardware.drivers.recorded_camera import write_frame

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.simulation import world_of
+from app.wiring.sim_devices import world_of
 from hardware.body.height_map import Relief
 from perception.vision.features import describe, lab
 from perception.vision.segmentation.clusters import within

@@ -5,7 +5,7 @@ import threading
 
 import numpy as np
 
-from app.simulation import Simulation
+from app.wiring.sim_devices import Simulation
 from hardware.devices.arm import Trajectory
 from hardware.devices.camera import Lens
 

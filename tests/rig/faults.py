@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 
 import numpy as np
 
-from app.cli import unwind
+from app.cli.main import unwind
 from behaviours.state.events import Acted, Asked, Said, Stopped
 from tests.playing import of, prop
 from tests.rig.cell import COLOUR, DEPTH

@@ -4,11 +4,11 @@ import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
 
-from app.assembly import open_robot
-from app.calibrating import rig_of
-from app.config import load_config
-from app.home import Home
-from app.options import Setup
+from app.config.home import Home
+from app.config.load import load_config
+from app.config.options import Setup
+from app.tools.calibrate import rig_of
+from app.wiring.open_robot import open_robot
 from hardware.runtime.clock import SteppedClock
 from perception.vision.calibration import Calibration
 from sim.scene.description import Scene

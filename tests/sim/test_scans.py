@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from app.simulation import world_of
+from app.wiring.sim_devices import world_of
 from hardware.body import urdf
 from hardware.body.convex_hulls import CUBE, centroid
 from hardware.runtime.errors import Problem

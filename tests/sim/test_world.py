@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from app.simulation import world_of
+from app.wiring.sim_devices import world_of
 from hardware.body import convex_hulls as solids
 from hardware.runtime.errors import Problem
 from sim.scene import shapes

@@ -1,0 +1,92 @@
+"""The command line: the options that come before a command, and how failures end."""
+
+import io
+import logging
+import re
+import signal
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from app.cli import hear as listening
+from app.cli import memory as remembering
+from app.cli import run as running
+from app.cli import setup as setting_up
+from app.cli import study as studying
+from app.cli import teach as teaching
+from app.cli.common import Options
+
+cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for group in (running, teaching, listening, remembering, studying, setting_up):
+    cli.add_typer(group.cli)
+_SYSTEM_PACKAGES = "libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 libportaudio2 wordnet-base"
+
+
+class Unrepeated(logging.Filter):
+    """Lets each line of code log at most once a minute, so that a lasting fault cannot fill the log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        place = record.pathname, record.lineno
+        if record.levelno > logging.DEBUG and record.created < self._last.get(place, 0) + 60:
+            return False
+        self._last[place] = record.created
+        return True
+
+
+@cli.callback()
+def common(
+    context: typer.Context,
+    home: Annotated[Path | None, typer.Option(metavar="DIR", help="Holds all that one robot keeps.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="Your changes to config.yaml.")] = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the simulator's noise.")] = 0,
+    debug: Annotated[bool, typer.Option("--debug", help="Also log what native libraries print.")] = False,
+) -> None:
+    """An offline robot that people talk to, and that asks only when it is unsure."""
+    warnings.filterwarnings("ignore", category=FutureWarning, module="pgmpy")  # about its own imports
+    logging.basicConfig(format="heedful: %(message)s")
+    logging.getLogger().handlers[0].addFilter(Unrepeated())
+    logging.getLogger("hardware").setLevel(logging.DEBUG if debug else logging.WARNING)
+    context.obj = Options(home or platformdirs.user_data_path("heedful"), config, assignments or [], seed)
+
+
+def explained(error: Exception) -> str | None:
+    """The message for a failure that a user can remedy."""
+    from hardware.control.performer import Failure
+    from hardware.runtime.errors import Problem
+
+    if isinstance(error, Problem | Failure):
+        return str(error)
+    if library := re.search(r"(lib[\w.+-]+\.so[\d.]*): cannot open shared object", str(error)):
+        return f"the system library {library[1]} is missing. Run: sudo apt-get install {_SYSTEM_PACKAGES}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'writing failed'}: {error.strerror}"
+    return None
+
+
+def unwind(number: int, _frame: object) -> None:
+    """Leaves by an exception, which stops the arm on its way out."""
+    sys.exit(128 + number)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a service may run in an ASCII locale
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # the last is a closed terminal or a lost SSH session
+        signal.signal(ending, unwind)
+    try:
+        cli()
+    except Exception as error:
+        if message := explained(error):
+            sys.exit(f"heedful: {message}")
+        raise

@@ -1,0 +1,90 @@
+"""`heedful calibrate`, and the file that it leaves in the home. It moves no real actuator."""
+
+import hashlib
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import numpy as np
+
+from app.config.documents import read_as, write_whole
+from app.config.load import Config
+from app.config.options import Setup
+from hardware.control.performer import Fault
+from hardware.devices.camera import Camera, Frame
+from hardware.runtime.arrays import Array
+from hardware.runtime.clock import WallClock
+from hardware.runtime.errors import Problem
+from hardware.safety.stop_latch import Latch
+from perception.vision.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
+
+_STILL = 0.002
+_GUIDE = """Fix the ball in the hand. With the arm's own pendant, jog it to {} or more poses in the camera's view: spread
+over the table, at two heights, and tilted by 20 degrees or more to several sides."""
+
+
+def rig_of(config: Config) -> str:
+    """Changes with whatever would make a calibration wrong, as far as the config can tell."""
+    chain, camera = config.anatomy().chain, config.camera
+    shape = (chain.frames(np.ones(len(chain.names))).round(4) + 0.0).tolist()
+    return hashlib.sha256(repr((config.real, shape, camera.driver, camera.serial)).encode()).hexdigest()[:16]
+
+
+def calibration_of(setup: Setup) -> Calibration | None:
+    found = read_as(Calibration, setup.home.calibration) if setup.home.calibration.exists() else None
+    return found if found and found.rig == rig_of(setup.config) else None
+
+
+def measure(config: Config, poses: Iterable[None], joints: Callable[[], Array], camera: Camera) -> Calibration:
+    chain, frames, balls, flanges = config.anatomy().chain, list[Frame](), list[Array](), list[Array]()
+    for _ in poses:
+        try:
+            before, frame = joints(), camera.capture()[0]
+            moved = np.abs(joints() - before).max() > _STILL
+        except Fault as fault:
+            print(f"Not taken: {fault.reason}. `heedful doctor` can tell why.", file=sys.stderr)
+            continue
+        frame = replace(frame, lens=replace(frame.lens, world_from_camera=np.eye(4)))
+        if moved or (ball := ball_in(frame, config.camera)) is None:
+            why = (
+                "the arm was moving" if moved else "I do not see one ball of camera.ball_colour and camera.ball_radius"
+            )
+            print(f"Not taken: {why}.", file=sys.stderr)
+            continue
+        frames, balls, flanges = [*frames, frame], [*balls, ball], [*flanges, chain.flange(before)]
+        print(f"Pose {len(balls)} taken.", file=sys.stderr)
+    return calibrate(frames, np.array(balls), np.reshape(flanges, (-1, 4, 4)), config.table, rig_of(config))
+
+
+def _by_hand() -> Iterator[None]:
+    print(_GUIDE.format(FEWEST_POSES), file=sys.stderr)
+    while True:
+        print('Press Enter to take a pose, or type "done": ', end="", file=sys.stderr, flush=True)
+        if not (line := sys.stdin.readline()) or line.strip().lower() == "done":
+            return
+        time.sleep(0.3)  # for the arm to settle, and for the first joint state
+        yield
+
+
+def run_calibration(setup: Setup) -> Calibration:
+    """A simulated robot knows its camera's pose already, so there the result is only shown."""
+    config = setup.config
+    if not config.real:
+        from app.wiring.sim_devices import Simulation
+        from sim.people.operator import jog
+
+        with closing(Simulation(config, setup.seed)) as sim:
+            poses = jog(sim.world, config.camera, np.random.default_rng(setup.seed))
+            return measure(config, poses, sim.world.arm.joints, sim.camera)
+    from app.wiring.real_devices import Wiring
+
+    if not config.ros.arm:
+        raise Problem("calibration needs an arm and a live camera; set ros.arm and camera.driver")
+    with ExitStack() as stack:
+        wiring, names = Wiring(config, WallClock(), Latch(), stack), config.anatomy().chain.names
+        states = wiring.states
+        found = measure(config, _by_hand(), lambda: states.of(names), wiring.camera())
+    write_whole(setup.home.calibration, found.model_dump_json(indent=1))
+    return found

@@ -1,0 +1,113 @@
+"""Puts a robot together from its devices, its mind and its tree."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from py_trees.common import Status
+
+from app.config.load import Config
+from app.config.options import Setup
+from app.wiring.devices import Devices
+from app.wiring.journal import Journal
+from app.wiring.models import hearing_for, open_mind, open_topics
+from app.wiring.order_handlers import Handlers
+from app.wiring.robot import Robot
+from app.wiring.sim_devices import Simulation
+from behaviours.state.blackboard import Ear, Parts
+from hardware.body.collision import Workspace
+from hardware.control.manipulator import Manipulator
+from hardware.control.navigation import Navigator
+from hardware.control.performer import Armless, Performer
+from hardware.drivers.sound.piper import SilentSpeaker, Speaker
+from hardware.runtime.clock import Clock, SteppedClock
+from hardware.runtime.jobs import Worker
+from hardware.safety.stop_latch import Latch
+from learning.concepts.attention import Attention
+from learning.concepts.sensitivity import Sensitivity
+from perception.speech.pipeline import Hearing
+from perception.vision.tracker import Tracker
+from sim.devices.dry_run import DryPerformer
+
+
+def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:
+    """A real robot works only on the part of the table that its calibration has seen."""
+    from app.tools.calibrate import calibration_of
+    from app.wiring.real_devices import Wiring
+
+    calibration, config = calibration_of(setup), setup.config
+    latch.enabled = False
+    if calibration:
+        config = config.model_copy(update={"table": config.table.within(calibration.table)})
+    return config, Wiring(config, clock, latch, stack).devices(calibration)
+
+
+@contextmanager
+def open_robot(
+    setup: Setup,
+    clock: Clock,
+    dry_run: bool = False,
+    hearing: Hearing | None = None,
+    speaker: Speaker | None = None,
+    microphone: Ear | None = None,
+) -> Iterator[Robot]:
+    """However the block ends, the motors are stopped first and the tree second."""
+    config, latch, simulation, news = setup.config, Latch(), None, threading.Event()
+    with ExitStack() as stack:
+        if config.real:
+            config, devices = _connected(setup, clock, latch, stack)
+        else:
+            simulation = stack.enter_context(closing(Simulation(config, setup.seed, dry_run)))
+            devices = simulation.devices
+        performer: Performer[Any] = Armless()
+        if simulation and dry_run:
+            performer = DryPerformer(simulation.world)
+        elif devices.limb:
+            workspace = Workspace(devices.anatomy, config.arm, config.person, config.keep_out)
+            performer = Manipulator(*devices.limb, latch, clock, workspace)
+        hearing = hearing or hearing_for(config)
+        mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))
+        listener, thinker, attender, looker, describer = (
+            stack.enter_context(closing(Worker(name, news.set)))
+            for name in ("listener", "thinker", "attender", "looker", "describer")
+        )
+        base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
+        # In simulated time nobody waits for a look, and each look at recorded frames uses one up.
+        on_demand = isinstance(clock, SteppedClock) or (config.real and config.camera.driver == "frames")
+        parts = Parts(
+            clock=clock,
+            latch=latch,
+            camera=devices.camera,
+            performer=performer,
+            head=devices.head,
+            speaker=speaker or SilentSpeaker(),
+            microphone=microphone,
+            hearing=hearing,
+            tracker=Tracker(config.table),
+            mind=mind,
+            listener=listener,
+            thinker=thinker,
+            attender=attender,
+            looker=looker,
+            describer=describer,
+            attention=Attention(lambda: open_topics(config)),
+            concepts=config.concepts,
+            sensitivity=Sensitivity(config.concepts, mind.language.wordnet),
+            navigator=Navigator(base, laser, latch, clock, thinker, config.table, config.base)
+            if base and laser
+            else None,
+            laser=laser,
+            obey=Handlers(config.commands, devices.obey).obey,
+            table=config.table,
+            face=np.array([*config.person.at, config.head.at[2]]),
+            wake_word=config.speech.wake_word,
+            look_every=None if on_demand else config.vision.look_every,
+        )
+        robot = Robot(parts, devices, simulation, news)
+        robot.board.keepers.append(Journal(setup.home.journal))
+        stack.callback(robot.root.stop, Status.INVALID)
+        stack.callback(latch.trip, "the program is ending")
+        yield robot
