@@ -13,7 +13,7 @@ from learning.dialogues.tour import Tour
 from learning.user_goals.evidence import HINT, observe
 from sim.people.crowds import Crowd
 from sim.physics.floor_plan import Walker
-from tests.playing import Player
+from tests.support.playing import Player
 
 _TOURS, _LEAVES = 200, 1 / 150  # a visitor's chance of walking off in each second
 

@@ -23,7 +23,7 @@ from perception.vision.segmentation.objects_in_clusters import divided
 from perception.vision.segmentation.tabletop import Tabletop
 from sim.scene.description import Scene
 from sim.scene.random_scenes import COLOURS, pick, places, sample
-from tests.playing import Player, of
+from tests.support.playing import Player, of
 
 _EPISODES = int(os.environ.get("EPISODES", 200))
 _LOOSE = ("box", "ball", "can", "cup", "bottle", "duck", "teddy")

@@ -19,8 +19,8 @@ from hardware.devices.audio import SPEECH_RATE
 from hardware.drivers.sound.piper import Voice
 from sim.people.crowds import Crowd
 from sim.people.speaker import VOICE
-from tests.playing import HEEDFUL, Live, prop
-from tests.talks import sentences
+from tests.support.playing import HEEDFUL, Live, prop
+from tests.support.talks import sentences
 
 _ONE_SIZE = ("--help", "tree", "calibrate", "models", "doctor", "demo", "starter starter.json")
 _QUIET = ("--set", "sound.microphone=null", "--set", "sound.speaker=null")

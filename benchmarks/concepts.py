@@ -21,7 +21,7 @@ from learning.concepts.terms import term_of
 from learning.language.resources import words_of
 from perception.speech.pipeline import Utterance
 from sim.physics.acoustics import across, crowd
-from tests.talks import KEYWORDS, SENTENCES, SMALL_TALK, conversation, sentences
+from tests.support.talks import KEYWORDS, SENTENCES, SMALL_TALK, conversation, sentences
 
 CONCEPTS = tuple(Concept(name=name, keywords=tuple(words)) for name, words in KEYWORDS.items())
 _NOISE, _REVERBERATION = 0.2, 0.6

@@ -16,7 +16,7 @@ from learning.language.resources import words_of
 from perception.speech.whisper_conversion import convert
 from sim.people.speaker import Person
 from sim.scene.random_scenes import scene_of, tableful
-from tests.playing import HEEDFUL, Player
+from tests.support.playing import HEEDFUL, Player
 
 
 def _decide(person: Player, audio: Audio) -> None:

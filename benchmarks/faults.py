@@ -5,8 +5,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tests.rig.faults import KINDS, Trials
-from tests.rig.lab import Lab
+from tests.support.rig.faults import KINDS, Trials
+from tests.support.rig.lab import Lab
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from app.config.load import load_config
 from app.config.options import Setup
 from app.wiring.open_robot import open_robot
 from hardware.runtime.clock import SteppedClock
-from tests.playing import Player
+from tests.support.playing import Player
 
 
 def seconds(work: Callable[..., object], *arguments: Any) -> float:

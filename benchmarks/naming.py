@@ -12,7 +12,7 @@ from hardware.devices.audio import Sound
 from hardware.drivers.sound.piper import Voice
 from perception.speech.pipeline import Utterance
 from perception.vision.siglip import model_input
-from tests.textured import DOMINO, DUCK, FOOTBALL, mottled_ball
+from tests.support.textured import DOMINO, DUCK, FOOTBALL, mottled_ball
 
 # None of these is among the robot's everyday names, and each is said once, so none is cached.
 NEW = ["soccer ball", "bath toy", "domino tile", "leather football", "toy duckling", "game tile", "sports ball"]

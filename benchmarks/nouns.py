@@ -8,8 +8,8 @@ import numpy as np
 from behaviours.state.events import Acted, Asked
 from benchmarks.measuring import fresh_robot, seconds
 from sim.scene.random_scenes import SHAPES, places, sample
-from tests.novel_shapes import NOVEL, novel
-from tests.playing import response
+from tests.support.novel_shapes import NOVEL, novel
+from tests.support.playing import response
 
 
 def main() -> None:

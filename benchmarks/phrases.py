@@ -12,7 +12,7 @@ from learning.phrasebook.associations import Book, Name, Pattern
 from learning.phrasebook.examples import Example, Phrasebook
 from learning.phrasebook.hmm import Model
 from perception.speech.pipeline import Hearing, Utterance
-from tests.espeak import PATTERNS, name_of, say_order, speak
+from tests.support.espeak import PATTERNS, name_of, say_order, speak
 
 
 def _order(name: str, commands: Commands, rng: np.random.Generator) -> Order:

@@ -14,7 +14,7 @@ from learning.motion.fit import Demonstration
 from learning.motion.taught_verbs import TaughtVerb
 from sim.people import gestures
 from sim.scene.random_scenes import tableful
-from tests.learning.refitting import losses_by_refitting
+from tests.support.refitting import losses_by_refitting
 
 
 def main() -> None:

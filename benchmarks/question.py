@@ -11,7 +11,7 @@ from learning.grounding.knowledge import Knowledge
 from learning.grounding.word_evidence import Looks
 from learning.world.situation import Action
 from sim.scene.random_scenes import places, sample
-from tests.learning.literal_search import literal_search
+from tests.support.literal_search import literal_search
 
 
 def main() -> None:

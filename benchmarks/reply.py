@@ -17,8 +17,8 @@ from hardware.devices.audio import SPEECH_RATE, Audio
 from hardware.drivers.sound.piper import Voice
 from learning.language.resources import words_of
 from perception.speech.whisper_conversion import convert
-from tests.playing import HEEDFUL, Live, scene
-from tests.pulse import Room, room, until
+from tests.support.playing import HEEDFUL, Live, scene
+from tests.support.pulse import Room, room, until
 
 _TABLE = ("red cup", "green box", "blue bowl", "yellow duck")
 _COMMANDS = (

@@ -11,7 +11,7 @@ from app.studies.participants import Participant
 from app.studies.records import Result, Run, TrialRecord
 from app.studies.report import kept_rows, write_report
 from benchmarks.measuring import seconds
-from tests.playing import heedful
+from tests.support.playing import heedful
 
 
 def fill(home: Home, episodes: int) -> None:

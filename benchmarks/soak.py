@@ -15,8 +15,8 @@ from hardware.drivers.sound.piper import Voice
 from hardware.runtime.errors import Problem
 from sim.people.speaker import VOICE, Person
 from sim.scene.random_scenes import pick, scene_of, tableful
-from tests.playing import Player, of, prop
-from tests.talks import SENTENCES, conversation
+from tests.support.playing import Player, of, prop
+from tests.support.talks import SENTENCES, conversation
 
 _MINUTES_APART = 5
 

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from benchmarks.measuring import compare, seconds
-from tests.playing import Live
-from tests.pulse import room
+from tests.support.playing import Live
+from tests.support.pulse import room
 
 _LIBRARIES = """ctranslate2 filelock gensim hassil hmmlearn.hmm huggingface_hub jellyfish matplotlib.figure numpy onnxruntime
 open3d pgmpy.models PIL.Image piper platformdirs prompt_toolkit py_trees pyaudio pybullet pydantic serial yaml rapidfuzz rich

@@ -10,8 +10,8 @@ import numpy as np
 import psutil
 
 from hardware.drivers.sound.piper import Voice
-from tests.playing import Live
-from tests.pulse import room, until
+from tests.support.playing import Live
+from tests.support.pulse import room, until
 
 # The command itself, which also writes down the time of each tick, and of each decision and each start of the arm.
 _WATCHED = """

@@ -15,7 +15,7 @@ from hardware.drivers.sound.piper import Voice
 from hardware.runtime.clock import SteppedClock
 from learning.grounding.knowledge import Knowledge
 from perception.speech.pipeline import Hearing
-from tests.playing import Player
+from tests.support.playing import Player
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
