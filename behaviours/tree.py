@@ -20,7 +20,7 @@ from behaviours.overhearing.attend import attend
 from behaviours.skills.tour import NoticeVisitor
 from behaviours.state.blackboard import Board
 from behaviours.state.exchange import Exchange
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 class Converse(Sequence):

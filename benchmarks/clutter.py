@@ -17,7 +17,7 @@ from learning.grounding.taught_words import TaughtWord
 from learning.grounding.views import View
 from learning.grounding.vocabulary import Language
 from learning.world.situation import Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from perception.vision.segmentation.clusters import above_table, as_open3d, clusters
 from perception.vision.segmentation.objects_in_clusters import divided
 from perception.vision.segmentation.tabletop import Tabletop

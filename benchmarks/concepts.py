@@ -19,7 +19,7 @@ from learning.concepts.classifier import Topics
 from learning.concepts.concept import Concept
 from learning.concepts.terms import term_of
 from learning.language.resources import words_of
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from sim.physics.acoustics import across, crowd
 from tests.support.talks import KEYWORDS, SENTENCES, SMALL_TALK, conversation, sentences
 

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.measuring import compare, fresh_robot, seconds
 from hardware.devices.audio import Sound
 from hardware.drivers.sound.piper import Voice
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from perception.vision.siglip import model_input
 from tests.support.textured import DOMINO, DUCK, FOOTBALL, mottled_ball
 

@@ -11,7 +11,8 @@ from learning.language.config_commands import Commands, Order
 from learning.phrasebook.associations import Book, Name, Pattern
 from learning.phrasebook.examples import Example, Phrasebook
 from learning.phrasebook.hmm import Model
-from perception.speech.pipeline import Hearing, Utterance
+from perception.speech.pipeline import Hearing
+from perception.speech.utterance import Utterance
 from tests.support.espeak import PATTERNS, name_of, say_order, speak
 
 

@@ -10,9 +10,8 @@ import psutil
 
 from behaviours.state.events import Acted, Asked, Event
 from benchmarks.measuring import fresh_robot
-from hardware.control.performer import Fault
 from hardware.drivers.sound.piper import Voice
-from hardware.runtime.errors import Problem
+from hardware.runtime.errors import Fault, Problem
 from sim.people.speaker import VOICE, Person
 from sim.scene.random_scenes import pick, scene_of, tableful
 from tests.support.playing import Player, of, prop

@@ -10,16 +10,18 @@ from pydantic import ValidationError
 from hardware.runtime.errors import Problem
 from learning.concepts.concept import Concept
 from learning.decision.episodes import Episode, borne_out, tuned
+from learning.decision.settings import Confirms
 from learning.discourse import Discourse, Reversal
-from learning.grounding.knowledge import TERMS, Knowledge, Verb, Weights
+from learning.grounding.knowledge import TERMS, Knowledge, Weights
 from learning.grounding.picture_names import Naming
 from learning.grounding.taught_words import Synonym, TaughtWord
 from learning.grounding.vocabulary import Language
 from learning.language.wordnet import WordNet
 from learning.motion.taught_verbs import TaughtVerb
+from learning.motion.verb import Verb
 from learning.phrasebook.associations import Book
 from learning.phrasebook.examples import Example, Phrasebook
-from learning.settings import Confirms, MindSettings
+from learning.settings import MindSettings
 from learning.store.database import Memory
 from learning.store.schema import Lesson
 from learning.templates.matcher import Sentences

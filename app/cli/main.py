@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 import signal
 import sys
 import warnings
@@ -19,11 +18,11 @@ from app.cli import setup as setting_up
 from app.cli import study as studying
 from app.cli import teach as teaching
 from app.cli.common import Options
+from app.config.remedies import explained
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for group in (running, teaching, listening, remembering, studying, setting_up):
     cli.add_typer(group.cli)
-_SYSTEM_PACKAGES = "libgl1 libegl1 libusb-1.0-0 libgomp1 libx11-6 libportaudio2 wordnet-base"
 
 
 class Unrepeated(logging.Filter):
@@ -58,20 +57,6 @@ def common(
     logging.getLogger().handlers[0].addFilter(Unrepeated())
     logging.getLogger("hardware").setLevel(logging.DEBUG if debug else logging.WARNING)
     context.obj = Options(home or platformdirs.user_data_path("heedful"), config, assignments or [], seed)
-
-
-def explained(error: Exception) -> str | None:
-    """The message for a failure that a user can remedy."""
-    from hardware.control.performer import Failure
-    from hardware.runtime.errors import Problem
-
-    if isinstance(error, Problem | Failure):
-        return str(error)
-    if library := re.search(r"(lib[\w.+-]+\.so[\d.]*): cannot open shared object", str(error)):
-        return f"the system library {library[1]} is missing. Run: sudo apt-get install {_SYSTEM_PACKAGES}"
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename or 'writing failed'}: {error.strerror}"
-    return None
 
 
 def unwind(number: int, _frame: object) -> None:

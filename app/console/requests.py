@@ -15,7 +15,7 @@ from hardware.body.settings import Channel
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem, explain
 from learning.store.database import KINDS
-from perception.speech.pipeline import LONGEST_TEXT
+from perception.speech.utterance import LONGEST_TEXT
 from sim.people.demonstrator import Showing
 from sim.scene.description import Prop, Scene, Shape
 from sim.scene.random_scenes import USUAL_SIZES

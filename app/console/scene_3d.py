@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from app.wiring.robot import Robot
 from hardware.body.convex_hulls import hull
-from hardware.control.performer import Fault
+from hardware.runtime.errors import Fault
 from sim.physics.rendering import furniture
 from sim.physics.surfaces import Drawn, Placed, Surface
 from sim.scene.scans import Scan

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from app.studies.controls import Controls
 from hardware.runtime.errors import Problem, explain
-from perception.speech.pipeline import LONGEST_TEXT
+from perception.speech.utterance import LONGEST_TEXT
 from sim.people.demonstrator import Showing
 from sim.scene.description import Prop, Scene
 

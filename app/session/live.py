@@ -27,7 +27,8 @@ from hardware.drivers.sound.microphone import Microphone
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Problem
 from learning.language.short_replies import says_stop
-from perception.speech.pipeline import Hearing, Utterance
+from perception.speech.pipeline import Hearing
+from perception.speech.utterance import Utterance
 
 T = TypeVar("T")
 

@@ -18,7 +18,7 @@ from behaviours.state.events import Error, Event
 from hardware.devices.audio import Sound, read_audio
 from hardware.runtime.clock import SteppedClock, WallClock
 from hardware.runtime.errors import Problem
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 @dataclass(frozen=True)

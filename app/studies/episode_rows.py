@@ -16,7 +16,7 @@ from learning.grounding.knowledge import FIVE_TERMS
 from learning.grounding.vocabulary import Language
 from learning.mind import Mind
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 def same(action: Action | None, meant: Action) -> bool:

@@ -20,7 +20,7 @@ from hardware.runtime.errors import Problem
 from learning.decision.policy import Override
 from learning.grounding.descriptions import Describer
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 How = Literal["act", "ask", "refuse"]
 _ERASABLE_TRIALS = 30

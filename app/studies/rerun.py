@@ -24,7 +24,8 @@ from learning.grounding.descriptions import Describer
 from learning.mind import Mind
 from learning.store.database import Memory
 from learning.user_goals.evidence import HINT
-from perception.speech.pipeline import Hearing, Utterance
+from perception.speech.pipeline import Hearing
+from perception.speech.utterance import Utterance
 
 _LARGEST = 200_000_000
 

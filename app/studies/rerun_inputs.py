@@ -13,8 +13,9 @@ from learning.language.wake_word import without_call
 from learning.mind import Mind
 from learning.store.schema import Numbers, Stored
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Hearing, Utterance
+from perception.speech.pipeline import Hearing
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 from perception.vision.description import Description
 from perception.vision.objects import Thing
 from perception.vision.segmentation.clusters import Cloud

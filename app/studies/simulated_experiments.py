@@ -23,7 +23,7 @@ from learning.grounding.descriptions import Describer
 from learning.mind import Mind
 from learning.store.database import Memory
 from learning.world.situation import Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from sim.people.speaker import Intent, Person
 from sim.scene.description import Prop
 from sim.scene.random_scenes import pick, tableful

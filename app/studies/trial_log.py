@@ -10,7 +10,7 @@ from app.studies.rerun_inputs import Collector
 from behaviours.state.events import Acted, Asked, Commanded
 from behaviours.state.exchange import Exchange
 from learning.world.situation import Action
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _ORDERS = ("own phrase", "sentence", "preset command")
 

@@ -14,12 +14,13 @@ from learning.decision.episodes import bigrams
 from learning.grounding.action_scores import Scorer, margin, parse
 from learning.grounding.appearance_words import Kind, Lexicon
 from learning.grounding.confidence import Confidence
-from learning.grounding.knowledge import Knowledge, Verb, Weights, relation_features
+from learning.grounding.knowledge import Knowledge, Weights, relation_features
 from learning.grounding.vocabulary import Language
 from learning.motion.fit import Demonstration, learn_motion
+from learning.motion.verb import Verb
 from learning.world.gaussian import Gaussian
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import ranked
+from perception.speech.utterance import Utterance
 from sim.people import gestures
 from sim.people.speaker import Person
 from sim.scene import random_scenes as samples

@@ -1,6 +1,5 @@
 """`heedful calibrate`, and the file that it leaves in the home. It moves no real actuator."""
 
-import hashlib
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -9,32 +8,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.config.documents import read_as, write_whole
+from app.config.calibration import rig_of
+from app.config.documents import write_whole
 from app.config.load import Config
 from app.config.options import Setup
-from hardware.control.performer import Fault
 from hardware.devices.camera import Camera, Frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import WallClock
-from hardware.runtime.errors import Problem
+from hardware.runtime.errors import Fault, Problem
 from hardware.safety.stop_latch import Latch
 from perception.vision.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
 
 _STILL = 0.002
 _GUIDE = """Fix the ball in the hand. With the arm's own pendant, jog it to {} or more poses in the camera's view: spread
 over the table, at two heights, and tilted by 20 degrees or more to several sides."""
-
-
-def rig_of(config: Config) -> str:
-    """Changes with whatever would make a calibration wrong, as far as the config can tell."""
-    chain, camera = config.anatomy().chain, config.camera
-    shape = (chain.frames(np.ones(len(chain.names))).round(4) + 0.0).tolist()
-    return hashlib.sha256(repr((config.real, shape, camera.driver, camera.serial)).encode()).hexdigest()[:16]
-
-
-def calibration_of(setup: Setup) -> Calibration | None:
-    found = read_as(Calibration, setup.home.calibration) if setup.home.calibration.exists() else None
-    return found if found and found.rig == rig_of(setup.config) else None
 
 
 def measure(config: Config, poses: Iterable[None], joints: Callable[[], Array], camera: Camera) -> Calibration:

@@ -11,7 +11,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.cli.main import explained
+from app.config.remedies import explained
 from hardware.runtime.errors import Problem
 
 if TYPE_CHECKING:

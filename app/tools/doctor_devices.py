@@ -7,14 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from app.config.calibration import calibration_of
 from app.config.options import Setup
-from app.tools.calibrate import calibration_of
 from app.wiring.real_devices import UNCALIBRATED, Wiring
-from hardware.control.performer import Fault
 from hardware.drivers.barrett_serial import SerialHand
 from hardware.drivers.ros.mobile_base import RosBase, RosLaser
 from hardware.runtime.clock import WallClock
-from hardware.runtime.errors import Problem
+from hardware.runtime.errors import Fault, Problem
 from hardware.safety.stop_latch import Latch
 from perception.vision.segmentation.tabletop import CannotSee, table_plane
 

@@ -17,7 +17,7 @@ from learning.grounding.descriptions import Describer
 from learning.language.tagger import Role
 from learning.mind import Mind
 from learning.world.situation import Situation
-from perception.speech.pipeline import LONGEST_TEXT, Utterance
+from perception.speech.utterance import LONGEST_TEXT, Utterance
 from perception.vision.objects import Thing
 from perception.vision.segmentation.tabletop import CannotSee
 from perception.vision.uncalibrated_frames import read_cloud, things_in

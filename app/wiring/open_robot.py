@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from py_trees.common import Status
 
+from app.config.calibration import calibration_of
 from app.config.load import Config
 from app.config.options import Setup
 from app.wiring.devices import Devices
@@ -22,7 +23,7 @@ from hardware.body.collision import Workspace
 from hardware.control.manipulator import Manipulator
 from hardware.control.navigation import Navigator
 from hardware.control.performer import Armless, Performer
-from hardware.drivers.sound.piper import SilentSpeaker, Speaker
+from hardware.devices.audio import SilentSpeaker, Speaker
 from hardware.runtime.clock import Clock, SteppedClock
 from hardware.runtime.jobs import Worker
 from hardware.safety.stop_latch import Latch
@@ -35,7 +36,6 @@ from sim.devices.dry_run import DryPerformer
 
 def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:
     """A real robot works only on the part of the table that its calibration has seen."""
-    from app.tools.calibrate import calibration_of
     from app.wiring.real_devices import Wiring
 
     calibration, config = calibration_of(setup), setup.config

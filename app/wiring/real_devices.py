@@ -12,7 +12,6 @@ from app.config.load import Config
 from app.wiring.devices import Devices
 from behaviours.state.events import Commanded, Concept, Event, Notice
 from hardware.body.arm_model import Anatomy
-from hardware.control.performer import Failure, Fault
 from hardware.devices.arm import Arm, Hand
 from hardware.devices.camera import Camera, Frame
 from hardware.drivers.barrett_serial import SerialHand
@@ -24,6 +23,7 @@ from hardware.drivers.ros.mobile_base import RosBase, RosLaser, on_touch
 from hardware.drivers.ros.motors import JointStates, NoHead, RosArm, RosGripper, RosHead
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Failure, Fault
 from hardware.safety.stop_latch import Latch
 from learning.language.config_commands import Order
 from perception.vision.calibration import Calibration

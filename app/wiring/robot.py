@@ -18,7 +18,7 @@ from learning.dialogues.fixed_requests import OBJECTION, privacy_wish
 from learning.dialogues.tour import Tour
 from learning.language.short_replies import says_stop
 from learning.world.situation import Situation
-from perception.speech.pipeline import LONGEST_TEXT, Utterance
+from perception.speech.utterance import LONGEST_TEXT, Utterance
 from sim.scene.description import Scene
 
 log = logging.getLogger(__name__)

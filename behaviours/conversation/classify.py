@@ -6,9 +6,9 @@ from py_trees.decorators import FailureIsSuccess
 from behaviours.nodes.leaves import Job, steps
 from behaviours.nodes.sense import Look
 from behaviours.state.blackboard import Board
-from hardware.control.performer import Failure
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
-from learning.decision.deeds import Meaning
+from learning.dialogues.meaning import Meaning
 from learning.dialogues.router import TABLE_COMMAND, meaning_of
 from learning.world.situation import Situation
 

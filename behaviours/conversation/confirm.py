@@ -8,7 +8,7 @@ from behaviours.nodes.leaves import Job, Leaf, Loop, Step, either, steps
 from behaviours.state.blackboard import Board
 from behaviours.state.events import Asked, SeenAction
 from behaviours.state.exchange import Turn
-from hardware.control.performer import Failure
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Act, Decision, Outcome, Question, Refusal
 from learning.dialogues.judge_answer import YES_OR_NO, Ruling, rule

@@ -9,7 +9,7 @@ from py_trees.common import Status
 from behaviours.nodes.leaves import Job, Step, steps
 from behaviours.skills.manipulate import plan_for, worded
 from behaviours.state.blackboard import OK, Board, Early
-from hardware.control.performer import Failure
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Act, Question
 from learning.dialogues.router import TABLE_COMMAND, meaning_of

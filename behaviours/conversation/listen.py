@@ -13,7 +13,7 @@ from learning.dialogues.own_signals import in_english
 from learning.language.short_replies import says_stop
 from learning.language.wake_word import checked_call, holds_wake_word, without_call
 from learning.user_goals.evidence import HINT
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _WORDS_OF_A_CALL = 3  # a quick reading with more, and no wake word, is other people's talk
 

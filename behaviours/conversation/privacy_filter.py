@@ -23,7 +23,7 @@ from hardware.runtime.jobs import Handle
 from learning.dialogues.router import TABLE_COMMAND
 from learning.dialogues.writable_words import is_answer, may_be_written, quotable
 from learning.language.resources import words_of
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 def _understood(exchange: Exchange) -> bool:

@@ -10,8 +10,7 @@ from py_trees.composites import Selector, Sequence
 from py_trees.decorators import Decorator
 
 from behaviours.state.blackboard import Board
-from hardware.control.performer import Failure
-from hardware.runtime.errors import Problem
+from hardware.runtime.errors import Failure, Problem
 from hardware.runtime.jobs import Handle
 
 T = TypeVar("T")

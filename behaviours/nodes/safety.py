@@ -9,10 +9,10 @@ from py_trees.common import Status
 from behaviours.nodes.leaves import Job, Leaf, Step, steps
 from behaviours.state.blackboard import Board
 from behaviours.state.events import Stopped
-from hardware.control.performer import Fault
 from hardware.devices.camera import PATIENCE
+from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, Routine
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from perception.vision.intrusion import Lookout
 
 _LOOK_EVERY = 0.2

@@ -6,7 +6,7 @@ from py_trees.common import Status
 from behaviours.nodes.leaves import Job, Leaf, Step, steps
 from behaviours.state.blackboard import Board
 from behaviours.state.events import Error
-from hardware.control.performer import Failure
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
 from learning.grounding.word_evidence import Looks
 from learning.world.situation import Situation

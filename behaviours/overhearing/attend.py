@@ -15,8 +15,8 @@ from hardware.runtime.native_libraries import give_back_memory
 from learning.concepts import concept as concepts
 from learning.concepts.attention import Ended
 from learning.concepts.kept_conversations import conversation_item
-from learning.decision.deeds import Meaning
 from learning.dialogues.concepts import offer, react
+from learning.dialogues.meaning import Meaning
 from learning.mind import Mind
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ import numpy as np
 from behaviours.nodes.leaves import Job
 from behaviours.state.blackboard import Board
 from hardware.control.navigation import DOCK, Navigator
-from hardware.control.performer import Failure
 from hardware.runtime.arrays import Array, turning
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle, Routine
 from learning.decision.deeds import Drive, Outcome
 from learning.dialogues.concepts import NO_BASE

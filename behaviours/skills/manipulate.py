@@ -11,8 +11,8 @@ from behaviours.nodes.sense import Look
 from behaviours.skills.drive import Dock
 from behaviours.state.blackboard import OK, Board, Parts
 from behaviours.state.events import Acted, SeenAction
-from hardware.control.performer import Failure, Slipped
 from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Failure, Slipped
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Act, Outcome, Park
 from learning.motion.placement import achieved, task_for

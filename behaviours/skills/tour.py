@@ -11,7 +11,8 @@ from behaviours.state.blackboard import Board
 from behaviours.state.events import Presenting
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, Routine
-from learning.decision.deeds import Meaning, Outcome, Present
+from learning.decision.deeds import Outcome, Present
+from learning.dialogues.meaning import Meaning
 from learning.dialogues.tour import guide
 from perception.people.leg_detector import TALKING_RANGE, people
 

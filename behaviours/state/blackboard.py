@@ -13,26 +13,28 @@ from behaviours.state.events import Event, Listener, Refused, Said
 from behaviours.state.exchange import Exchange
 from hardware.body.settings import Table
 from hardware.control.navigation import Navigator
-from hardware.control.performer import Failure, Performer
-from hardware.devices.audio import Sound
+from hardware.control.performer import Performer
+from hardware.devices.audio import Sound, Speaker
 from hardware.devices.camera import Camera
 from hardware.devices.head import Head
 from hardware.devices.mobile_base import Laser
-from hardware.drivers.sound.piper import Speaker
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle, Worker
 from hardware.safety.stop_latch import Latch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.settings import ConceptSettings
-from learning.decision.deeds import Act, Drive, Meaning, Park, Question, Weighing
+from learning.decision.deeds import Act, Drive, Park, Question, Weighing
+from learning.dialogues.meaning import Meaning
 from learning.dialogues.tour import Tour
 from learning.grounding.vocabulary import Language
 from learning.language.config_commands import Order
 from learning.mind import Mind
 from learning.world.situation import Situation
-from perception.speech.pipeline import Hearing, Utterance
+from perception.speech.pipeline import Hearing
+from perception.speech.utterance import Utterance
 from perception.vision.tracker import Tracker
 
 MOST_WAITING, OK = 20, "OK."

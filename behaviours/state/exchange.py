@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from behaviours.state.events import Event
 from hardware.devices.mobile_base import Scan
 from hardware.runtime.arrays import Array
-from learning.decision.deeds import Decision, Dialogue, Meaning, Outcome, Question, Weighing
+from learning.decision.deeds import Decision, Dialogue, Outcome, Question, Weighing
+from learning.dialogues.meaning import Meaning
 from learning.grounding.vocabulary import Language
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 @dataclass

@@ -9,9 +9,9 @@ import numpy as np
 from hardware.body.collision import COLLISION, Workspace
 from hardware.body.height_map import Relief
 from hardware.body.time_scaling import timed
-from hardware.control.performer import Failure
 from hardware.devices.arm import Trajectory
 from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Failure
 
 _HEADROOM = 0.055
 _SPACING = np.array([0.01, 0.01, 0.01, 0.08])

@@ -7,14 +7,16 @@ import numpy as np
 
 from hardware.body.collision import Workspace
 from hardware.body.height_map import Relief
+from hardware.body.task import Task
 from hardware.body.time_scaling import remainder
 from hardware.control.arm_paths import Sweep, Sweeper
 from hardware.control.grasps import carried
-from hardware.control.performer import Failure, Slipped, Task, Underway
+from hardware.control.performer import Underway
 from hardware.control.pick_and_place import Cargo, Plan, Planner, Squeeze, Step
 from hardware.devices.arm import Arm, Hand
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Failure, Slipped
 from hardware.runtime.jobs import Handle, Routine
 from hardware.safety.guard import Guard, Steps
 from hardware.safety.stop_latch import Latch

@@ -8,10 +8,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from hardware.body.settings import BaseSettings, Table
-from hardware.control.performer import Failure
 from hardware.devices.mobile_base import RADIUS, Base, Laser, Scan
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle, Worker
 from hardware.safety.stop_latch import Latch
 

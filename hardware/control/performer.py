@@ -7,36 +7,12 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from hardware.body.height_map import Relief
+from hardware.body.task import Task
 from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle, finished
 
 PlanT = TypeVar("PlanT")
-
-
-class Failure(Exception):
-    """Why an object cannot be moved, or was not. The message is said aloud, with `{it}` for the object."""
-
-
-class Fault(Failure):
-    """A device has failed. `reason` is a clause, such as "the camera shows nothing"."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"I cannot do that, because {reason}.")
-        self.reason = reason
-
-
-class Slipped(Failure):
-    """The fingers closed on nothing, and the arm has gone back. Another try may work."""
-
-
-@dataclass(frozen=True, eq=False)
-class Task:
-    """`paths` are the ways that would do, best first. Each is (n, 4): the load's centre, and how far it has turned."""
-
-    load: Relief
-    paths: tuple[Array, ...]
-    obstacles: tuple[Relief, ...]
-    ends_held: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,11 @@ import numpy as np
 
 from hardware.body import collision
 from hardware.body.height_map import Relief
+from hardware.body.task import Task
 from hardware.control.arm_paths import Blocked, OutOfReach, Sweep, Sweeper, line, raised
 from hardware.control.grasps import Grasp, carried, grasps
-from hardware.control.performer import Failure, Task
 from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Failure
 
 _LIFTS = (0.012, 0.04, 0.08, 0.14, 0.22)  # tried in turn until the load and the fingers clear everything
 _DROPS = (0.002, 0.01, 0.018, 0.026, 0.034, 0.042, 0.05)  # how high a load may be let go, if the fingers fit no lower

@@ -3,6 +3,7 @@
 import io
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import soundfile
@@ -10,6 +11,7 @@ import soxr
 
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
+from hardware.runtime.jobs import Handle, finished
 
 SPEECH_RATE = 16000
 LONGEST_FILE = 3600.0
@@ -67,3 +69,19 @@ def as_flac(audio: Audio) -> bytes:
 
 def from_flac(content: bytes) -> Audio:
     return Audio(*soundfile.read(io.BytesIO(content), dtype="float32"))
+
+
+class Speaker(Protocol):
+    def say(self, text: str) -> Handle[None]:
+        """The handle is done once the last of the sound has left the loudspeaker."""
+
+    def prepare(self) -> None:
+        """A hint, from any thread, that something will soon be said."""
+
+
+class SilentSpeaker:
+    def prepare(self) -> None:
+        pass
+
+    def say(self, text: str) -> Handle[None]:
+        return finished(None)

@@ -11,7 +11,7 @@ import serial
 
 from hardware.body import barrett_hand as barrett
 from hardware.body.settings import HandSettings
-from hardware.control.performer import Fault
+from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, Worker, resolve
 
 COUNTS_A_RADIAN = 17800 / barrett.INNER_LIMIT

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from hardware.control.performer import Fault
 from hardware.devices.camera import GLIMPSE, NO_PICTURE, PATIENCE, Frame, Lens
 from hardware.runtime.arrays import Array
-from hardware.runtime.errors import Problem
+from hardware.runtime.errors import Fault, Problem
 
 _SIZE, _RATE = (640, 480), 30
 _WARMING = 5.0  # seconds for the first picture

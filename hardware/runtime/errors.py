@@ -1,4 +1,4 @@
-"""Failures that a user can remedy."""
+"""Failures that a user can remedy, and failures that the robot explains aloud."""
 
 from pydantic import ValidationError
 
@@ -15,3 +15,19 @@ def explain(error: ValidationError, source: str) -> Problem:
         reason = "unknown key; check its spelling" if fault["type"] == "extra_forbidden" else fault["msg"]
         faults.append(f"{key}: {reason}" if key else reason)
     return Problem(f"{source}: {'; '.join(faults)}".replace("Value error, ", ""))
+
+
+class Failure(Exception):
+    """Why an object cannot be moved, or was not. The message is said aloud, with `{it}` for the object."""
+
+
+class Fault(Failure):
+    """A device has failed. `reason` is a clause, such as "the camera shows nothing"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"I cannot do that, because {reason}.")
+        self.reason = reason
+
+
+class Slipped(Failure):
+    """The fingers closed on nothing, and the arm has gone back. Another try may work."""

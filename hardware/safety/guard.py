@@ -10,9 +10,9 @@ import numpy as np
 from hardware.body.collision import Workspace
 from hardware.body.height_map import Relief
 from hardware.body.time_scaling import overspeed
-from hardware.control.performer import Failure, Fault
 from hardware.devices.arm import JOINT_TOLERANCE, Arm, Hand, Trajectory
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Failure, Fault
 from hardware.runtime.jobs import Handle
 from hardware.safety.stop_latch import Latch
 

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from hardware.control.performer import Failure
+from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
 
 NOT_ENABLED = "My motors are off. The operator must enable them first."

@@ -9,7 +9,7 @@ from learning.concepts.concept import Concept, Gist
 from learning.concepts.sentence_filter import sift
 from learning.language.resources import words_of
 from learning.language.short_replies import shares
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 if TYPE_CHECKING:
     from learning.concepts.classifier import Text, Topics

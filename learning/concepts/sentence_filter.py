@@ -9,7 +9,7 @@ import numpy as np
 from learning.concepts.concept import Concept
 from learning.concepts.sensitivity import Risk, Sensitivity
 from learning.concepts.spans import LONGEST_SENTENCE, sentences_of
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _PIECE = 10  # words; the fewest in a piece of speech that has no punctuation
 _UNREAD = "..."  # stands for an utterance that was not wholly transcribed, and so may hold anything

@@ -13,7 +13,7 @@ from learning.language.parser import Reading
 from learning.language.request_filter import NOT_ONE
 from learning.language.short_replies import Reply, split_reply, verdict
 from learning.language.tagger import Role, Token
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _FARTHER_BACK = 3.0
 _RETRACTION = re.compile(r"(?<=\w)\W+(?:(?:no|wait|sorry|actually|i meant?)\W+)+(?=\w)", re.IGNORECASE)

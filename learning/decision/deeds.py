@@ -5,17 +5,14 @@ The tree's Confirm subtree asks each question, and its Execute subtree carries o
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from learning.grounding.action_scores import Candidate
 from learning.language.config_commands import Order
 from learning.language.short_replies import Reply, verdict
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from perception.vision.demonstrations import Tracks
-
-if TYPE_CHECKING:
-    from learning.mind import Mind
 
 T = TypeVar("T")
 OPEN_QUESTIONS = ("name", "keywords", "phrase")  # kinds that any words answer
@@ -136,15 +133,6 @@ class Outcome:
 Talk = Generator[Decision, Outcome, T]
 Dialogue = Talk[None]
 NEVER_MIND = Refusal("All right, never mind.")
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """Something that may be wanted, and how to begin the dialogue about it."""
-
-    kind: str
-    probability: float
-    begin: Callable[["Mind", Situation], Dialogue]
 
 
 def agrees(text: str, about: int | None = None, kind: str = "confirm", confidence: float = 1.0) -> Talk[bool]:

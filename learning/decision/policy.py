@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from learning.decision.deeds import NEVER_MIND, Act, Question, Refusal, Slot, Weighing
+from learning.decision.settings import Confirms, DialogueSettings
 from learning.grounding.action_scores import Candidate, Parse, Scorer, margin
 from learning.grounding.descriptions import Describer
 from learning.language.resources import listing
-from learning.settings import Confirms, DialogueSettings
 from learning.world.situation import Action
 
 SLOTS: tuple[Slot, ...] = ("object", "landmark")

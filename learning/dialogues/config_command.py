@@ -7,7 +7,7 @@ from learning.language.config_commands import Order, plain
 from learning.language.noun_phrases import Phrase
 from learning.mind import Mind
 from learning.world.situation import Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _IN_VIEW = 0.5  # how well a thing must fit its name
 

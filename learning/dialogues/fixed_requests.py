@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from learning.decision.clarification import description
-from learning.decision.deeds import Dialogue, Meaning, Refusal
+from learning.decision.deeds import Dialogue, Refusal
 from learning.dialogues.concepts import from_keywords, label
+from learning.dialogues.meaning import Meaning
 from learning.dialogues.own_phrases import feedback, lesson
 from learning.dialogues.practice import practise
 from learning.dialogues.table_command import park
@@ -15,7 +16,7 @@ from learning.dialogues.teach_by_showing import NameGiven, show_verb, show_word
 from learning.dialogues.unlearning import forget_word, take_back
 from learning.grounding.vocabulary import Language
 from learning.language.short_replies import Reply, is_objection, is_praise, plainly, split_reply
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 OBJECTION = "that was wrong"
 _PRACTISE = re.compile(r"(let us |i want to |time to |start )?(practi[sc]e|practi[sc]ing|train)( together| with me)?")

@@ -9,7 +9,7 @@ from learning.language.parser import Reading
 from learning.language.short_replies import Reply, is_objection, shares, split_reply
 from learning.language.tagger import Role
 from learning.mind import Mind
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _LIKELY = 0.05  # the share of a hypothesis that is enough to hold the arm
 _OUTCRY = 2  # words

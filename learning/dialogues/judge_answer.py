@@ -8,7 +8,7 @@ from learning.language.short_replies import Reply, split_reply
 from learning.mind import Mind
 from learning.user_goals.evidence import Evidence, Goal, observe
 from learning.user_goals.network import Judgement
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 YES_OR_NO = ("confirm", "offer")
 

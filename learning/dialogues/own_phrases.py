@@ -12,7 +12,7 @@ from learning.phrasebook.associations import Book
 from learning.phrasebook.examples import LONGEST_PHRASE
 from learning.phrasebook.training import Silent
 from learning.world.situation import Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _LEARNED, _MOST_TRIES = 0.75, 6  # three examples that agree reach this strength
 _SIGNALS = {"YES": "say yes", "NO": "say no", "STOP": "tell me to stop", "WAKE": "call me"}

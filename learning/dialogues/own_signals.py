@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from learning.mind import Mind
 from learning.phrasebook.recogniser import SIGNALS
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 
 _SURE = {"YES": 0.9, "NO": 0.5, "STOP": 0.3, "WAKE": 0.7}  # by what a mistake would cost
 

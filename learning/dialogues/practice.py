@@ -9,7 +9,7 @@ from learning.grounding.descriptions import Describer
 from learning.mind import Mind
 from learning.motion.taught_verbs import MotionRecogniser, Unusable, demonstration_in
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 def practise(mind: Mind, situation: Situation) -> Dialogue:

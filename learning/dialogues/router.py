@@ -3,8 +3,9 @@
 from functools import partial
 
 from learning.decision.clarification import description, unprefaced
-from learning.decision.deeds import OPEN_QUESTIONS, Meaning, Question
+from learning.decision.deeds import OPEN_QUESTIONS, Question
 from learning.dialogues.fixed_requests import request_in
+from learning.dialogues.meaning import Meaning
 from learning.dialogues.own_phrases import own_command
 from learning.dialogues.table_command import command, correct
 from learning.grounding.action_scores import Scorer, is_command, margin, parse
@@ -15,7 +16,7 @@ from learning.language.tagger import Role
 from learning.mind import Mind
 from learning.templates.matcher import match_sentences
 from learning.world.situation import Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 TABLE_COMMAND = "table command"
 _WORTH_ASKING, _IN_DOUBT = 0.3, 0.9

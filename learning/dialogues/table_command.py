@@ -20,7 +20,7 @@ from learning.language.resources import listing
 from learning.mind import Mind
 from learning.store.schema import Lesson
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _NEAR_ENOUGH = 0.15
 

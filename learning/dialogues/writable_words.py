@@ -8,7 +8,7 @@ from learning.grounding.action_scores import is_command, parse
 from learning.language.short_replies import split_reply
 from learning.language.tagger import Role
 from learning.mind import Mind
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 
 def is_answer(utterance: Utterance, question: Question, mind: Mind) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from hardware.runtime.arrays import Array
 from learning.grounding.homophones import may_be_misheard
-from learning.grounding.knowledge import Verb, relation_features
+from learning.grounding.knowledge import relation_features
 from learning.grounding.referents import refer
 from learning.grounding.spatial_relations import heading
 from learning.grounding.vocabulary import Language
@@ -18,9 +18,10 @@ from learning.language.clauses import SEVERAL_STEPS
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Reading
 from learning.language.request_filter import NoCommand
+from learning.motion.verb import Verb
 from learning.world.situation import Action, Situation
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 
 _GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
 _MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0

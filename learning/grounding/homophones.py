@@ -7,8 +7,8 @@ from functools import lru_cache
 from learning.grounding.vocabulary import Language
 from learning.language.parser import Reading
 from learning.language.resources import words_of
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Encoding, Hypothesis
+from perception.speech.utterance import Utterance
 
 _AS_GOOD = 4.0  # in log probability. The recogniser's own leaning to one of two such words is about this large
 

@@ -8,9 +8,8 @@ import numpy as np
 from hardware.runtime.arrays import Array
 from learning.grounding.appearance_words import Lexicon
 from learning.grounding.confidence import Confidence
-from learning.motion.trajectory_hmm import Motion
+from learning.motion.verb import Verb
 from learning.store.schema import Stored
-from learning.world.gaussian import Gaussian
 from perception.vision.features import CREST, dimensions
 
 
@@ -18,14 +17,6 @@ def relation_features(things: Array, landmarks: Array) -> Array:
     """What matters of a pair: whether the landmark has a wide top, and which of the two is wider."""
     wider = dimensions(landmarks)[..., 0] - dimensions(things)[..., 0]
     return np.stack(np.broadcast_arrays(landmarks[..., CREST], wider), -1)
-
-
-class Verb(Stored):
-    """`relation` is what its objects and landmarks are usually like, where that was seen."""
-
-    name: str
-    motion: Motion
-    relation: Gaussian | None = None
 
 
 class Weights(Stored):

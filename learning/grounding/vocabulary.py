@@ -10,7 +10,7 @@ import numpy as np
 
 from learning.grounding.appearance_words import Kind
 from learning.grounding.complements import gathered
-from learning.grounding.knowledge import Knowledge, Verb
+from learning.grounding.knowledge import Knowledge
 from learning.grounding.picture_names import Naming
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Grammar, Reading
@@ -19,6 +19,7 @@ from learning.language.resources import VerbWords, Wording, english, words_of
 from learning.language.tagger import Role, Tagger, Token
 from learning.language.word_similarity import Neighbours, sounds_alike
 from learning.language.wordnet import WordNet
+from learning.motion.verb import Verb
 
 _MISHEARD = 0.02  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
 _UNSEEN = 0.3  # the count that a pair of symbols has before it is ever heard

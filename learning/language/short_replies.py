@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from learning.language.resources import english, words_of
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 
 _COURTESY = re.compile(
     r"^(?:(?:please|now|ok|okay|look|no|and|so|hey|could you|can you) )*|(?: (?:please|now|thanks|too|also))*$"

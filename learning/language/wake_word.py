@@ -8,7 +8,7 @@ from functools import cache
 
 from learning.language.short_replies import Reply, shares, split_reply
 from learning.language.tagger import Role, Tagger
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 _CALLED = 0.3  # the share of the hypotheses that must hold the wake word
 _SURELY_CALLED = 0.6

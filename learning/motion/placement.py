@@ -6,8 +6,9 @@ import numpy as np
 
 from hardware.body.height_map import Relief, columns_of
 from hardware.body.settings import Table
-from hardware.control.performer import Failure, Task
+from hardware.body.task import Task
 from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Failure
 from learning.motion.trajectory_hmm import Ending, Motion
 from learning.world.situation import Action, Situation
 from perception.vision.objects import Thing

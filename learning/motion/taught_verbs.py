@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from hardware.runtime.arrays import Array
-from learning.grounding.knowledge import Verb
 from learning.motion.fit import Demonstration, hmm_of, learn_motion
 from learning.motion.trajectory_hmm import Motion, observations
+from learning.motion.verb import Verb
 from learning.store.schema import Lesson
 from perception.vision.demonstrations import Tracks
 

@@ -21,8 +21,8 @@ from learning.phrasebook.projection import Projection
 from learning.phrasebook.recogniser import SIGNALS, recognise
 from learning.phrasebook.training import FITS, Silent, learn_name, learn_order, unlearn
 from learning.store.schema import Lesson
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import FRAME_SAMPLES, Encoder
+from perception.speech.utterance import Utterance
 
 LONGEST_PHRASE = 15.0
 _WAKE_WORD = 0.9  # seconds

@@ -15,8 +15,8 @@ from learning.language.resources import words_of
 from learning.language.wordnet import WordNet
 from learning.store.schema import Lesson
 from learning.templates.opposites import opposed
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 
 if TYPE_CHECKING:
     from hassil.intents import Intents

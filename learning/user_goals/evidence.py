@@ -10,8 +10,8 @@ from hardware.runtime.arrays import Array
 from learning.language.resources import words_of
 from learning.language.short_replies import Reply, split_reply
 from perception.people.leg_detector import front_features
-from perception.speech.pipeline import Utterance
 from perception.speech.snr import snr_db
+from perception.speech.utterance import Utterance
 
 HINT = "Yes. No."
 _ENOUGH = (

@@ -1,45 +1,20 @@
 """The one path from sound or typed text to scored hypotheses."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from hardware.devices.audio import Audio, Sound
 from hardware.runtime.errors import Problem
-from perception.settings import SpeechSettings
 from perception.speech.endpointer import PAUSED, PAUSING, POST_ROLL
-from perception.speech.recogniser import Encoder, Encoding, Hypothesis, Recogniser
+from perception.speech.recogniser import Encoder, Hypothesis, Recogniser
+from perception.speech.settings import SpeechSettings
 from perception.speech.stream import Stream
+from perception.speech.utterance import Utterance
 
-LONGEST_TEXT = 2000
 _LONGEST_HINTED = 15.0  # voiced seconds. A hint is short commands, and makes Whisper read long talk as one of them
 _FEWEST_LETTERS = 6.0  # for each voiced second; ordinary speech has about 13
 _WORDLESS = 2.0  # voiced seconds that may be a hum, a laugh or a drawn-out word
-
-
-@dataclass(frozen=True, repr=False)  # so that no log or traceback can quote it
-class Utterance:
-    hypotheses: tuple[Hypothesis, ...]
-    spoken: bool
-    addressed: bool = False
-    echo: bool = False
-    audio: Audio | None = None
-    encoding: Encoding | None = None
-    called: bool = False  # its sound begins with a wake word, which its text has lost
-    doubtful: bool = False  # it may be a remark about robots, so nothing is done unasked
-    overlapped: bool = False  # the robot spoke during it, and some of that may be left in it
-    waited: float = 0.0  # the pause that ended it
-    spurt: int = 0  # of a draft: the stretch of speech that it ends with
-    complete: bool = True  # False if the sound probably holds words that the text lacks
-    cut: bool = False  # it is the first, the last or any other piece of speech that ran past the length limit
-
-    @classmethod
-    def typed(cls, text: str, addressed: bool) -> "Utterance":
-        return cls((Hypothesis(text),), spoken=False, addressed=addressed)
-
-    @property
-    def text(self) -> str:
-        return self.hypotheses[0].text
 
 
 def _covers(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:

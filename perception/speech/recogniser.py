@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from hardware.devices.audio import Audio
 from hardware.runtime.arrays import Array
-from perception.settings import SpeechSettings
+from perception.speech.settings import SpeechSettings
 
 FRAME_SAMPLES = 640
 

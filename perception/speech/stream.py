@@ -7,9 +7,9 @@ import numpy as np
 
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.runtime.arrays import Array
-from perception.settings import SpeechSettings
 from perception.speech.echo_removal import without
 from perception.speech.endpointer import Endpointer, VoiceDetector
+from perception.speech.settings import SpeechSettings
 
 _RECENT, _FITTED, _AGAIN, _AHEAD = (int(seconds * SPEECH_RATE) for seconds in (1.6, 1.5, 0.25, 0.06))
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from hardware.body.height_map import Relief
-from hardware.control.performer import Armless, Task
+from hardware.body.task import Task
+from hardware.control.performer import Armless
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, finished
 from sim.physics.world import World

@@ -8,8 +8,8 @@ from functools import partial
 
 import roslibpy
 
-from hardware.control.performer import Fault
 from hardware.drivers.ros.bridge import Bridge, Message
+from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import resolve
 
 _ROS1_SUCCEEDED, _ROS2_SUCCEEDED = 3, 4  # 4 is an abort in ROS 1

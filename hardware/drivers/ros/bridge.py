@@ -6,9 +6,8 @@ from typing import Any
 
 import roslibpy
 
-from hardware.control.performer import Fault
 from hardware.drivers.ros.settings import RosSettings
-from hardware.runtime.errors import Problem
+from hardware.runtime.errors import Fault, Problem
 
 Message = dict[str, Any]
 LOST = "the link to the robot is lost"

@@ -6,11 +6,11 @@ import time
 
 import numpy as np
 
-from hardware.control.performer import Fault
 from hardware.devices.camera import GLIMPSE, NO_PICTURE, PATIENCE, Frame, Lens
 from hardware.drivers.ros.bridge import Bridge, Message
 from hardware.drivers.ros.settings import RosSettings
 from hardware.runtime.arrays import Array
+from hardware.runtime.errors import Fault
 
 _COLOURS = {"rgb8": [0, 1, 2], "rgba8": [0, 1, 2], "bgr8": [2, 1, 0], "bgra8": [2, 1, 0]}
 _DEPTHS = {"16UC1": ("u2", 0.001), "mono16": ("u2", 0.001), "32FC1": ("f4", 1.0)}

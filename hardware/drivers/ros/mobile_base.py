@@ -7,12 +7,12 @@ from concurrent.futures import Future
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.control.performer import Fault
 from hardware.devices.mobile_base import HOLD, Scan, parse_scan
 from hardware.drivers.ros.bridge import Bridge, Message
 from hardware.drivers.ros.settings import RosSettings
 from hardware.runtime.arrays import Array, turning
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, resolve
 
 

@@ -8,7 +8,6 @@ from contextlib import suppress
 import numpy as np
 
 from hardware.body.settings import HandSettings, HeadSettings
-from hardware.control.performer import Fault
 from hardware.devices.arm import JOINT_TOLERANCE, Trajectory
 from hardware.devices.head import aim
 from hardware.drivers.ros.actions import Action
@@ -16,6 +15,7 @@ from hardware.drivers.ros.bridge import LOST, Bridge, Message
 from hardware.drivers.ros.settings import RosSettings
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
+from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, finished
 
 _FOLLOW, _PATH_TOLERANCE = "FollowJointTrajectory", 0.05

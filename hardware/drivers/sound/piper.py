@@ -2,30 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
 from hardware.devices.audio import Audio
 from hardware.runtime.errors import Problem
-from hardware.runtime.jobs import Handle, finished
 from hardware.runtime.model_cache import fetch, loading
-
-
-class Speaker(Protocol):
-    def say(self, text: str) -> Handle[None]:
-        """The handle is done once the last of the sound has left the loudspeaker."""
-
-    def prepare(self) -> None:
-        """A hint, from any thread, that something will soon be said."""
-
-
-class SilentSpeaker:
-    def prepare(self) -> None:
-        pass
-
-    def say(self, text: str) -> Handle[None]:
-        return finished(None)
 
 
 def _files(name: str) -> tuple[Path, Path]:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import parse
 import pytest
 from PIL import Image
 
-from app.cli.main import explained
+from app.config.remedies import explained
 from hardware.drivers.sound.piper import Voice
 from tests.support.playing import heedful, scene
 

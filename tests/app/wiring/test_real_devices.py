@@ -14,7 +14,8 @@ from app.tools.doctor_devices import device_checks
 from behaviours.state.events import Asked, Error, Refused, Said
 from hardware.drivers.recorded_camera import write_frame
 from hardware.runtime.errors import Problem
-from learning.decision.deeds import Drive, Meaning
+from learning.decision.deeds import Drive
+from learning.dialogues.meaning import Meaning
 from sim.people.operator import jog
 from tests.support.playing import HEEDFUL, Live, heedful, of, prop, response
 from tests.support.pulse import room, until

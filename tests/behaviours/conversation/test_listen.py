@@ -8,8 +8,8 @@ from py_trees.common import Status
 from app.cli.main import Unrepeated
 from behaviours.nodes.leaves import Job
 from behaviours.state.events import Acted, Commanded, Heard
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 from tests.support.playing import of, response
 from tests.support.talks import sentences
 

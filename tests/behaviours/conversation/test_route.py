@@ -9,8 +9,8 @@ from behaviours.state.events import Acted, Asked, Heard, Said, Stopped
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from learning.language.short_replies import Reply, split_reply
 from learning.language.wake_word import checked_call, uncalled
-from perception.speech.pipeline import Utterance
 from perception.speech.recogniser import Hypothesis
+from perception.speech.utterance import Utterance
 from tests.support.playing import of, prop, response
 
 TASK = "put the cup on the box, then lift the duck"

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
+from app.config.calibration import calibration_of
 from app.config.load import load_config
-from app.tools.calibrate import calibration_of
 from app.wiring.real_devices import Wiring
 from app.wiring.sim_devices import Simulation
 from hardware.body.time_scaling import timed

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.control.performer import Fault
 from hardware.drivers.barrett_serial import read_reply
 from hardware.drivers.realsense import RealSense
 from hardware.drivers.recorded_camera import RecordedCamera, write_frame
 from hardware.drivers.ros.camera import colour_in, depth_in
+from hardware.runtime.errors import Fault
 from sim.devices.cameras import SimCamera
 
 

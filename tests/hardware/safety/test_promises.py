@@ -11,9 +11,9 @@ from hardware.body.collision import Workspace
 from hardware.body.height_map import Relief
 from hardware.body.settings import Zone
 from hardware.body.time_scaling import timed
-from hardware.control.performer import Failure, Fault
 from hardware.devices.arm import Trajectory
 from hardware.runtime.clock import SteppedClock
+from hardware.runtime.errors import Failure, Fault
 from hardware.runtime.jobs import Routine
 from hardware.safety.guard import Guard
 from hardware.safety.stop_latch import Latch

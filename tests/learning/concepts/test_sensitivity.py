@@ -21,7 +21,7 @@ from learning.language.resources import words_of
 from learning.language.wordnet import WordNet
 from learning.mind import Mind
 from learning.store.database import Memory
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 from tests.support.remarks import HARMLESS, PRIVATE
 from tests.support.talks import KEYWORDS, sentences
 

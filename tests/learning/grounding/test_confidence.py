@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
+from learning.decision.settings import Utilities
 from learning.grounding.confidence import Confidence
-from learning.settings import Utilities
 
 
 @given(st.lists(st.tuples(st.floats(-10, 30), st.booleans()), min_size=1, max_size=30))

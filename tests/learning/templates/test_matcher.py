@@ -8,7 +8,7 @@ from learning.language.config_commands import OutOfRange
 from learning.language.numbers import numbers_in, spelled
 from learning.language.wordnet import WordNet
 from learning.templates.matcher import Sentences, match_sentences
-from perception.speech.pipeline import Utterance
+from perception.speech.utterance import Utterance
 
 TEMPLATES = {
     "Lock": "lock the front door",

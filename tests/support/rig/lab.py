@@ -4,10 +4,10 @@ import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
 
+from app.config.calibration import rig_of
 from app.config.home import Home
 from app.config.load import load_config
 from app.config.options import Setup
-from app.tools.calibrate import rig_of
 from app.wiring.open_robot import open_robot
 from hardware.runtime.clock import SteppedClock
 from perception.vision.calibration import Calibration

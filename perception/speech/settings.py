@@ -1,4 +1,4 @@
-"""Settings of hearing and seeing. Their defaults and meanings are in config.yaml."""
+"""Settings of hearing. Their defaults and meanings are in config.yaml."""
 
 from typing import Annotated, Literal
 
@@ -14,8 +14,3 @@ class SpeechSettings(Checked):
     wake_word: Annotated[str, Field(min_length=2, max_length=40), Typed]
     end_silence: Annotated[float, Field(ge=0.1, le=5)]
     longest_utterance: Annotated[float, Field(ge=2, le=29)]
-
-
-class VisionSettings(Checked):
-    model: str
-    look_every: Annotated[float, Field(ge=0.5)] | None

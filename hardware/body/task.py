@@ -1,0 +1,16 @@
+"""What the arm is asked to do with one object."""
+
+from dataclasses import dataclass
+
+from hardware.body.height_map import Relief
+from hardware.runtime.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """`paths` are the ways that would do, best first. Each is (n, 4): the load's centre, and how far it has turned."""
+
+    load: Relief
+    paths: tuple[Array, ...]
+    obstacles: tuple[Relief, ...]
+    ends_held: bool
