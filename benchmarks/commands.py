@@ -64,7 +64,7 @@ def _answers(folder: Path, each: int) -> None:
             soundfile.write(folder / name / f"{index}.wav", crowd.sound(kind, False).samples, SPEECH_RATE)
 
 
-def _sitting(home: Path, episodes: int) -> None:
+def _session(home: Path, episodes: int) -> None:
     trial = ({"trial": "next"}, {"say": "Robot, turn the cup around"}, {"mark": "right"})
     text = "".join(json.dumps(line) + "\n" for line in trial * episodes)
     _run(home, "run", "--json", "--dry-run", "--participant", "P01", text=text)
@@ -111,7 +111,7 @@ def main() -> None:
             )
             _run(home, "run", "--json", "--record", "run.heedful", text=lines * size)
             times["replay, that run"] = seconds(_replay, home, folder / "run.heedful")
-            _sitting(folder / "study", 10 * size)
+            _session(folder / "study", 10 * size)
             times["rerun, 10 episodes"] = seconds(_run, folder / "study", "rerun", "--condition", "always")
             times["capture, 5 things"] = seconds(_run, home, "capture", "again", "--scene", "scene.json")
             times["study, 2 people"] = seconds(_run, home, "study", "--people", 2 * size)

@@ -8,7 +8,7 @@ from app.wiring.sim_studio import Studio
 from benchmarks.measuring import compare, seconds
 from learning.grounding.descriptions import Describer
 from learning.grounding.knowledge import Knowledge
-from learning.grounding.word_evidence import Looks
+from learning.grounding.word_evidence import WordEvidence
 from learning.world.situation import Action
 from sim.scene.random_scenes import places, sample
 from tests.support.literal_search import literal_search
@@ -21,7 +21,7 @@ def main() -> None:
     for _ in range(20):
         things = [sample(rng, "thing", at, *kind) for at, kind in zip(places(rng, 5, config.table), kinds, strict=True)]
         situation = studio.situation(things)
-        looks = Looks(language, situation)
+        looks = WordEvidence(language, situation)
         ours.append(seconds(Describer(language, situation, looks).sentence, Action("place-on", 1, 3)))
         theirs.append(seconds(literal_search, looks, 0, 2, [("cup",), ("box",)]))
     compare(ours, theirs, "literal search")

@@ -17,8 +17,8 @@ from tests.support.playing import heedful
 def fill(home: Home, episodes: int) -> None:
     """A trial for each episode, and 25 for each participant in each of two conditions."""
     rng, run = np.random.default_rng(0), Run.of(load_config(), 0)
-    for sitting in range(episodes // 25):
-        names = {"participant": f"P{sitting // 2}", "condition": ("never", "always")[sitting % 2]}
+    for session in range(episodes // 25):
+        names = {"participant": f"P{session // 2}", "condition": ("never", "always")[session % 2]}
         (folder := Participant(home, names["participant"]).home(names["condition"]).folder / "trials").mkdir()
         for number, (luck, confidence) in enumerate(rng.random((25, 2)).tolist(), 1):
             guess = {"confidence": confidence, "guessed": luck < confidence, "words": "put the cup on the box"}

@@ -9,11 +9,11 @@ from pydantic import ValidationError
 
 from hardware.runtime.errors import Problem
 from learning.concepts.concept import Concept
-from learning.decision.episodes import Episode, borne_out, tuned
+from learning.decision.episodes import Episode, confidence_validated, tuned
 from learning.decision.settings import Confirms
 from learning.discourse import Discourse, Reversal
 from learning.grounding.knowledge import TERMS, Knowledge, Weights
-from learning.grounding.picture_names import Naming
+from learning.grounding.picture_names import PictureNames
 from learning.grounding.taught_words import Synonym, TaughtWord
 from learning.grounding.vocabulary import Language
 from learning.language.wordnet import WordNet
@@ -51,7 +51,7 @@ class Mind:
         self._shipped = GoalNetwork.shipped()
         self.phrasebook = Phrasebook(encoder, self.commands)
         self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
-        self.naming = Naming(open_siglip(settings.vision.model), self._wordnet)
+        self.naming = PictureNames(open_siglip(settings.vision.model), self._wordnet)
         self.real, self._episodes, self._experience = settings.real, list[Episode](), tuned(self.starter, [])
         self._stamp = self._serial = 0
         self.reload()
@@ -65,7 +65,7 @@ class Mind:
             }
         except ValidationError:
             raise Problem(f"{self.memory.path}: an item is damaged; restore the file from a copy") from None
-        self._speak()
+        self._rebuild_language()
 
     def refresh(self) -> None:
         """Take up what another process has taught or erased."""
@@ -96,7 +96,7 @@ class Mind:
             self._lessons[lesson.kind].pop(lesson.name, None)
         for lesson in put:
             self._lessons[lesson.kind][lesson.name] = lesson
-        self._speak()
+        self._rebuild_language()
 
     def teach(self, lessons: Sequence[Lesson]) -> None:
         """Learns what the person has just taught, so that "that was wrong" can take it back."""
@@ -118,13 +118,15 @@ class Mind:
     @property
     def confirms(self) -> Confirms:
         """The starter's confidence is from simulation, so on a real robot it only proposes, until answers vouch for it."""
-        trusted = not self.real or borne_out(self.language.knowledge, self._episodes, self.dialogue.utilities.act_above)
+        trusted = not self.real or confidence_validated(
+            self.language.knowledge, self._episodes, self.dialogue.utilities.act_above
+        )
         return self.dialogue.confirm if trusted else "always"
 
     def hint(self, wake_word: str) -> str:
         return " ".join([self.language.hint(wake_word), *(grammar.hint for grammar in self.grammars)])
 
-    def _speak(self) -> None:
+    def _rebuild_language(self) -> None:
         self.network = self.known(GoalNetwork).get("answers", self._shipped)
         self.examples, self.grammars = tuple(self.known(Example).values()), tuple(self.known(Sentences).values())
         if list(map(id, self.concepts)) != list(map(id, self.known(Concept).values())):

@@ -33,7 +33,7 @@ def language(config):
 
 @pytest.fixture(scope="session")
 def pa10(config):
-    return config.anatomy()
+    return config.arm_model()
 
 
 @pytest.fixture

@@ -58,21 +58,21 @@ def run(
     early = None if as_json else Preloaded(setup.config)
     from app.config.documents import read_as
     from app.files.scenes import read_scene
-    from app.session.options import Occasion, seated
+    from app.session.options import RunOptions, seated
     from learning.dialogues.tour import Tour
 
-    table, exhibits, seat = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None, None
+    table, exhibits, enrolment = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None, None
     with setup.home.claimed():
         if participant and file:
-            setup, seat = seated(setup, participant, file.stem, trials, consent)
+            setup, enrolment = seated(setup, participant, file.stem, trials, consent)
         if not early:
             from app.session.scripted import run_scripted
 
-            run_scripted(setup, Occasion(table, dry_run, record, exhibits, seat))
+            run_scripted(setup, RunOptions(table, dry_run, record, exhibits, enrolment))
         else:
             from app.session.live import run_live
 
-            run_live(setup, Occasion(table, dry_run, record, exhibits, seat), early)
+            run_live(setup, RunOptions(table, dry_run, record, exhibits, enrolment), early)
 
 
 @cli.command()

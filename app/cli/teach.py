@@ -33,11 +33,11 @@ def teach(
     if not lesson:
         from app.files.scenes import read_scene
         from app.session.live import run_live
-        from app.session.options import Occasion
+        from app.session.options import RunOptions
         from app.wiring.preload import Preloaded
 
         with setup.home.claimed():
-            run_live(setup, Occasion(read_scene(scene, setup.config)), Preloaded(setup.config), _INVITATION)
+            run_live(setup, RunOptions(read_scene(scene, setup.config)), Preloaded(setup.config), _INVITATION)
         return
     from app.files import lessons
     from app.wiring.models import open_mind

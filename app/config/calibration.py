@@ -12,7 +12,7 @@ from perception.vision.calibration import Calibration
 
 def rig_of(config: Config) -> str:
     """Changes with whatever would make a calibration wrong, as far as the config can tell."""
-    chain, camera = config.anatomy().chain, config.camera
+    chain, camera = config.arm_model().chain, config.camera
     shape = (chain.frames(np.ones(len(chain.names))).round(4) + 0.0).tolist()
     return hashlib.sha256(repr((config.real, shape, camera.driver, camera.serial)).encode()).hexdigest()[:16]
 

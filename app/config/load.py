@@ -10,12 +10,12 @@ from pydantic import Field, ValidationError, model_validator
 from app.config.console_settings import ConsoleSettings
 from app.config.documents import load_yaml, read_document
 from hardware.body.settings import (
-    ArmModel,
+    ArmModelSettings,
     ArmSettings,
     CameraSettings,
     HandSettings,
     HeadSettings,
-    Place,
+    PersonZone,
     SoundSettings,
     Zone,
 )
@@ -25,16 +25,16 @@ from learning.settings import MindSettings
 from sim.scene.settings import SimSettings
 
 if TYPE_CHECKING:
-    from hardware.body.arm_model import Anatomy
+    from hardware.body.arm_model import ArmModel
 
 DEFAULTS = Path(__file__).parents[2] / "config.yaml"
 
 
 class Config(MindSettings):
-    person: Place
+    person: PersonZone
     keep_out: Annotated[tuple[Zone, ...], Field(max_length=100)]
     arm: ArmSettings
-    arms: dict[str, ArmModel]
+    arms: dict[str, ArmModelSettings]
     hand: HandSettings
     camera: CameraSettings
     head: HeadSettings
@@ -56,10 +56,10 @@ class Config(MindSettings):
             raise ValueError(f"hand.driver: the arm {self.arm.model} has no BarrettHand; set it to ros")
         return self
 
-    def anatomy(self, height: float = 0.0) -> "Anatomy":
-        from hardware.body.arm_model import Anatomy
+    def arm_model(self, height: float = 0.0) -> "ArmModel":
+        from hardware.body.arm_model import ArmModel
 
-        return Anatomy(self.arms[self.arm.model], f"arms.{self.arm.model}", height)
+        return ArmModel(self.arms[self.arm.model], f"arms.{self.arm.model}", height)
 
     def as_it_runs(self) -> "Config":
         """With what follows from the kind of robot. One that sees only recorded frames is blind, and must not move."""

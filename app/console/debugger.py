@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from py_trees.behaviour import Behaviour
 
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 
 
 class Debugger:
-    def __init__(self, nodes: list[Behaviour], latch: Latch) -> None:
+    def __init__(self, nodes: list[Behaviour], latch: StopLatch) -> None:
         self._latch = latch
         self.breakpoints: set[int] = set()
         self._pausing = self._stepping = False

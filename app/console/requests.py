@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from app.config.documents import load_yaml
 from app.console.debugger import Debugger
 from app.studies.controls import Controls
-from app.studies.participant_session import Sitting
+from app.studies.participant_session import ParticipantSession
 from app.wiring.robot import Robot
 from hardware.body.settings import Channel
 from hardware.runtime.config_model import Checked
@@ -47,7 +47,7 @@ class Add(Checked):
     colour: tuple[Channel, Channel, Channel]
 
 
-class Place(Checked):
+class PlaceObject(Checked):
     """With no place, the object is taken away."""
 
     do: Literal["place"]
@@ -70,7 +70,7 @@ class Study(Controls):
     do: Literal["study"]
 
 
-Order = Study | Say | Press | Break | Forget | Add | Place | Demonstrate | Load
+Order = Study | Say | Press | Break | Forget | Add | PlaceObject | Demonstrate | Load
 _ORDERS: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="do")])
 
 
@@ -87,9 +87,9 @@ def saved_scene(robot: Robot) -> str:
     )
 
 
-def _edit(order: Add | Place | Load, robot: Robot) -> None:
+def _edit(order: Add | PlaceObject | Load, robot: Robot) -> None:
     world = robot.sim.world
-    if isinstance(order, Place) and (robot.board.moving or robot.parts.performer.held()):
+    if isinstance(order, PlaceObject) and (robot.board.moving or robot.parts.performer.held()):
         raise Problem("Wait until the arm has put its load down before you change the table.")
     if isinstance(order, Load):
         try:
@@ -115,11 +115,11 @@ def _edit(order: Add | Place | Load, robot: Robot) -> None:
     robot.board.glance = True
 
 
-def carry_out(order: Order, robot: Robot, debugger: Debugger, sitting: Sitting | None) -> None:
+def carry_out(order: Order, robot: Robot, debugger: Debugger, session: ParticipantSession | None) -> None:
     """Raises Problem."""
     match order:
         case Study():
-            order.work(sitting)
+            order.work(session)
         case Say():
             robot.type_in(order.text)
         case Break():
@@ -129,7 +129,7 @@ def carry_out(order: Order, robot: Robot, debugger: Debugger, sitting: Sitting |
         case Demonstrate():
             robot.sim.partner.prepare(order)
             robot.type_in(f"watch me: this is {order.verb}")
-        case Add() | Place() | Load():
+        case Add() | PlaceObject() | Load():
             _edit(order, robot)
         case Press(do="talk" | "hush") if robot.parts.microphone:
             robot.parts.microphone.pressed = order.do == "talk"

@@ -61,20 +61,21 @@ class RealStage:
     """The fingers are drawn as the URDF has them, and each thing as the hull of what the camera saw."""
 
     def __init__(self, robot: Robot) -> None:
-        self._robot, self._anatomy = robot, robot.devices.anatomy
-        self._joints = self._anatomy.chain.parked
+        self._robot, self._arm_model = robot, robot.devices.arm_model
+        self._joints = self._arm_model.chain.parked
         self.fixtures = [_solid(surface, None) for surface in furniture(robot.parts.table)]
-        self.fixtures += [_solid(Surface(hull(s.points), tuple(s.colour)), link) for link, s in self._anatomy.solids]
+        self.fixtures += [_solid(Surface(hull(s.points), tuple(s.colour)), link) for link, s in self._arm_model.solids]
 
     def moment(self) -> tuple[Any, list[list[float]]]:
         if limb := self._robot.devices.limb:
             with suppress(Fault):
                 self._joints = limb[0].joints()
-        frames = self._anatomy.links(self._joints[None])[0]
+        frames = self._arm_model.links(self._joints[None])[0]
         poses = np.column_stack([frames[:, :3, 3], Rotation.from_matrix(frames[:, :3, :3]).as_quat()])
         return self._robot.board.situation.things, poses.round(4).tolist()
 
     def solids(self, things: Any) -> list[Solid]:
         return [
-            _solid(Surface(hull(t.relief.outline), np.median(t.cloud.colours, axis=0).tolist()), None) for t in things
+            _solid(Surface(hull(t.height_map.outline), np.median(t.cloud.colours, axis=0).tolist()), None)
+            for t in things
         ]

@@ -20,7 +20,7 @@ from app.console.requests import Order, Press, carry_out, read_order, saved_scen
 from app.console.server import Server
 from app.console.state import Observer, State, changes
 from app.display.transcript import line_of
-from app.studies.participant_session import Sitting
+from app.studies.participant_session import ParticipantSession
 from app.wiring.robot import Robot
 from behaviours.state.events import Error, Event, Notice
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
@@ -35,8 +35,8 @@ def shown_line(event: Event) -> dict[str, Any] | None:
 
 
 class Console:
-    def __init__(self, robot: Robot, port: int, sitting: Sitting | None = None) -> None:
-        self._robot, self._observer, self._sitting = robot, Observer(robot), sitting
+    def __init__(self, robot: Robot, port: int, session: ParticipantSession | None = None) -> None:
+        self._robot, self._observer, self._session = robot, Observer(robot), session
         self.debugger = Debugger(self._observer.nodes, robot.parts.latch)
         self._orders: Queue[Order] = Queue(200)
         self._lines: deque[tuple[int, dict[str, Any]]] = deque(maxlen=300)
@@ -51,7 +51,7 @@ class Console:
         """Carries out what browsers have asked for, and says whether the tree may tick."""
         while not self._orders.empty():
             try:
-                carry_out(self._orders.get(), self._robot, self.debugger, self._sitting)
+                carry_out(self._orders.get(), self._robot, self.debugger, self._session)
             except Problem as problem:
                 self._robot.board.emit(Error(str(problem)))
         return self.debugger.admits_tick()
@@ -67,7 +67,7 @@ class Console:
             "breakpoints": sorted(debugger.breakpoints),
             "microphone": bool(self._robot.parts.microphone),
         }
-        study = observer.derived("study", sitting.state, sitting.view) if (sitting := self._sitting) else None
+        study = observer.derived("study", session.state, session.view) if (session := self._session) else None
         return {"study": study, **observer.motion(), **observer.sight(), **observer.memory(), "controls": controls}
 
     def _receive(self, message: str | bytes, connection: ServerConnection) -> None:

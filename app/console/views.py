@@ -11,7 +11,7 @@ from py_trees.behaviour import Behaviour
 from app.display.tree_diagram import kind_of
 from behaviours.state.blackboard import Board
 from hardware.devices.mobile_base import Scan
-from learning.decision.deeds import Weighing
+from learning.decision.deeds import DecisionTrace
 from learning.grounding.descriptions import Describer
 from learning.grounding.knowledge import FIVE_TERMS
 from learning.grounding.vocabulary import Language
@@ -62,13 +62,13 @@ def picture(situation: Situation, language: Language) -> dict[str, Any] | None:
     canvas.save(jpeg, "JPEG", quality=85)
     describer, boxes = Describer.of(language, situation), []
     for thing in situation.things:
-        pixels = frames[0].lens.project(thing.relief.outline)[0] + corners[0]
+        pixels = frames[0].lens.project(thing.height_map.outline)[0] + corners[0]
         box = [*pixels.min(0).tolist(), *np.ptp(pixels, axis=0).tolist()]
         boxes.append({"name": describer.name(thing.id).removeprefix("the "), "box": box})
     return {"jpeg": base64.b64encode(jpeg.getvalue()).decode(), "size": size.tolist(), "things": boxes}
 
 
-def reasons(why: Weighing, situation: Situation, language: Language, threshold: float) -> dict[str, Any]:
+def reasons(why: DecisionTrace, situation: Situation, language: Language, threshold: float) -> dict[str, Any]:
     """Each term is shown with its weight applied, so that a row adds up to its score."""
     describer, weights, rows = Describer.of(language, situation), language.knowledge.weights, []
     for candidate in why.ranking[:_SHOWN]:

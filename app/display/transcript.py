@@ -4,7 +4,7 @@ from behaviours.state.events import (
     Acted,
     Asked,
     Commanded,
-    Concept,
+    ConceptHeard,
     Error,
     Event,
     Heard,
@@ -33,7 +33,7 @@ def line_of(event: Event) -> tuple[str, str] | None:
             who, text = "", f'STOPPED: {reason}. Say or type "reset" to go on.'
         case Error(text) | Notice(text):
             who = ""
-        case Concept(name, _, private=False):
+        case ConceptHeard(name, _, private=False):
             who, text = "", f"The talk is about {name}"
         case TrialStarted(name, _, note):
             who, text = "", f"Started {name}. {note}"

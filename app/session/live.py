@@ -16,7 +16,7 @@ from app.config.console_settings import ConsoleSettings
 from app.config.options import Setup
 from app.console.session import Console
 from app.display.transcript import plain
-from app.session.options import Occasion, prepare
+from app.session.options import RunOptions, prepare
 from app.wiring.open_robot import open_robot
 from app.wiring.preload import Preloaded
 from app.wiring.robot import TICK, Robot
@@ -88,7 +88,7 @@ def announce(address: str, settings: ConsoleSettings) -> str:
     return f"Console: {address}"
 
 
-def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str = "") -> None:
+def run_live(setup: Setup, run_options: RunOptions, early: Preloaded, greeting: str = "") -> None:
     sound, notes = setup.config.sound, list[str]()
     hearing = Hearing(setup.config.speech, early.recogniser)
     with ExitStack() as stack:
@@ -104,13 +104,13 @@ def run_live(setup: Setup, occasion: Occasion, early: Preloaded, greeting: str =
         if microphone:
             stack.enter_context(closing(microphone))
         clock, console, address = WallClock(), None, ""
-        robot = stack.enter_context(open_robot(setup, clock, occasion.dry_run, hearing, speaker, microphone))
+        robot = stack.enter_context(open_robot(setup, clock, run_options.dry_run, hearing, speaker, microphone))
         if microphone:
             microphone.on_sound = robot.news.set
-        sitting = prepare(robot, setup, occasion, stack)
+        session = prepare(robot, setup, run_options, stack)
         robot.parts.thinker.start(lambda: robot.parts.mind.book)  # so that the first phrase does not wait for it
         if setup.config.console.enabled:
-            console = stack.enter_context(closing(Console(robot, setup.config.console.port, sitting)))
+            console = stack.enter_context(closing(Console(robot, setup.config.console.port, session)))
             address = announce(console.server.address, setup.config.console)
             print(address, flush=True)
         stack.callback(robot.parts.latch.trip, "the program is ending")  # before anything slow is closed

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 
 from app.config.options import Setup
 from app.session.json_protocol import LONGEST_LINE, Input, Interruption, read_line
-from app.session.options import Occasion, prepare
-from app.studies.participant_session import Sitting
+from app.session.options import RunOptions, prepare
+from app.studies.participant_session import ParticipantSession
 from app.wiring.open_robot import open_robot
 from app.wiring.robot import TICK, Robot
 from behaviours.state.events import Error, Event
@@ -32,7 +32,7 @@ class Script:
     ) -> None:
         self.robot, self._clock, self.each_tick = robot, clock, each_tick
         self._until, self.step = 0.0, TICK
-        self.sitting: Sitting | None = None
+        self.session: ParticipantSession | None = None
 
     def give(self, line: Input) -> None:
         board, latch = self.robot.board, self.robot.parts.latch
@@ -58,7 +58,7 @@ class Script:
         elif line.touch:
             self.robot.touch()
         else:
-            line.work(self.sitting)
+            line.work(self.session)
 
     def tick(self) -> None:
         robot = self.robot
@@ -114,10 +114,10 @@ def _serve(script: Script) -> None:
         script.report()
 
 
-def run_scripted(setup: Setup, occasion: Occasion) -> None:
+def run_scripted(setup: Setup, run_options: RunOptions) -> None:
     clock = WallClock() if setup.config.real else SteppedClock()
     with ExitStack() as stack:
-        script = Script(stack.enter_context(open_robot(setup, clock, occasion.dry_run)), clock)
-        script.sitting = prepare(script.robot, setup, occasion, stack)
+        script = Script(stack.enter_context(open_robot(setup, clock, run_options.dry_run)), clock)
+        script.session = prepare(script.robot, setup, run_options, stack)
         gc.freeze()  # or the libraries' many objects would make a full collection too rare
         _serve(script)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from app.studies.participant_session import How, Sitting
+from app.studies.participant_session import How, ParticipantSession
 from app.studies.records import Mark
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
@@ -22,14 +22,14 @@ class Controls(Checked):
     override: How | None = None
     mark: Mark | None = None
 
-    def work(self, sitting: Sitting | None) -> None:
-        if not sitting:
+    def work(self, session: ParticipantSession | None) -> None:
+        if not session:
             raise Problem("There is no study; start the run with --participant.")
         if self.trial:
-            sitting.start()
+            session.start()
         elif self.intend:
-            sitting.intend(self.intend.verb, self.intend.object, self.intend.landmark)
+            session.intend(self.intend.verb, self.intend.object, self.intend.landmark)
         elif self.override:
-            sitting.override(self.override)
+            session.override(self.override)
         elif self.mark:
-            sitting.mark(self.mark)
+            session.mark(self.mark)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from app.studies.records import Verdict
-from learning.decision.deeds import Act, Outcome, Question, Refusal, Weighing
+from learning.decision.deeds import Act, DecisionTrace, Outcome, Question, Refusal
 from learning.dialogues.table_command import command, objection
 from learning.grounding.action_scores import margin
 from learning.grounding.descriptions import Describer
@@ -25,8 +25,8 @@ def same(action: Action | None, meant: Action) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Episode:
-    why: Weighing
+class EpisodeRow:
+    why: DecisionTrace
     situation: Situation
     language: Language
     questions: int
@@ -75,11 +75,11 @@ def converse(
     situation: Situation,
     meant: Action | None,
     answer: Callable[[Question], Utterance | None],
-) -> Episode:
+) -> EpisodeRow:
     """With no tree and no motion. The mind learns as it would, and a wrong motion is objected to."""
     dialogue, language = command(heard, mind, situation), mind.language
     decision, questions = next(dialogue), 0
-    why = decision.why if isinstance(decision, Act | Question | Refusal) else Weighing()
+    why = decision.why if isinstance(decision, Act | Question | Refusal) else DecisionTrace()
     while isinstance(decision, Question) or (
         isinstance(decision, Act) and not decision.why.ranking
     ):  # or it clears a pile
@@ -87,7 +87,7 @@ def converse(
         decision = dialogue.send(
             Outcome(situation, answer(decision) if isinstance(decision, Question) else None, ok=True)
         )
-    episode = Episode(why, situation, language, questions, decision.action if isinstance(decision, Act) else None)
+    episode = EpisodeRow(why, situation, language, questions, decision.action if isinstance(decision, Act) else None)
     with closing(dialogue), suppress(StopIteration):
         dialogue.send(Outcome(situation, ok=isinstance(decision, Act) or None))
     if episode.verdict(meant) == "wrong":

@@ -11,7 +11,7 @@ import numpy as np
 from app.config.options import Setup
 from app.studies.participants import Participant
 from app.studies.records import Mark, Run, read_records, trial_files
-from app.studies.trial_log import Ledger
+from app.studies.trial_log import TrialLog
 from app.studies.trials import Intent, Trial
 from app.wiring.robot import Robot
 from behaviours.state.events import Error, Event, Notice, Overridden, TrialEnded, TrialStarted
@@ -28,7 +28,7 @@ _NEAR = 0.08  # how exactly a real table must be laid
 
 
 @dataclass(frozen=True)
-class Seat:
+class Enrolment:
     """Who sits before the robot, and what they will be given."""
 
     participant: Participant
@@ -49,24 +49,24 @@ def _nearest(trial: Trial, name: str, seen: Situation) -> int:
     return seen.ids[gaps.argmin()]
 
 
-class Sitting:
+class ParticipantSession:
     """Outside a trial, each episode is kept as a trial of its own."""
 
-    def __init__(self, robot: Robot, setup: Setup, seat: Seat) -> None:
-        self._robot, self._board, self._seat, self._folder = robot, robot.board, seat, setup.home.folder
+    def __init__(self, robot: Robot, setup: Setup, enrolment: Enrolment) -> None:
+        self._robot, self._board, self._enrolment, self._folder = robot, robot.board, enrolment, setup.home.folder
         self._run, self._mind = Run.of(setup.config, setup.seed), robot.parts.mind
         done = {record.name for _, record in read_records(self._folder) if record.mark != "void"}
-        self._waiting = [trial for trial in seat.trials if trial.name not in done]
+        self._waiting = [trial for trial in enrolment.trials if trial.name not in done]
         self._number = max((int(file.stem) for file in trial_files(self._folder)), default=0)
         self._trial: Trial | None = None
         self._intent: Action | None = None
         self._unresolved: Intent | None = None
         self._exchange: Exchange | None = None
-        self._ledger, self._before = Ledger(""), robot.board.situation
-        self._written: deque[tuple[Ledger, Callable[[], None]]] = deque(maxlen=_ERASABLE_TRIALS)  # the thinker's
+        self._trial_log, self._before = TrialLog(""), robot.board.situation
+        self._written: deque[tuple[TrialLog, Callable[[], None]]] = deque(maxlen=_ERASABLE_TRIALS)  # the thinker's
         robot.after_tick.append(self._follow)
         robot.board.keepers.append(self)
-        for trial in seat.trials:
+        for trial in enrolment.trials:
             if trial.intent:
                 self._check_verb(trial.intent.verb, trial.intent.landmark is not None)
             if trial.scene:
@@ -90,20 +90,20 @@ class Sitting:
         if board.exchange is not ended:
             self._exchange = board.exchange
             if ended:
-                self._ledger.add(ended, self._robot.parts.clock.now())
-                if not self._trial and len(self._ledger):
+                self._trial_log.add(ended, self._robot.parts.clock.now())
+                if not self._trial and len(self._trial_log):
                     self._keep("done")
 
     def _keep(self, mark: Mark) -> None:
-        ledger, intent, participant = self._ledger, self._intent, self._seat.participant
-        self._ledger, self._intent, self._unresolved, self._number = Ledger(""), None, None, self._number + 1
+        trial_log, intent, participant = self._trial_log, self._intent, self._enrolment.participant
+        self._trial_log, self._intent, self._unresolved, self._number = TrialLog(""), None, None, self._number + 1
         file = self._folder / "trials" / f"{self._number:06}.json"
-        who = {"participant": participant.name, "condition": self._seat.condition}
+        who = {"participant": participant.name, "condition": self._enrolment.condition}
 
-        write = partial(ledger.write, file, who, self._run, intent, mark, participant.consents)
+        write = partial(trial_log.write, file, who, self._run, intent, mark, participant.consents)
 
         def first_write() -> None:
-            self._written.append((ledger, write))
+            self._written.append((trial_log, write))
             try:
                 write()
             except (Problem, OSError) as problem:
@@ -116,9 +116,9 @@ class Sitting:
 
     def erase(self, since: float) -> int:
         """A trial that is already kept is written again, without the words."""
-        count = self._ledger.withhold(since)
-        for ledger, write in self._written:
-            if withheld := ledger.withhold(since):
+        count = self._trial_log.withhold(since)
+        for trial_log, write in self._written:
+            if withheld := trial_log.withhold(since):
                 write()
                 count += withheld
         return count
@@ -130,14 +130,14 @@ class Sitting:
         """The next trial. One that is under way ends first."""
         if self._trial:
             self.mark("done")
-        if self._seat.trials and not self._waiting:
+        if self._enrolment.trials and not self._waiting:
             self._board.emit(Notice("That was the last trial."))
             return
-        if self._ledger.overrides:
+        if self._trial_log.overrides:
             self._keep("done")
         trial = self._trial = self._waiting.pop(0) if self._waiting else Trial(f"trial {self._number + 1}")
         self._robot.lay(None if self._robot.real else trial.scene)
-        self._exchange, self._ledger, self._intent, self._unresolved = None, Ledger(trial.name), None, trial.intent
+        self._exchange, self._trial_log, self._intent, self._unresolved = None, TrialLog(trial.name), None, trial.intent
         self._before, self._board.glance = self._board.situation, True
         self._board.emit(TrialStarted(trial.name, len(self._waiting), trial.note))
 
@@ -178,23 +178,23 @@ class Sitting:
         if how == "act" and not self._intent:
             raise Problem("Note the intended action first.")
         self._set_override(Override(how, self._intent))
-        self._ledger.overrides.append((round(self._robot.parts.clock.now(), 3), how))
+        self._trial_log.overrides.append((round(self._robot.parts.clock.now(), 3), how))
         board.emit(Overridden(how))
         if (question := board.question) and question.why.ranking:
             board.hushed = True
             board.answers.append(Utterance.typed("", addressed=True))
 
     def view(self) -> dict[str, Any]:
-        seen, intent, seat = self._board.situation, self._intent, self._seat
+        seen, intent, enrolment = self._board.situation, self._intent, self._enrolment
         describer, verbs = Describer.of(self._mind.language, seen), self._mind.language.verbs
         visible = intent and {intent.thing, intent.landmark} <= {*seen.ids, None}
         return {
-            "title": f"{seat.participant.name}, {seat.condition}",
-            "order": seat.conditions,
-            "consent": seat.participant.consents,
+            "title": f"{enrolment.participant.name}, {enrolment.condition}",
+            "order": enrolment.conditions,
+            "consent": enrolment.participant.consents,
             "trial": self._trial and {"name": self._trial.name, "note": self._trial.note},
             "next": {"name": self._waiting[0].name, "note": self._waiting[0].note} if self._waiting else None,
-            "left": len(self._waiting) if seat.trials else None,
+            "left": len(self._waiting) if enrolment.trials else None,
             "intent": describer.sentence(intent) if intent and visible else None,
             "override": self._mind.discourse.override and self._mind.discourse.override.how,
             "things": [[identity, describer.name(identity)] for identity in seen.ids],
@@ -218,6 +218,6 @@ class Sitting:
         self._robot.parts.latch.trip("the program is ending")
         self._robot.drop_dialogue()
         self._follow()
-        if len(self._ledger) or self._ledger.overrides:
-            self._keep("done" if len(self._ledger) else "void")
+        if len(self._trial_log) or self._trial_log.overrides:
+            self._keep("done" if len(self._trial_log) else "void")
         self._robot.parts.thinker.settle()

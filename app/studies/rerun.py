@@ -62,7 +62,7 @@ def _materials(trial: Path) -> tuple[Material, ...]:
 
 
 def rerun(setup: Setup, condition: str) -> Iterator[tuple[Result, Run]]:
-    """Each sitting starts from a new copy of the baseline, and learns as it goes. An episode in which nobody knows what
+    """Each session starts from a new copy of the baseline, and learns as it goes. An episode in which nobody knows what
     was meant cannot be answered or judged, and is left out."""
     hearing, run = hearing_for(setup.config), Run.of(setup.config, setup.seed)
     for participant in Participant.everyone(setup.home):

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.config.documents import write_whole
 from behaviours.state.exchange import Turn
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.devices.audio import Audio, as_flac, read_audio
 from hardware.devices.mobile_base import Scan
 from learning.language.wake_word import without_call
@@ -45,8 +45,10 @@ class Seen(Stored):
 
 def _seen(thing: Thing, description: Description | None) -> Seen:
     described = Described.of(description) if description else None
-    relief = thing.relief
-    return Seen(id=thing.id, base=relief.base, columns=relief.columns, features=thing.features, described=described)
+    height_map = thing.height_map
+    return Seen(
+        id=thing.id, base=height_map.base, columns=height_map.columns, features=thing.features, described=described
+    )
 
 
 class Speech(Stored):
@@ -88,7 +90,7 @@ class Material(Stored):
 
     def situation(self) -> Situation:
         things = (
-            Thing(s.id, Relief(s.columns, s.base), s.features, Cloud(s.columns, 0 * s.columns)) for s in self.things
+            Thing(s.id, HeightMap(s.columns, s.base), s.features, Cloud(s.columns, 0 * s.columns)) for s in self.things
         )
         descriptions = {
             thing.id: Description(kept.colours, kept.plain, kept.embedding.copy)

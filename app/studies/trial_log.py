@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from app.config.documents import write_whole
-from app.studies.episode_rows import Episode
+from app.studies.episode_rows import EpisodeRow
 from app.studies.records import Mark, Result, Run, TrialRecord
 from app.studies.rerun_inputs import Collector
 from behaviours.state.events import Acted, Asked, Commanded
@@ -15,7 +15,7 @@ from perception.speech.utterance import Utterance
 _ORDERS = ("own phrase", "sentence", "preset command")
 
 
-class Ledger:
+class TrialLog:
     def __init__(self, name: str) -> None:
         self.name, self.overrides = name, list[tuple[float, str]]()
         self._ended: list[tuple[Exchange, float]] = []
@@ -47,7 +47,7 @@ class Ledger:
         meant = (
             action if last and mark == "right" and action else intent or (None if index in self._objected else agreed)
         )
-        columns = Episode(*exchange.first, questions, action).columns(meant) if exchange.first else {}
+        columns = EpisodeRow(*exchange.first, questions, action).columns(meant) if exchange.first else {}
         if exchange.kind in _ORDERS:
             done = f"{orders[0].name}({', '.join(orders[0].slots.values())})" if orders else ""
             columns = {"action": done, "questions": questions, "outcome": "unknown" if done else "refused"}

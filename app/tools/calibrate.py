@@ -16,7 +16,7 @@ from hardware.devices.camera import Camera, Frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Fault, Problem
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 from perception.vision.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
 
 _STILL = 0.002
@@ -25,7 +25,7 @@ over the table, at two heights, and tilted by 20 degrees or more to several side
 
 
 def measure(config: Config, poses: Iterable[None], joints: Callable[[], Array], camera: Camera) -> Calibration:
-    chain, frames, balls, flanges = config.anatomy().chain, list[Frame](), list[Array](), list[Array]()
+    chain, frames, balls, flanges = config.arm_model().chain, list[Frame](), list[Array](), list[Array]()
     for _ in poses:
         try:
             before, frame = joints(), camera.capture()[0]
@@ -70,7 +70,7 @@ def run_calibration(setup: Setup) -> Calibration:
     if not config.ros.arm:
         raise Problem("calibration needs an arm and a live camera; set ros.arm and camera.driver")
     with ExitStack() as stack:
-        wiring, names = Wiring(config, WallClock(), Latch(), stack), config.anatomy().chain.names
+        wiring, names = Wiring(config, WallClock(), StopLatch(), stack), config.arm_model().chain.names
         states = wiring.states
         found = measure(config, _by_hand(), lambda: states.of(names), wiring.camera())
     write_whole(setup.home.calibration, found.model_dump_json(indent=1))

@@ -96,7 +96,7 @@ def examine(load: Callable[[], "Setup"]) -> Iterator[Finding]:
     yield (libraries := _run("libraries", _libraries))
     yield (
         config := _run(
-            "config", lambda: f"robot: {load().config.robot}, with {len(load().config.anatomy().chain.names)} joints"
+            "config", lambda: f"robot: {load().config.robot}, with {len(load().config.arm_model().chain.names)} joints"
         )
     )
     if not (libraries[1] and config[1]):

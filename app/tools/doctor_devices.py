@@ -14,7 +14,7 @@ from hardware.drivers.barrett_serial import SerialHand
 from hardware.drivers.ros.mobile_base import RosBase, RosLaser
 from hardware.runtime.clock import WallClock
 from hardware.runtime.errors import Fault, Problem
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 from perception.vision.segmentation.tabletop import CannotSee, table_plane
 
 T = TypeVar("T")
@@ -34,14 +34,14 @@ def _soon(read: Callable[[], T | None], remedy: str) -> T:
 class _Checks:
     def __init__(self, setup: Setup, stack: ExitStack) -> None:
         self._setup, self._config, self._ros, self._clock = setup, setup.config, setup.config.ros, WallClock()
-        self._wiring, self.linked = Wiring(setup.config, self._clock, Latch(), stack), False
+        self._wiring, self.linked = Wiring(setup.config, self._clock, StopLatch(), stack), False
 
     def bridge(self) -> str:
         self.linked = self._wiring.bridge.up
         return f"{self._ros.host}:{self._ros.port} answers"
 
     def joints(self) -> str:
-        states, chain, topic = self._wiring.states, self._config.anatomy().chain, self._ros.joint_states
+        states, chain, topic = self._wiring.states, self._config.arm_model().chain, self._ros.joint_states
         _soon(
             lambda: states.seen or None, f"nothing comes on {topic}; start the arm's driver, and check ros.joint_states"
         )

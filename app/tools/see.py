@@ -27,7 +27,7 @@ _OUTLINE = 5  # pixels
 
 def _listed(thing: Thing, name: str) -> dict[str, Any]:
     heights = np.quantile(thing.cloud.points[:, 2], [0.02, 0.98])
-    size = np.round([*thing.relief.rectangle[2], np.ptp(heights)], 3).tolist()
+    size = np.round([*thing.height_map.rectangle[2], np.ptp(heights)], 3).tolist()
     centre = np.append(thing.centre[:2], heights.mean()).round(3).tolist()
     return {"label": thing.id, "name": name, "at": centre, "size": size, "pixels": len(thing.cloud)}
 

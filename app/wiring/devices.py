@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from behaviours.state.events import Listener
-from hardware.body.arm_model import Anatomy
+from hardware.body.arm_model import ArmModel
 from hardware.devices.arm import Arm, Hand
 from hardware.devices.camera import Camera
 from hardware.devices.head import Head
@@ -16,7 +16,7 @@ from learning.language.config_commands import Order
 class Devices:
     """`obey` takes the orders that have no code of their own. `unready` is why the motors cannot be enabled."""
 
-    anatomy: Anatomy
+    arm_model: ArmModel
     camera: Camera
     limb: tuple[Arm, Hand] | None
     head: Head

@@ -9,13 +9,13 @@ import numpy as np
 from app.config.load import Config
 from app.config.options import Setup
 from learning.grounding.knowledge import Knowledge
-from learning.grounding.picture_names import Naming
+from learning.grounding.picture_names import PictureNames
 from learning.grounding.vocabulary import Language
 from learning.language.wordnet import WordNet
 from learning.mind import Mind
 from learning.store.database import Memory
+from perception.speech.backends import open_recogniser
 from perception.speech.pipeline import Hearing
-from perception.speech.recogniser import open_recogniser
 from perception.vision.siglip import open_siglip
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def open_mind(setup: Setup, hearing: Hearing | None = None) -> Iterator[Mind]:
 def language_of(config: Config, knowledge: Knowledge) -> Language:
     """For work that needs no home."""
     wordnet = WordNet(config.dialogue.wordnet)
-    return Language(knowledge, wordnet, Naming(open_siglip(config.vision.model), wordnet))
+    return Language(knowledge, wordnet, PictureNames(open_siglip(config.vision.model), wordnet))
 
 
 def open_topics(config: Config) -> "Topics":

@@ -26,7 +26,7 @@ from hardware.control.performer import Armless, Performer
 from hardware.devices.audio import SilentSpeaker, Speaker
 from hardware.runtime.clock import Clock, SteppedClock
 from hardware.runtime.jobs import Worker
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from perception.speech.pipeline import Hearing
@@ -34,7 +34,7 @@ from perception.vision.tracker import Tracker
 from sim.devices.dry_run import DryPerformer
 
 
-def _connected(setup: Setup, clock: Clock, latch: Latch, stack: ExitStack) -> tuple[Config, Devices]:
+def _connected(setup: Setup, clock: Clock, latch: StopLatch, stack: ExitStack) -> tuple[Config, Devices]:
     """A real robot works only on the part of the table that its calibration has seen."""
     from app.wiring.real_devices import Wiring
 
@@ -55,7 +55,7 @@ def open_robot(
     microphone: Ear | None = None,
 ) -> Iterator[Robot]:
     """However the block ends, the motors are stopped first and the tree second."""
-    config, latch, simulation, news = setup.config, Latch(), None, threading.Event()
+    config, latch, simulation, news = setup.config, StopLatch(), None, threading.Event()
     with ExitStack() as stack:
         if config.real:
             config, devices = _connected(setup, clock, latch, stack)
@@ -66,7 +66,7 @@ def open_robot(
         if simulation and dry_run:
             performer = DryPerformer(simulation.world)
         elif devices.limb:
-            workspace = Workspace(devices.anatomy, config.arm, config.person, config.keep_out)
+            workspace = Workspace(devices.arm_model, config.arm, config.person, config.keep_out)
             performer = Manipulator(*devices.limb, latch, clock, workspace)
         hearing = hearing or hearing_for(config)
         mind = stack.enter_context(open_mind(replace(setup, config=config), hearing))

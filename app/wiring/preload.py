@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from app.config.load import Config
 from hardware.drivers.sound.piper import Voice
-from perception.speech.recogniser import open_recogniser
+from perception.speech.backends import open_recogniser
 
 T = TypeVar("T")
 # Open3D's import walks through sys.modules, and fails if another thread imports anything meanwhile. The other

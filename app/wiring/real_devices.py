@@ -10,8 +10,8 @@ import numpy as np
 
 from app.config.load import Config
 from app.wiring.devices import Devices
-from behaviours.state.events import Commanded, Concept, Event, Notice
-from hardware.body.arm_model import Anatomy
+from behaviours.state.events import Commanded, ConceptHeard, Event, Notice
+from hardware.body.arm_model import ArmModel
 from hardware.devices.arm import Arm, Hand
 from hardware.devices.camera import Camera, Frame
 from hardware.drivers.barrett_serial import SerialHand
@@ -24,7 +24,7 @@ from hardware.drivers.ros.motors import JointStates, NoHead, RosArm, RosGripper,
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.runtime.errors import Failure, Fault
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 from learning.language.config_commands import Order
 from perception.vision.calibration import Calibration
 from perception.vision.segmentation.table_finder import levelled
@@ -43,7 +43,7 @@ class _Uncalibrated:
 class Wiring:
     """Each link is opened when a device first needs it, and closed with the stack."""
 
-    def __init__(self, config: Config, clock: Clock, latch: Latch, stack: ExitStack) -> None:
+    def __init__(self, config: Config, clock: Clock, latch: StopLatch, stack: ExitStack) -> None:
         self._config, self._ros, self._clock, self._latch, self._stack = config, config.ros, clock, latch, stack
 
     def _link(self, lost: Callable[[], None] = lambda: None) -> Bridge:
@@ -72,11 +72,11 @@ class Wiring:
             return RosCamera(self._link(), self._ros, pose)
         return self._stack.enter_context(closing(RealSense(settings.serial, pose)))
 
-    def _limb(self, action: str, anatomy: Anatomy) -> tuple[Arm, Hand]:
-        arm = RosArm((self.bridge, self._link()), action, self.states, anatomy.chain.names, self._latch.fail)
+    def _limb(self, action: str, arm_model: ArmModel) -> tuple[Arm, Hand]:
+        arm = RosArm((self.bridge, self._link()), action, self.states, arm_model.chain.names, self._latch.fail)
         self._stack.callback(arm.close)
         if self._config.hand.driver == "ros":
-            return arm, RosGripper(self.bridge, self._ros.gripper, self._config.hand, anatomy.fingers.widest)
+            return arm, RosGripper(self.bridge, self._ros.gripper, self._config.hand, arm_model.fingers.widest)
         return arm, self._stack.enter_context(closing(SerialHand(self._config.hand)))
 
     def _announcer(self, topic: str, wanted: Callable[[Event], bool]) -> Callable[[Event], None]:
@@ -97,20 +97,23 @@ class Wiring:
 
     def devices(self, calibration: Calibration | None) -> Devices:
         config, ros, clock = self._config, self._ros, self._clock
-        anatomy, recorded = config.anatomy(calibration.height if calibration else 0.0), config.camera.driver == "frames"
+        arm_model, recorded = (
+            config.arm_model(calibration.height if calibration else 0.0),
+            config.camera.driver == "frames",
+        )
         pose = np.array(calibration.world_from_camera) if calibration else None
         topics: list[tuple[str | None, Callable[[Event], bool]]] = [
             (ros.commands, lambda event: isinstance(event, Commanded) and not event.by_arm),
             # A notice holds the console's token.
             (
                 ros.events,
-                lambda event: not (isinstance(event, Notice) or (isinstance(event, Concept) and event.private)),
+                lambda event: not (isinstance(event, Notice) or (isinstance(event, ConceptHeard) and event.private)),
             ),
         ]
         return Devices(
-            anatomy=anatomy,
+            arm_model=arm_model,
             camera=self.camera(pose) if calibration or recorded else _Uncalibrated(),
-            limb=self._limb(ros.arm, anatomy) if ros.arm else None,
+            limb=self._limb(ros.arm, arm_model) if ros.arm else None,
             head=RosHead(self.bridge, ros.head, config.head) if ros.head else NoHead(),
             base=RosBase(self.bridge, ros.velocity, ros, clock) if ros.velocity else None,
             laser=RosLaser(self.bridge, ros.scan, ros, clock) if ros.scan else None,

@@ -14,7 +14,7 @@ from sim.physics.world import World
 
 
 def world_of(config: Config, physics: bool = True) -> World:
-    return World(config.table, config.anatomy(), config.head.at, physics)
+    return World(config.table, config.arm_model(), config.head.at, physics)
 
 
 class Simulation:
@@ -24,7 +24,7 @@ class Simulation:
         self.partner = Partner(self.world, np.random.default_rng([seed, 1]))
         self.camera = (SoloCamera if dry_run else SimCamera)(self.world, config.sim, np.random.default_rng(seed))
         self.devices = Devices(
-            anatomy=self.world.anatomy,
+            arm_model=self.world.arm_model,
             camera=self.camera,
             limb=(self.world.arm, self.world.hand),
             head=self.world.head,

@@ -20,7 +20,7 @@ class Foresee(Job[str | None]):
     def start(self) -> Handle[str | None]:
         parts, situation, draft, question = self.parts, self.board.situation, self.board.draft, self.board.question
         assert draft
-        self.board.draft, self._spurt, self._question = None, draft.spurt, question
+        self.board.draft, self._segment, self._question = None, draft.segment, question
 
         def reply() -> str | None:
             decision: Act | Question | None = None
@@ -40,14 +40,14 @@ class Foresee(Job[str | None]):
 
     def update(self) -> Status:
         hearing = self.parts.hearing
-        if not hearing.speaking or hearing.spurt != self._spurt:
+        if not hearing.speaking or hearing.segment != self._segment:
             return Status.FAILURE
         return super().update() if hearing.paused else Status.RUNNING
 
     def finish(self, result: str | None) -> None:
         board = self.board
         if result and board.may_anticipate and board.question is self._question:
-            board.early = Early(result, self.parts.speaker.say(result), self._spurt, self.parts.clock.now())
+            board.early = Early(result, self.parts.speaker.say(result), self._segment, self.parts.clock.now())
             if board.question:
                 board.current.anticipated = True
 

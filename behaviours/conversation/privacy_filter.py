@@ -8,7 +8,7 @@ from behaviours.state.events import (
     Acted,
     Asked,
     Commanded,
-    Concept,
+    ConceptHeard,
     Error,
     Event,
     Forgot,
@@ -59,7 +59,7 @@ class KeepExchange(Job[tuple[Utterance, ...]]):
                 else:
                     withheld |= quotable(utterance, parts.mind)
             for event in exchange.events:
-                if not isinstance(event, Heard | Concept | Kept | Forgot):
+                if not isinstance(event, Heard | ConceptHeard | Kept | Forgot):
                     events.append(wordless(event) if withheld & set(words_of(words_in(event))) else event)
             for keeper in keepers:
                 keeper.keep(sorted(events, key=lambda event: event.time))

@@ -13,7 +13,7 @@ from hardware.devices.camera import PATIENCE
 from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, Routine
 from perception.speech.utterance import Utterance
-from perception.vision.intrusion import Lookout
+from perception.vision.intrusion import IntrusionDetector
 
 _LOOK_EVERY = 0.2
 _OLDEST_LOOK = PATIENCE + _LOOK_EVERY  # a camera that has failed says so first
@@ -75,13 +75,13 @@ class WatchTheWay(Job[None]):
 
     def _watch(self) -> Generator[None, None, None]:
         parts, before = self.parts, self.board.situation.frames[0]
-        lookout = cache(lambda: Lookout(before))
+        detector = cache(lambda: IntrusionDetector(before))
 
         def look() -> None:
             try:
                 if parts.performer.sweeping:
                     depth, underway = parts.camera.glimpse(), parts.performer.underway()
-                    if underway and lookout().intruded(depth, underway):
+                    if underway and detector().intruded(depth, underway):
                         parts.latch.fail("something came into my arm's way")
             except Fault as fault:
                 parts.latch.fail(fault.reason)

@@ -8,7 +8,7 @@ from behaviours.state.blackboard import Board
 from behaviours.state.events import Error
 from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
-from learning.grounding.word_evidence import Looks
+from learning.grounding.word_evidence import WordEvidence
 from learning.world.situation import Situation
 from perception.vision.segmentation.tabletop import CannotSee
 
@@ -48,7 +48,7 @@ def start_look(board: Board) -> Handle[Situation]:
         in_hand = recent if held else None
         seen = Situation(things, parts.table.centre, in_hand, recent, frames=frames, descriptions=descriptions)
         if descriptions != before.descriptions:
-            parts.describer.start(Looks(parts.mind.language, seen).prepare)
+            parts.describer.start(WordEvidence(parts.mind.language, seen).prepare)
         return seen.after(before)
 
     return parts.looker.start(look)
@@ -118,7 +118,7 @@ class Say(Job[None]):
 def _something_to_say(board: Board) -> bool:
     board.hushed, hearing = False, board.parts.hearing
     unclaimed = not (hearing.speaking or board.transcribing)
-    if board.early and not board.occupied and (unclaimed or hearing.spurt != board.early.spurt):
+    if board.early and not board.occupied and (unclaimed or hearing.segment != board.early.segment):
         board.take_back()
     return bool(board.speech)
 

@@ -8,7 +8,7 @@ from py_trees.behaviour import Behaviour
 
 from behaviours.nodes.leaves import Job, Step, either, steps
 from behaviours.state.blackboard import Board
-from behaviours.state.events import Concept, Error, Forgot, Kept
+from behaviours.state.events import ConceptHeard, Error, Forgot, Kept
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Handle
 from hardware.runtime.native_libraries import give_back_memory
@@ -25,7 +25,7 @@ _QUIET_AFTER_OFFER, _REMEMBERED = 600.0, 300.0  # the first doubles with each of
 
 def _notice(board: Board, concept: concepts.Concept | None, reacting: bool) -> None:
     board.emit(
-        Concept(
+        ConceptHeard(
             concept.name if concept else None, concept.reaction if concept else "none", not concept or concept.private
         )
     )

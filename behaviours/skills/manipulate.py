@@ -34,7 +34,7 @@ def worded(reason: str, deed: object) -> str:
 def plan_for(deed: object, situation: Situation, parts: Parts) -> object:
     """Slow. Raises Failure."""
     if not isinstance(deed, Act):
-        return parts.performer.plan_parking([thing.relief for thing in situation.things])
+        return parts.performer.plan_parking([thing.height_map for thing in situation.things])
     if not (verb := parts.mind.language.verbs.get(deed.action.verb)):
         raise Failure("I have just forgotten how to do that.")
     return parts.performer.plan(task_for(deed.action, verb.motion, situation, parts.table, parts.performer.reach))

@@ -22,11 +22,11 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle, Worker
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
 from learning.concepts.settings import ConceptSettings
-from learning.decision.deeds import Act, Drive, Park, Question, Weighing
+from learning.decision.deeds import Act, DecisionTrace, Drive, Park, Question
 from learning.dialogues.meaning import Meaning
 from learning.dialogues.tour import Tour
 from learning.grounding.vocabulary import Language
@@ -65,7 +65,7 @@ class Parts:
     `obey` carries out an order, and gives what to say."""
 
     clock: Clock
-    latch: Latch
+    latch: StopLatch
     camera: Camera
     performer: Performer[Any]
     head: Head
@@ -97,7 +97,7 @@ class Early:
 
     text: str
     sound: Handle[None]
-    spurt: int
+    segment: int
     began: float
 
 
@@ -158,7 +158,7 @@ class Board:
     glancing: bool = False
     glance: bool = False  # a wish for a look at the table when there is nothing else to do
     route: tuple[tuple[float, ...], ...] = ()
-    weighed: tuple[Weighing, Situation, Language] | None = None  # the last ranking of candidates
+    weighed: tuple[DecisionTrace, Situation, Language] | None = None  # the last ranking of candidates
 
     @property
     def current(self) -> Exchange:

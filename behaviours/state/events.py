@@ -99,10 +99,13 @@ class Commanded(Event):
 
 
 @dataclass(frozen=True)
-class Concept(Event):
+class ConceptHeard(Event):
     name: str | None
     reaction: str
     private: bool
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"event": "concept"}
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from behaviours.state.events import Event
 from hardware.devices.mobile_base import Scan
 from hardware.runtime.arrays import Array
-from learning.decision.deeds import Decision, Dialogue, Outcome, Question, Weighing
+from learning.decision.deeds import Decision, DecisionTrace, Dialogue, Outcome, Question
 from learning.dialogues.meaning import Meaning
 from learning.grounding.vocabulary import Language
 from learning.world.situation import Action, Situation
@@ -30,7 +30,7 @@ class Exchange:
     taken_up: float
     kind: str = ""  # of its meaning
     probability: float = 1.0
-    first: tuple[Weighing, Situation, Language] | None = None  # the ranking before any answer
+    first: tuple[DecisionTrace, Situation, Language] | None = None  # the ranking before any answer
     turns: list[Turn] = field(default_factory=list)
     moved: tuple[float, Action] | None = None  # when the commanded motion began
     override: str = ""

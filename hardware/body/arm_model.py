@@ -11,15 +11,15 @@ from hardware.body import barrett_hand as barrett
 from hardware.body import pa10, urdf
 from hardware.body.convex_hulls import cover
 from hardware.body.hand_geometry import Fingers
-from hardware.body.kinematics import Chain
-from hardware.body.settings import ArmModel
+from hardware.body.kinematics import KinematicChain
+from hardware.body.settings import ArmModelSettings
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 
 _APART = 3  # the joint limits keep nearer links than this from touching
 
 
-def _chain(path: list[urdf.Joint], model: ArmModel, mount: Array, source: str) -> Chain:
+def _chain(path: list[urdf.Joint], model: ArmModelSettings, mount: Array, source: str) -> KinematicChain:
     moving = [joint for joint in path if joint.kind != "fixed"]
     names = [joint.name for joint in moving]
     if len(moving) < 5 or any(j.kind not in ("revolute", "continuous") or j.speed <= 0 for j in moving):
@@ -30,16 +30,16 @@ def _chain(path: list[urdf.Joint], model: ArmModel, mount: Array, source: str) -
         raise Problem(f"{source}: parked, accelerations and locked must go by its joints, which are {', '.join(names)}")
     tool = np.eye(4)
     tool[:3, :3] = Rotation.from_euler("z", model.turn).as_matrix()
-    chain = Chain(path, mount, tool, np.array(model.parked), model.locked)
+    chain = KinematicChain(path, mount, tool, np.array(model.parked), model.locked)
     if not (chain.allows(chain.parked) and chain.works_from(chain.parked)):
         raise Problem(f"{source}.parked: it must be within the joint limits, with the flange's z axis pointing down")
     return chain
 
 
-class Anatomy:
+class ArmModel:
     """`height` is that of the arm's base over the table. `source` names the settings in messages."""
 
-    def __init__(self, model: ArmModel, source: str = "arms", height: float = 0.0) -> None:
+    def __init__(self, model: ArmModelSettings, source: str = "arms", height: float = 0.0) -> None:
         self.description = (
             urdf.read(model.urdf) if model.urdf else urdf.parse(pa10.describe(model.lengths, model.names))
         )

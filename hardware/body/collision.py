@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.body.arm_model import Anatomy
-from hardware.body.height_map import Relief
-from hardware.body.settings import ArmSettings, Place, Zone
+from hardware.body.arm_model import ArmModel
+from hardware.body.height_map import HeightMap
+from hardware.body.settings import ArmSettings, PersonZone, Zone
 from hardware.runtime.arrays import Array
 
 COLLISION = "something"
@@ -18,9 +18,9 @@ _RESTING = 0.004  # a load whose underside is this near a surface stands on it
 class Workspace:
     """An arm, and where it may never go."""
 
-    anatomy: Anatomy
+    arm_model: ArmModel
     settings: ArmSettings
-    person: Place
+    person: PersonZone
     keep_out: Sequence[Zone]
 
     def trespassed(self, spheres: Array) -> str | None:
@@ -33,22 +33,22 @@ class Workspace:
                 return f"keep-out zone {number}"
         return None
 
-    def free(self, joints: Array, gap: float, obstacles: Sequence[Relief]) -> bool:
+    def free(self, joints: Array, gap: float, obstacles: Sequence[HeightMap]) -> bool:
         return self.hindrance(joints, gap, obstacles) is None
 
-    def hindrance(self, joints: Array, gap: float, obstacles: Sequence[Relief]) -> str | None:
+    def hindrance(self, joints: Array, gap: float, obstacles: Sequence[HeightMap]) -> str | None:
         """COLLISION, or else the forbidden place that is all that stands in the way."""
-        spheres = self.anatomy.spheres(joints, gap)
-        moving = self.anatomy.moving(spheres)
+        spheres = self.arm_model.spheres(joints, gap)
+        moving = self.arm_model.moving(spheres)
         collides = (
             (moving[..., 2] < moving[..., 3]).any()
             or hits(moving, obstacles, self.settings.clearance)
-            or self.anatomy.hits_itself(spheres)
+            or self.arm_model.hits_itself(spheres)
         )
         return COLLISION if collides else self.trespassed(moving)
 
 
-def hits(spheres: Array, obstacles: Sequence[Relief], clearance: float) -> bool:
+def hits(spheres: Array, obstacles: Sequence[HeightMap], clearance: float) -> bool:
     flat = spheres.reshape(-1, 4)
     for obstacle in obstacles:
         reach = flat[:, 3] + clearance
@@ -61,7 +61,7 @@ def hits(spheres: Array, obstacles: Sequence[Relief], clearance: float) -> bool:
     return False
 
 
-def load_hits(load: Relief, poses: Array, obstacles: Sequence[Relief], clearance: float) -> bool:
+def load_hits(load: HeightMap, poses: Array, obstacles: Sequence[HeightMap], clearance: float) -> bool:
     """Whether the load, at any of the poses (n, 4), comes too near something that is higher than its underside."""
     undersides = poses[:, 2] - load.height / 2 + _RESTING
     for obstacle in obstacles:

@@ -13,14 +13,14 @@ _DIRECTIONS = turning(np.radians(np.arange(0, 360, 10)))[..., 0]
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
+class HeightMap:
     """`columns` (n, 3) are the x, y and top of each column. All of them start at the height `base`."""
 
     columns: Array
     base: float
 
     @classmethod
-    def of(cls, points: Array, base: float) -> "Relief":
+    def of(cls, points: Array, base: float) -> "HeightMap":
         """Keep the highest point in each cell of a grid."""
         highest_first = points[np.argsort(-points[:, 2])]
         cells = np.floor(highest_first[:, :2] / CELL).astype(int) @ [1, 1 << 16]
@@ -68,7 +68,7 @@ class Relief:
         local = (points[None, :, :2] - poses[:, None, :2]) @ turning(poses[:, 3])
         return (local @ _DIRECTIONS.T - self._reaches).max(-1)
 
-    def bears(self, other: "Relief") -> bool:
+    def bears(self, other: "HeightMap") -> bool:
         return bool(other.base > self.base + 0.002 and self.outside(other.centre[None], self.pose[None])[0, 0] < 0)
 
     def floor(self, others: Array, pose: Array) -> float:
@@ -88,11 +88,11 @@ class Relief:
         """A sphere around it at each pose (n, 4)."""
         return np.column_stack([poses[:, :3], np.full(len(poses), np.hypot(self.radius, self.height / 2))])
 
-    def moved(self, pose: Array) -> "Relief":
+    def moved(self, pose: Array) -> "HeightMap":
         flat = (self.columns[:, :2] - self.centre[:2]) @ turning(pose[3]).T + pose[:2]
         rise = pose[2] - self.centre[2]
-        return Relief(np.column_stack([flat, self.columns[:, 2] + rise]), self.base + rise)
+        return HeightMap(np.column_stack([flat, self.columns[:, 2] + rise]), self.base + rise)
 
 
-def columns_of(reliefs: "list[Relief] | tuple[Relief, ...]") -> Array:
-    return np.concatenate([np.empty((0, 3)), *(relief.columns for relief in reliefs)])
+def columns_of(height_maps: "list[HeightMap] | tuple[HeightMap, ...]") -> Array:
+    return np.concatenate([np.empty((0, 3)), *(height_map.columns for height_map in height_maps)])

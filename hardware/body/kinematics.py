@@ -25,7 +25,7 @@ def _cross(one: Array, other: Array) -> Array:
     return one[..., [1, 2, 0]] * other[..., [2, 0, 1]] - one[..., [2, 0, 1]] * other[..., [1, 2, 0]]
 
 
-class Chain:
+class KinematicChain:
     """`path` leads from the base to the flange. The `locked` joints, counted from 1, stay at their parked angles."""
 
     def __init__(self, path: Sequence[Joint], mount: Array, tool: Array, parked: Array, locked: Sequence[int]) -> None:

@@ -49,7 +49,7 @@ class Zone(Ranges):
         return self
 
 
-class Place(Checked):
+class PersonZone(Checked):
     at: tuple[float, float]
     radius: Annotated[float, Field(ge=0.1, le=2)]
 
@@ -83,7 +83,7 @@ class Table(Ranges):
         return ((points[..., :2] >= low + margin) & (points[..., :2] <= high - margin)).all(-1)
 
 
-class ArmModel(Checked):
+class ArmModelSettings(Checked):
     """With no `urdf`, it is a PA-10 of these `lengths` and `names`."""
 
     urdf: str | None = None

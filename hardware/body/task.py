@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.runtime.arrays import Array
 
 
@@ -10,7 +10,7 @@ from hardware.runtime.arrays import Array
 class Task:
     """`paths` are the ways that would do, best first. Each is (n, 4): the load's centre, and how far it has turned."""
 
-    load: Relief
+    load: HeightMap
     paths: tuple[Array, ...]
-    obstacles: tuple[Relief, ...]
+    obstacles: tuple[HeightMap, ...]
     ends_held: bool

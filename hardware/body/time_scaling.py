@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hardware.body.arm_model import Anatomy
+from hardware.body.arm_model import ArmModel
 from hardware.devices.arm import Trajectory
 from hardware.runtime.arrays import Array
 
@@ -11,23 +11,23 @@ _LAG = 1.0  # seconds by which an arm may be behind its trajectory, or overrun a
 _RAMP, _STEP = 0.35, 0.04  # seconds to reach full speed, and between the points that are sent
 
 
-def hand_travel(anatomy: Anatomy, joints: Array) -> Array:
+def hand_travel(arm_model: ArmModel, joints: Array) -> Array:
     """How far the fastest part of the hand goes in each step of the path."""
-    half = max(0.1, anatomy.fingers.widest / 2)
-    points = np.array([[x, 0, z, 1] for x in (-half, half) for z in (0, anatomy.fingers.depth_at(0.1))]).T
-    return np.linalg.norm(np.diff(anatomy.chain.flange(joints) @ points, axis=0), axis=1).max(1)
+    half = max(0.1, arm_model.fingers.widest / 2)
+    points = np.array([[x, 0, z, 1] for x in (-half, half) for z in (0, arm_model.fingers.depth_at(0.1))]).T
+    return np.linalg.norm(np.diff(arm_model.chain.flange(joints) @ points, axis=0), axis=1).max(1)
 
 
-def overspeed(anatomy: Anatomy, trajectory: Trajectory, hand_speed: float) -> float:
+def overspeed(arm_model: ArmModel, trajectory: Trajectory, hand_speed: float) -> float:
     """By what factor the trajectory must be slowed to keep every limit; at most 1 if it keeps them."""
     steps = np.diff(trajectory.times)
     speeds = np.diff(trajectory.joints, axis=0) / steps[:, None]
     spans = np.convolve(steps, [0.5, 0.5])[:, None]
     accelerations = np.diff(np.pad(speeds, ((1, 1), (0, 0))), axis=0) / spans
     return max(
-        (np.abs(speeds) / anatomy.chain.speeds).max(),
-        np.sqrt((np.abs(accelerations) / anatomy.accelerations).max()),
-        (hand_travel(anatomy, trajectory.joints) / steps).max() / hand_speed,
+        (np.abs(speeds) / arm_model.chain.speeds).max(),
+        np.sqrt((np.abs(accelerations) / arm_model.accelerations).max()),
+        (hand_travel(arm_model, trajectory.joints) / steps).max() / hand_speed,
     )
 
 
@@ -41,23 +41,25 @@ def _bends(places: Array) -> Array:
     return np.convolve(bends, [0.5, 0.5])[1:]
 
 
-def remainder(anatomy: Anatomy, trajectory: Trajectory, joints: Array, elapsed: float, hand_speed: float) -> Trajectory:
+def remainder(
+    arm_model: ArmModel, trajectory: Trajectory, joints: Array, elapsed: float, hand_speed: float
+) -> Trajectory:
     """From `joints`, where the arm came to rest after `elapsed` seconds of the trajectory, to its end."""
     near_in_time = np.abs(trajectory.times - min(elapsed, trajectory.duration)) < _LAG
     reached = np.where(near_in_time, np.linalg.norm(trajectory.joints - joints, axis=1), np.inf).argmin()
     ahead = trajectory.joints[min(int(reached) + 1, len(trajectory.joints) - 1) :]
-    return timed(anatomy, np.vstack([joints, ahead]), hand_speed)
+    return timed(arm_model, np.vstack([joints, ahead]), hand_speed)
 
 
-def timed(anatomy: Anatomy, joints: Array, hand_speed: float) -> Trajectory:
+def timed(arm_model: ArmModel, joints: Array, hand_speed: float) -> Trajectory:
     """Run the path at full speed, then average over a window of time, which eases the ends and rounds the corners."""
     needed = np.maximum(
-        hand_travel(anatomy, joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / anatomy.chain.speeds).max(1)
+        hand_travel(arm_model, joints) / hand_speed, (np.abs(np.diff(joints, axis=0)) / arm_model.chain.speeds).max(1)
     )
-    reached = np.append(0, np.cumsum(needed + _CORNERING * _bends(anatomy.chain.flange(joints)[:, :3, 3]) + 1e-9))
+    reached = np.append(0, np.cumsum(needed + _CORNERING * _bends(arm_model.chain.flange(joints)[:, :3, 3]) + 1e-9))
     window = round(_RAMP / _STEP)
     moments = np.arange(-window + 1, reached[-1] / _STEP + window) * _STEP
     kernel = np.full(window, 1 / window)
     smooth = np.column_stack([np.convolve(np.interp(moments, reached, angles), kernel, "valid") for angles in joints.T])
     draft = Trajectory(np.arange(len(smooth)) * _STEP, smooth)
-    return Trajectory(draft.times * max(1.0, overspeed(anatomy, draft, hand_speed)) * 1.001, smooth)
+    return Trajectory(draft.times * max(1.0, overspeed(arm_model, draft, hand_speed)) * 1.001, smooth)

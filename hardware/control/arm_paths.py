@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from hardware.body.collision import COLLISION, Workspace
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.time_scaling import timed
 from hardware.devices.arm import Trajectory
 from hardware.runtime.arrays import Array
@@ -18,15 +18,15 @@ _SPACING = np.array([0.01, 0.01, 0.01, 0.08])
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class ArmPath:
     """The arm moves, with the fingers at this gap."""
 
     trajectory: Trajectory
     gap: float
 
-    def reversed(self) -> "Sweep":
+    def reversed(self) -> "ArmPath":
         path = self.trajectory
-        return Sweep(Trajectory(path.duration - path.times[::-1], path.joints[::-1]), self.gap)
+        return ArmPath(Trajectory(path.duration - path.times[::-1], path.joints[::-1]), self.gap)
 
 
 class OutOfReach(Exception):
@@ -47,13 +47,13 @@ def raised(poses: Array, by: float) -> Array:
     return poses + np.array([0, 0, by, 0])
 
 
-class Sweeper:
-    def __init__(self, workspace: Workspace, obstacles: Sequence[Relief]) -> None:
+class ArmPathPlanner:
+    def __init__(self, workspace: Workspace, obstacles: Sequence[HeightMap]) -> None:
         self._workspace, self._obstacles = workspace, obstacles
-        self._chain, self._fingers = workspace.anatomy.chain, workspace.anatomy.fingers
+        self._chain, self._fingers = workspace.arm_model.chain, workspace.arm_model.fingers
         self._forbidden: str | None = None  # a place that has barred a way that was otherwise clear
 
-    def _free(self, joints: Array, gap: float, *more: Relief) -> bool:
+    def _free(self, joints: Array, gap: float, *more: HeightMap) -> bool:
         hindrance = self._workspace.hindrance(joints, gap, (*self._obstacles, *more))
         if hindrance not in (None, COLLISION):
             self._forbidden = hindrance
@@ -68,14 +68,14 @@ class Sweeper:
             raise OutOfReach
         return joints
 
-    def _checked(self, joints: Array, gap: float, *more: Relief) -> Sweep:
+    def _checked(self, joints: Array, gap: float, *more: HeightMap) -> ArmPath:
         """Timing rounds the corners, so it is the timed path that gets checked."""
-        trajectory = timed(self._workspace.anatomy, joints, self._workspace.settings.hand_speed)
+        trajectory = timed(self._workspace.arm_model, joints, self._workspace.settings.hand_speed)
         if not self._free(trajectory.joints, gap, *more):
             raise Blocked
-        return Sweep(trajectory, gap)
+        return ArmPath(trajectory, gap)
 
-    def _transit(self, start: Array, goal: Array, gap: float, *under: Relief) -> Sweep:
+    def _transit(self, start: Array, goal: Array, gap: float, *under: HeightMap) -> ArmPath:
         """Up, across above everything, and down, with an empty hand. Where it cannot reach so high, it slopes."""
         here, top = self._chain.pose(start), max((thing.top for thing in (*self._obstacles, *under)), default=0.0)
         level = top + self._fingers.depth_at(0.06) + _HEADROOM
@@ -87,7 +87,7 @@ class Sweeper:
             joints = self._reach(line(here, lower[0], (up + over) / 2, lower[1], goal), start)
         return self._checked(np.vstack([start, joints]), gap)
 
-    def parking(self, start: Array, gap: float, *more: Relief) -> Sweep:
+    def parking(self, start: Array, gap: float, *more: HeightMap) -> ArmPath:
         """From over the table it first rises straight up, since the hand may hide something. From any other posture
         all joints turn together."""
         parked = self._chain.pose(self._chain.parked)

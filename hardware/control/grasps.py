@@ -7,7 +7,7 @@ import numpy as np
 
 from hardware.body.collision import hits
 from hardware.body.hand_geometry import Fingers
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.control.antipodal_pinches import antipodal
 from hardware.control.pinches import Pinch, around, is_convex, on_rim
 from hardware.runtime.arrays import Array, turning
@@ -56,7 +56,7 @@ def _lowest(fingers: Fingers, narrow: float, wide: float) -> float:
     return max(fingers.spheres(gap)[:, 2:].sum(1).max() for gap in np.linspace(narrow, wide, 3)) + _OVER_TABLE
 
 
-def _lowered(pinch: Pinch, target: Relief, fingers: Fingers, turns: range) -> list[Grasp]:
+def _lowered(pinch: Pinch, target: HeightMap, fingers: Fingers, turns: range) -> list[Grasp]:
     """The pinch at a height that the hand can reach, at the least yaws among these half turns."""
     tips = max(pinch.tips, target.top - fingers.room, target.base + _OVER_SUPPORT * (target.base > 0))
     opening = min(pinch.span + (_SPARE if tips > _OVER_SUPPORT else _SPARE_AT_TABLE), fingers.widest)
@@ -68,7 +68,7 @@ def _lowered(pinch: Pinch, target: Relief, fingers: Fingers, turns: range) -> li
     return [Grasp(np.array([*pinch.at, height, yaw]), pinch.width, opening, pinch.least, sink) for yaw in yaws]
 
 
-def _fits(grasp: Grasp, target: Relief, fingers: Fingers) -> bool:
+def _fits(grasp: Grasp, target: HeightMap, fingers: Fingers) -> bool:
     """Whether the open hand clears the object itself."""
     x, y, z, radius = fingers.spheres(grasp.opening).T
     flat = np.column_stack([-x, y]) @ turning(grasp.flange[3]).T + grasp.flange[:2]  # the flange faces down
@@ -80,7 +80,7 @@ def _balance(columns: Array, floor: float) -> Array:
     return np.average(columns[:, :2], axis=0, weights=(columns[:, 2] - floor).clip(0.001))
 
 
-def grasps(target: Relief, fingers: Fingers) -> list[Grasp]:
+def grasps(target: HeightMap, fingers: Fingers) -> list[Grasp]:
     """Best first. A vessel is taken whole or by its rim, a convex object whole, and another by a part near its balance."""
     deepest = target.top - fingers.room
     part = target.columns[target.columns[:, 2] > deepest]

@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from hardware.body.collision import Workspace
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.task import Task
 from hardware.body.time_scaling import remainder
-from hardware.control.arm_paths import Sweep, Sweeper
+from hardware.control.arm_paths import ArmPath, ArmPathPlanner
 from hardware.control.grasps import carried
-from hardware.control.performer import Underway
-from hardware.control.pick_and_place import Cargo, Plan, Planner, Squeeze, Step
+from hardware.control.performer import SweptVolume
+from hardware.control.pick_and_place import Payload, Plan, Planner, Squeeze, Step
 from hardware.devices.arm import Arm, Hand
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.runtime.errors import Failure, Slipped
 from hardware.runtime.jobs import Handle, Routine
 from hardware.safety.guard import Guard, Steps
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 
 _COMING_TO_REST = 0.5  # seconds
 _LOOSE = 0.015
@@ -27,31 +27,31 @@ _TRAIL = np.array([0.1, 0.2, 0.3, 0.4])  # seconds by which a picture may be old
 
 
 class Manipulator:
-    def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, workspace: Workspace) -> None:
+    def __init__(self, arm: Arm, hand: Hand, latch: StopLatch, clock: Clock, workspace: Workspace) -> None:
         self._guard = Guard(arm, hand, latch, clock, workspace)
-        self._latch, self._clock, self._workspace, self._anatomy = latch, clock, workspace, workspace.anatomy
-        self._gripped: Cargo | None = None
+        self._latch, self._clock, self._workspace, self._arm_model = latch, clock, workspace, workspace.arm_model
+        self._gripped: Payload | None = None
         self._running: tuple[Plan, Sequence[Step], float] | None = None  # the steps left, and when the first began
 
     @property
     def reach(self) -> float:
-        return self._anatomy.reach
+        return self._arm_model.reach
 
     @property
     def sweeping(self) -> bool:
-        return bool((running := self._running) and isinstance(running[1][0], Sweep))
+        return bool((running := self._running) and isinstance(running[1][0], ArmPath))
 
     def plan(self, task: Task) -> Plan:
         self._latch.check()
         joints, gripped = self._guard.joints(), self._gripped
-        holding = replace(gripped.grasp, flange=self._anatomy.chain.pose(joints)) if gripped else None
+        holding = replace(gripped.grasp, flange=self._arm_model.chain.pose(joints)) if gripped else None
         return Planner(task, joints, self._guard.gap(), holding, self._workspace).plan()
 
-    def plan_parking(self, obstacles: Sequence[Relief]) -> Plan:
+    def plan_parking(self, obstacles: Sequence[HeightMap]) -> Plan:
         """Fingers that were stopped while closing may have hold of something, so they open a little first."""
         self._latch.check()
-        gap = min(self._guard.gap() + _LOOSE, self._anatomy.fingers.widest)
-        return Plan((gap, Sweeper(self._workspace, obstacles).parking(self._guard.joints(), gap)), obstacles)
+        gap = min(self._guard.gap() + _LOOSE, self._arm_model.fingers.widest)
+        return Plan((gap, ArmPathPlanner(self._workspace, obstacles).parking(self._guard.joints(), gap)), obstacles)
 
     def start(self, plan: Plan) -> Handle[Array | None]:
         return Routine(self._run(plan))
@@ -61,47 +61,47 @@ class Manipulator:
         return Routine(self._guard.wake())
 
     def route(self, plan: Plan) -> Array:
-        joints = np.concatenate([step.trajectory.joints[::2] for step in plan.steps if isinstance(step, Sweep)])
-        frames = self._anatomy.chain.flange(joints)
-        return frames[:, :3, 3] + frames[:, :3, 2] * self._anatomy.fingers.depth_at(
-            plan.cargo.grasp.width if plan.cargo else 0.06
+        joints = np.concatenate([step.trajectory.joints[::2] for step in plan.steps if isinstance(step, ArmPath)])
+        frames = self._arm_model.chain.flange(joints)
+        return frames[:, :3, 3] + frames[:, :3, 2] * self._arm_model.fingers.depth_at(
+            plan.payload.grasp.width if plan.payload else 0.06
         )
 
-    def _load_at(self, cargo: Cargo, joints: Sequence[Array] | Array) -> Array:
+    def _load_at(self, payload: Payload, joints: Sequence[Array] | Array) -> Array:
         return carried(
-            cargo.load.pose, cargo.grasp.flange, np.array([self._anatomy.chain.pose(each) for each in joints])
+            payload.load.pose, payload.grasp.flange, np.array([self._arm_model.chain.pose(each) for each in joints])
         )
 
-    def held(self) -> Relief | None:
-        cargo = self._gripped
-        return cargo.load.moved(self._load_at(cargo, [self._guard.joints()])[0]) if cargo else None
+    def held(self) -> HeightMap | None:
+        payload = self._gripped
+        return payload.load.moved(self._load_at(payload, [self._guard.joints()])[0]) if payload else None
 
     def stowed(self) -> bool:
-        return bool(np.abs(self._guard.joints() - self._anatomy.chain.parked).max() < 0.05)
+        return bool(np.abs(self._guard.joints() - self._arm_model.chain.parked).max() < 0.05)
 
     def body(self) -> Array:
         """Until the hand has been woken, its fingers may be anywhere."""
         joints = self._guard.joints()[None]
-        gaps = [self._guard.gap()] if self._latch.enabled else np.linspace(0, 1.2 * self._anatomy.fingers.widest, 8)
-        return np.concatenate([self._anatomy.spheres(joints, gap)[0] for gap in gaps])
+        gaps = [self._guard.gap()] if self._latch.enabled else np.linspace(0, 1.2 * self._arm_model.fingers.widest, 8)
+        return np.concatenate([self._arm_model.spheres(joints, gap)[0] for gap in gaps])
 
-    def underway(self) -> Underway | None:
+    def underway(self) -> SweptVolume | None:
         if not (running := self._running):
             return None
-        (plan, steps, began), now, spheres = running, self._clock.now(), self._anatomy.spheres
+        (plan, steps, began), now, spheres = running, self._clock.now(), self._arm_model.spheres
         trail = self._guard.joints()[None]
-        if isinstance(steps[0], Sweep):
+        if isinstance(steps[0], ArmPath):
             trail = np.vstack([trail, steps[0].trajectory.at(now - began - _TRAIL)])
-        gaps = {self._guard.gap(), 0.0, *(step.gap for step in plan.steps if isinstance(step, Sweep))}
+        gaps = {self._guard.gap(), 0.0, *(step.gap for step in plan.steps if isinstance(step, ArmPath))}
         own, ahead = [spheres(trail, gap).reshape(-1, 4) for gap in gaps], [np.empty((0, 4))]
-        if cargo := plan.cargo:
-            own.append(cargo.load.spheres(np.array([cargo.load.pose, cargo.end, *self._load_at(cargo, trail)])))
-            ahead += [cargo.load.spheres(cargo.carried)] * any(isinstance(step, Squeeze) for step in steps)
+        if payload := plan.payload:
+            own.append(payload.load.spheres(np.array([payload.load.pose, payload.end, *self._load_at(payload, trail)])))
+            ahead += [payload.load.spheres(payload.carried)] * any(isinstance(step, Squeeze) for step in steps)
         for step in steps:
-            if isinstance(step, Sweep):
+            if isinstance(step, ArmPath):
                 times = np.arange(now - began if step is steps[0] else 0, step.trajectory.duration + 0.2, 0.2)
-                ahead.append(self._anatomy.moving(spheres(step.trajectory.at(times), step.gap)).reshape(-1, 4))
-        return Underway(np.concatenate(own), np.concatenate(ahead))
+                ahead.append(self._arm_model.moving(spheres(step.trajectory.at(times), step.gap)).reshape(-1, 4))
+        return SweptVolume(np.concatenate(own), np.concatenate(ahead))
 
     def let_go(self) -> None:
         self._gripped = None
@@ -111,9 +111,9 @@ class Manipulator:
             yield from self._steps(plan, plan.steps)
         finally:
             self._running = None
-        return plan.cargo.end if plan.cargo else None
+        return plan.payload.end if plan.payload else None
 
-    def _sweep(self, plan: Plan, sweep: Sweep, later: Sequence[Step]) -> Steps:
+    def _sweep(self, plan: Plan, sweep: ArmPath, later: Sequence[Step]) -> Steps:
         """After a pause it goes on along the same path, from wherever the arm came to rest."""
         began = self._clock.now()
         while not (yield from self._guard.follow(sweep.trajectory, sweep.gap, plan.obstacles)):
@@ -121,7 +121,7 @@ class Manipulator:
             while self._latch.paused or self._clock.now() < paused_at + _COMING_TO_REST:
                 yield
             speed = self._workspace.settings.hand_speed
-            rest = remainder(self._anatomy, sweep.trajectory, self._guard.joints(), paused_at - began, speed)
+            rest = remainder(self._arm_model, sweep.trajectory, self._guard.joints(), paused_at - began, speed)
             sweep, began = replace(sweep, trajectory=rest), self._clock.now()
             self._running = plan, [sweep, *later], began
 
@@ -131,16 +131,16 @@ class Manipulator:
                 self._running = None
                 yield
             self._running = plan, steps[index:], self._clock.now()
-            if isinstance(step, Sweep):
+            if isinstance(step, ArmPath):
                 yield from self._sweep(plan, step, steps[index + 1 :])
             elif isinstance(step, Squeeze):
-                assert plan.cargo
+                assert plan.payload
                 yield from self._guard.grip(0.0)
-                if self._guard.gap() < plan.cargo.grasp.least:
+                if self._guard.gap() < plan.payload.grasp.least:
                     kind = Failure if self._gripped else Slipped
                     yield from self._steps(plan, step.retreat)
                     raise kind(step.failure)
-                self._gripped = plan.cargo
+                self._gripped = plan.payload
             else:
                 self.let_go()
                 yield from self._guard.grip(step)

@@ -13,7 +13,7 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle, Worker
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 
 DOCK = np.zeros(3)
 _CELL, _AROUND = 0.1, 2.5
@@ -57,7 +57,7 @@ class Navigator:
         self,
         base: Base,
         laser: Laser,
-        latch: Latch,
+        latch: StopLatch,
         clock: Clock,
         planner: Worker,
         table: Table,

@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.task import Task
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Failure
@@ -16,7 +16,7 @@ PlanT = TypeVar("PlanT")
 
 
 @dataclass(frozen=True, eq=False)
-class Underway:
+class SweptVolume:
     """Spheres (n, 4): where the robot and its load are or have just been, and where they have yet to pass."""
 
     own: Array
@@ -35,7 +35,7 @@ class Performer(Protocol[PlanT]):
     def plan(self, task: Task) -> PlanT:
         """Slow, and moves nothing. Raises Failure."""
 
-    def plan_parking(self, obstacles: Sequence[Relief]) -> PlanT:
+    def plan_parking(self, obstacles: Sequence[HeightMap]) -> PlanT:
         """The same, for taking the empty hand out of the way."""
 
     def start(self, plan: PlanT) -> Handle[Array | None]:
@@ -44,13 +44,13 @@ class Performer(Protocol[PlanT]):
     def wake(self) -> Handle[None]:
         """The first motion after the motors are enabled."""
 
-    def underway(self) -> Underway | None:
+    def underway(self) -> SweptVolume | None:
         """Slow. None if nothing moves."""
 
     def route(self, plan: PlanT) -> Array:
         """Points (n, 3) that the fingertips will pass through, to show."""
 
-    def held(self) -> Relief | None:
+    def held(self) -> HeightMap | None:
         """What is in the hand, where it is now."""
 
     def stowed(self) -> bool:
@@ -71,7 +71,7 @@ class Armless:
     def plan(self, task: Task) -> Task:
         raise Failure("No arm is connected to me.")
 
-    def plan_parking(self, obstacles: Sequence[Relief]) -> Task:
+    def plan_parking(self, obstacles: Sequence[HeightMap]) -> Task:
         raise Failure("I have no arm to park.")
 
     def start(self, plan: Task) -> Handle[Array]:
@@ -86,7 +86,7 @@ class Armless:
     def route(self, plan: Task) -> Array:
         return plan.paths[0][:, :3]
 
-    def held(self) -> Relief | None:
+    def held(self) -> HeightMap | None:
         return None
 
     def stowed(self) -> bool:

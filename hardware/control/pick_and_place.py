@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 
 from hardware.body import collision
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.task import Task
-from hardware.control.arm_paths import Blocked, OutOfReach, Sweep, Sweeper, line, raised
+from hardware.control.arm_paths import ArmPath, ArmPathPlanner, Blocked, OutOfReach, line, raised
 from hardware.control.grasps import Grasp, carried, grasps
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Failure
@@ -24,17 +24,17 @@ class Squeeze:
     """Close the fingers. If they meet nothing, take the `retreat` and report the `failure`."""
 
     failure: str
-    retreat: tuple[Sweep | float, ...]
+    retreat: tuple[ArmPath | float, ...]
 
 
-Step = Sweep | float | Squeeze  # a float is a gap to open to
+Step = ArmPath | float | Squeeze  # a float is a gap to open to
 
 
 @dataclass(frozen=True, eq=False)
-class Cargo:
+class Payload:
     """`carried` are the poses that the load passes through."""
 
-    load: Relief
+    load: HeightMap
     grasp: Grasp
     carried: Array
     end: Array
@@ -43,11 +43,11 @@ class Cargo:
 @dataclass(frozen=True, eq=False)
 class Plan:
     steps: tuple[Step, ...]
-    obstacles: Sequence[Relief]
-    cargo: Cargo | None = None
+    obstacles: Sequence[HeightMap]
+    payload: Payload | None = None
 
 
-class Planner(Sweeper):
+class Planner(ArmPathPlanner):
     """Plans one task from the robot's present state. `holding` is the grasp that it already has on the load."""
 
     def __init__(
@@ -87,7 +87,7 @@ class Planner(Sweeper):
         self._reached = True
         return self._free(joints, grasp.opening)
 
-    def _way_to(self, grasp: Grasp) -> tuple[list[Step], tuple[Sweep | float, ...]]:
+    def _way_to(self, grasp: Grasp) -> tuple[list[Step], tuple[ArmPath | float, ...]]:
         """The way to the load, and the way back from it. An arm that was left in another posture parks first."""
         joints, load, way = self._joints, self._task.load, list[Step]()
         if not self._chain.works_from(joints):
@@ -119,7 +119,7 @@ class Planner(Sweeper):
                     return raised(end, drop), gap
         raise Blocked
 
-    def _carry(self, grasp: Grasp, path: Array, end: Array, start: Array) -> tuple[Sweep, Array]:
+    def _carry(self, grasp: Grasp, path: Array, end: Array, start: Array) -> tuple[ArmPath, Array]:
         task, clearance = self._task, self._workspace.settings.clearance
         # It may stand close by other things at either end, but must keep its distance on the way.
         apart = np.linalg.norm(path[:, None, :2] - path[[0, -1], :2], axis=-1).min(1).max() > 0.01 or path[-1, 3] != 0
@@ -142,9 +142,9 @@ class Planner(Sweeper):
         if not self._holding:
             way, back = self._approach(grasp)
             steps += [*way, Squeeze("I could not get hold of {it}.", back)]
-            joints = [step for step in way if isinstance(step, Sweep)][-1].trajectory.joints[-1]
+            joints = [step for step in way if isinstance(step, ArmPath)][-1].trajectory.joints[-1]
         carry, poses = self._carry(grasp, path, end, joints)
         parked = self._chain.pose(self._chain.parked)
         leave = (release, self._transit(carry.trajectory.joints[-1], parked, release, task.load.moved(path[-1])))
         steps += [carry, Squeeze("I dropped {it}.", leave), *(() if task.ends_held else leave)]
-        return Plan(tuple(steps), task.obstacles, Cargo(task.load, grasp, poses, path[-1]))
+        return Plan(tuple(steps), task.obstacles, Payload(task.load, grasp, poses, path[-1]))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from hardware.body.hand_geometry import Fingers
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.runtime.arrays import Array, turning
 
 _DENT = 0.006  # how far an outline may fall short of its hull, and still follow it
@@ -41,14 +41,14 @@ class Pinch:
         return cls(at, axis, shoulder - 0.016, width, span, max(0.4 * width, _EMPTY))
 
 
-def is_convex(target: Relief) -> bool:
+def is_convex(target: HeightMap) -> bool:
     corners = target.columns[target.hull.vertices, :2]
     ends = np.roll(corners, 1, axis=0)
     gaps = KDTree(target.columns[:, :2]).query(np.linspace(corners, ends, 9))[0]
     return bool(np.average((gaps < _DENT).mean(0), weights=np.linalg.norm(ends - corners, axis=1) + 1e-9) > _CONVEX)
 
 
-def _narrowest(target: Relief) -> Array:
+def _narrowest(target: HeightMap) -> Array:
     """Directions in which the object is narrowest, since fingers that close along any other would turn it."""
     axes = np.radians(np.arange(0, 180, 3))
     widths = np.ptp(target.columns[target.hull.vertices, :2] @ turning(axes)[..., 0].T, axis=0)
@@ -57,7 +57,7 @@ def _narrowest(target: Relief) -> Array:
     return np.concatenate([axes[chosen][np.argsort(widths[chosen])] for chosen in (dips, spare & ~dips)])
 
 
-def around(target: Relief, part: Array, balance: Array) -> list[Pinch]:
+def around(target: HeightMap, part: Array, balance: Array) -> list[Pinch]:
     """On the whole outline, through the balance. The narrowest comes first."""
     found = []
     for axis in _narrowest(target):
@@ -70,12 +70,12 @@ def around(target: Relief, part: Array, balance: Array) -> list[Pinch]:
     return found
 
 
-def on_rim(target: Relief, part: Array, fingers: Fingers) -> list[Pinch]:
+def on_rim(target: HeightMap, part: Array, fingers: Fingers) -> list[Pinch]:
     """With one side of the hand in a vessel, and one outside it.
 
     The most usual wall comes first: a thicker one has a handle, and a thinner one is partly hidden.
     """
-    rim = Relief(part[part[:, 2] > target.top - _RIM], target.base)
+    rim = HeightMap(part[part[:, 2] > target.top - _RIM], target.base)
     if len(rim.columns) < 10 or not is_convex(rim):
         return []
     centre, _, (_, breadth) = rim.rectangle

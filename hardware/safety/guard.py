@@ -8,26 +8,26 @@ from typing import NoReturn
 import numpy as np
 
 from hardware.body.collision import Workspace
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.time_scaling import overspeed
 from hardware.devices.arm import JOINT_TOLERANCE, Arm, Hand, Trajectory
 from hardware.runtime.clock import Clock
 from hardware.runtime.errors import Failure, Fault
 from hardware.runtime.jobs import Handle
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 
 _FINGER_TIME, _WAKING_TIME = 5.0, 20.0
 Steps = Generator[None, None, None]
 
 
 class Guard:
-    def __init__(self, arm: Arm, hand: Hand, latch: Latch, clock: Clock, workspace: Workspace) -> None:
+    def __init__(self, arm: Arm, hand: Hand, latch: StopLatch, clock: Clock, workspace: Workspace) -> None:
         self._arm, self._hand, self._latch, self._clock, self._workspace = arm, hand, latch, clock, workspace
         self.joints, self.gap = arm.joints, hand.gap
 
-    def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[Relief]) -> Generator[None, None, bool]:
+    def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[HeightMap]) -> Generator[None, None, bool]:
         """False if a pause has cut it short."""
-        anatomy, hand_speed = self._workspace.anatomy, self._workspace.settings.hand_speed
+        arm_model, hand_speed = self._workspace.arm_model, self._workspace.settings.hand_speed
 
         def at(index: int) -> bool:
             return bool(np.abs(trajectory.joints[index] - self.joints()).max() <= JOINT_TOLERANCE)
@@ -38,7 +38,7 @@ class Guard:
             return self._arm.follow(trajectory)
 
         # Written so that a NaN fails each test.
-        if not (anatomy.chain.allows(trajectory.joints) and overspeed(anatomy, trajectory, hand_speed) <= 1):
+        if not (arm_model.chain.allows(trajectory.joints) and overspeed(arm_model, trajectory, hand_speed) <= 1):
             raise Failure("That motion would break my arm's limits.")
         if hindrance := self._workspace.hindrance(trajectory.joints, gap, obstacles):
             raise Failure(f"That motion would run into {hindrance}.")

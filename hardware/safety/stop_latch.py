@@ -10,7 +10,7 @@ from hardware.runtime.jobs import Handle
 NOT_ENABLED = "My motors are off. The operator must enable them first."
 
 
-class Latch:
+class StopLatch:
     """Once tripped, from any thread, it cancels the running motions and starts no other until it is reset."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from learning.decision.policy import SLOTS, Negotiation
 from learning.grounding.action_scores import Parse, is_command, parse
 from learning.grounding.appearance_words import Kind
 from learning.grounding.vocabulary import Language
-from learning.language.noun_phrases import Phrase, Place, chunks
+from learning.language.noun_phrases import Phrase, SpatialRelation, chunks
 from learning.language.parser import Reading
 from learning.language.request_filter import NOT_ONE
 from learning.language.short_replies import Reply, split_reply, verdict
@@ -47,7 +47,7 @@ def _phrase(text: str, language: Language) -> Phrase | None:
         (excluded.append if negated else named.add)(said)
     if len(named) > 1 or not parts or not all(_known(phrase, language) for phrase in excluded):
         return None
-    return next(iter(named), Phrase()).placed(*(Place.of(NOT_ONE, anchor) for anchor in excluded))
+    return next(iter(named), Phrase()).placed(*(SpatialRelation.of(NOT_ONE, anchor) for anchor in excluded))
 
 
 def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Reading | None:

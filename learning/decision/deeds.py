@@ -20,7 +20,7 @@ Slot = Literal["object", "landmark"]
 
 
 @dataclass(frozen=True, eq=False)
-class Weighing:
+class DecisionTrace:
     """Why a decision went as it did."""
 
     ranking: tuple[Candidate, ...] = ()
@@ -29,7 +29,7 @@ class Weighing:
     override: str = ""
 
 
-_PLAIN = Weighing()
+_PLAIN = DecisionTrace()
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class Question:
     most_words: int = 3
     showing: str | None = None  # the meaning that a lesson points at
     stakes: Literal["motion", "privacy", "talk"] = "motion"
-    why: Weighing = _PLAIN
+    why: DecisionTrace = _PLAIN
     foresee: "Callable[[Utterance], Act | None] | None" = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Refusal:
     reason: str
-    why: Weighing = _PLAIN
+    why: DecisionTrace = _PLAIN
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Act:
     text: str
     it: str
     may_retry: bool = False
-    why: Weighing = _PLAIN
+    why: DecisionTrace = _PLAIN
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def agrees(text: str, about: int | None = None, kind: str = "confirm", confidenc
                 text,
                 about=about,
                 stakes="motion" if kind == "confirm" else "talk",
-                why=Weighing(confidence=confidence),
+                why=DecisionTrace(confidence=confidence),
             )
         ).answer
         if not answer or (reply := verdict(answer)):

@@ -86,7 +86,7 @@ def samples(weights: Weights, episodes: Sequence[Episode]) -> tuple[Array, Array
     return margins.clip(-30, 30), right
 
 
-def borne_out(knowledge: Knowledge, episodes: Sequence[Episode], threshold: float) -> bool:
+def confidence_validated(knowledge: Knowledge, episodes: Sequence[Episode], threshold: float) -> bool:
     """Whether the answered guesses that were this sure have been right that often, by Laplace's rule of succession."""
     margins, right = samples(knowledge.weights, [episode for episode in episodes if episode.answered])
     sure = right[np.array([knowledge.confidence.of(margin) >= threshold for margin in margins], bool)]

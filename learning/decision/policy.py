@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from learning.decision.deeds import NEVER_MIND, Act, Question, Refusal, Slot, Weighing
+from learning.decision.deeds import NEVER_MIND, Act, DecisionTrace, Question, Refusal, Slot
 from learning.decision.settings import Confirms, DialogueSettings
 from learning.grounding.action_scores import Candidate, Parse, Scorer, margin
 from learning.grounding.descriptions import Describer
@@ -38,7 +38,7 @@ class Override:
     action: Action | None
 
 
-def overridden(override: Override, why: Weighing, scorer: Scorer) -> Act | Question | Refusal:
+def overridden(override: Override, why: DecisionTrace, scorer: Scorer) -> Act | Question | Refusal:
     describer, why, best = Describer.by(scorer), replace(why, override=override.how), margin(why.ranking)[0]
     action = override.action if override.how == "act" else best and best.action
     if override.how == "refuse" or not action or not {action.thing, action.landmark} <= {*scorer.situation.ids, None}:
@@ -83,14 +83,14 @@ def decide(
     ranking = scorer.rank(talk.parses, talk.declined)
     talk.first = talk.first or ranking
     best, lead = margin(ranking)
-    why = Weighing(tuple(ranking), lead, scorer.language.knowledge.confidence.of(lead) if best else 0.0)
+    why = DecisionTrace(tuple(ranking), lead, scorer.language.knowledge.confidence.of(lead) if best else 0.0)
     return replace(_choose(talk, best.action if best else None, why, scorer, settings, confirms), why=why)
 
 
 def _choose(
     talk: Negotiation,
     guess: Action | None,
-    why: Weighing,
+    why: DecisionTrace,
     scorer: Scorer,
     settings: DialogueSettings,
     confirms: Confirms,

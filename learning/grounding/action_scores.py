@@ -13,7 +13,7 @@ from learning.grounding.knowledge import relation_features
 from learning.grounding.referents import refer
 from learning.grounding.spatial_relations import heading
 from learning.grounding.vocabulary import Language
-from learning.grounding.word_evidence import ABSENT, Looks
+from learning.grounding.word_evidence import ABSENT, WordEvidence
 from learning.language.clauses import SEVERAL_STEPS
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Reading
@@ -113,7 +113,7 @@ def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
 class Scorer:
     def __init__(self, language: Language, situation: Situation) -> None:
         self.language, self.situation = language, situation
-        self.looks = Looks(language, situation)
+        self.looks = WordEvidence(language, situation)
         self._weights = language.knowledge.weights.vector
         self.physical = cache(lambda name: self._plausibility(language.verbs[name]))
         self._referents = cache(partial(refer, language=language, looks=self.looks, situation=situation))

@@ -13,7 +13,7 @@ from hardware.runtime.arrays import Array
 from learning.grounding.action_scores import Scorer
 from learning.grounding.appearance_words import Kind
 from learning.grounding.vocabulary import Language
-from learning.grounding.word_evidence import Looks
+from learning.grounding.word_evidence import WordEvidence
 from learning.world.situation import Action, Situation
 from perception.vision.features import CORE
 
@@ -33,12 +33,12 @@ _SIDES = {(0, -1): "to your left of", (0, 1): "to your right of", (1, 0): "on yo
 
 
 class Describer:
-    def __init__(self, language: Language, situation: Situation, looks: Looks) -> None:
+    def __init__(self, language: Language, situation: Situation, looks: WordEvidence) -> None:
         self._language, self._situation, self._looks = language, situation, looks
 
     @classmethod
     def of(cls, language: Language, situation: Situation) -> "Describer":
-        return cls(language, situation, Looks(language, situation))
+        return cls(language, situation, WordEvidence(language, situation))
 
     @classmethod
     def by(cls, scorer: Scorer) -> "Describer":

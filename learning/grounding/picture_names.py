@@ -48,7 +48,7 @@ def head_of(name: str) -> str:
     return name.partition(" of ")[0].split()[-1]
 
 
-class Naming:
+class PictureNames:
     """Any thread may use it, but only one `descriptions`. Nothing is loaded before a thing needs it."""
 
     def __init__(self, model: Siglip, wordnet: WordNet) -> None:

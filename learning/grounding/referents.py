@@ -9,7 +9,7 @@ from hardware.runtime.arrays import Array
 from learning.grounding.appearance_words import Kind
 from learning.grounding.spatial_relations import located
 from learning.grounding.vocabulary import Language
-from learning.grounding.word_evidence import ABSENT, Looks
+from learning.grounding.word_evidence import ABSENT, WordEvidence
 from learning.language.noun_phrases import Phrase
 from learning.world.situation import Situation
 from perception.vision.colours import COLOUR_NAMES
@@ -63,7 +63,7 @@ def _levelled(fit: Array) -> Array:
     return (1 + _NEARLY_AS_GOOD) * fit * fit.max() / (fit + _NEARLY_AS_GOOD * fit.max() + 1e-12)
 
 
-def _by_picture(phrase: Phrase, language: Language, looks: Looks) -> Array:
+def _by_picture(phrase: Phrase, language: Language, looks: WordEvidence) -> Array:
     """The picture model judges the noun and all that no learned word covers. Colours and sizes are measured."""
     kinds, taught = language.kinds, {word.name for word in language.knowledge.lexicon.taught}
     headed = phrase.words and not phrase.generic
@@ -101,7 +101,7 @@ def refer(
     is_moved: bool,
     view: str,
     language: Language,
-    looks: Looks,
+    looks: WordEvidence,
     situation: Situation,
 ) -> Referents:
     unread = (*phrase.unread, *phrase.complement.split())

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from hardware.runtime.arrays import Array, unit
-from learning.language.noun_phrases import Phrase, Place
+from learning.language.noun_phrases import Phrase, SpatialRelation
 from learning.world.situation import Situation
 
 _KEEN, _VAGUE = 0.008, 0.04  # how far apart things must be for one to be clearly further, or clearly on one side
@@ -18,7 +18,7 @@ _FLAT = {"top": (-1, 0), "over": (-1, 0), "bottom": (1, 0)}  # as on a page befo
 Fits = Callable[[Phrase], Array]
 
 
-def heading(place: Place, view: str) -> tuple[int, int] | None:
+def heading(place: SpatialRelation, view: str) -> tuple[int, int] | None:
     kind = place.kind.removesuffix("most")
     if kind not in _DIRECTIONS:
         return _FLAT.get(kind)
@@ -51,7 +51,7 @@ def _nearness(anchor: Phrase, fits: Fits, situation: Situation) -> Array:
     return np.sort(_distances(anchor, fits, situation), axis=1)[:, :count].mean(1)
 
 
-def _related(place: Place, among: Array, view: str, fits: Fits, situation: Situation) -> Array:
+def _related(place: SpatialRelation, among: Array, view: str, fits: Fits, situation: Situation) -> Array:
     first, last, flat = place.anchors[0], place.anchors[-1], situation.centres[:, :2]
     offsets = flat[:, None] - flat
     directions = unit(offsets)
@@ -73,7 +73,7 @@ def _related(place: Place, among: Array, view: str, fits: Fits, situation: Situa
     return _least(costs, among) * expit((reach - costs) / (reach / 6))
 
 
-def _alone(place: Place, among: Array, view: str, rank: int, situation: Situation) -> Array:
+def _alone(place: SpatialRelation, among: Array, view: str, rank: int, situation: Situation) -> Array:
     flat = situation.centres[:, :2]
     if direction := heading(place, view):
         degree = flat @ direction
@@ -89,12 +89,12 @@ def _alone(place: Place, among: Array, view: str, rank: int, situation: Situatio
     return np.not_equal(situation.ids, situation.recent or -1) if place.kind == "other" else np.ones(len(among))
 
 
-def located(fit: Array, places: Sequence[Place], view: str, fits: Fits, situation: Situation) -> Array:
+def located(fit: Array, places: Sequence[SpatialRelation], view: str, fits: Fits, situation: Situation) -> Array:
     """Superlatives come last, since they choose among what the other places leave."""
     rank = next((int(place.kind) for place in places if place.kind.isdigit()), 0)
     aimed = [place for place in places if not place.anchors and heading(place, view)]
     if rank and not aimed:
-        aimed = [Place("frontmost", "robot")]
+        aimed = [SpatialRelation("frontmost", "robot")]
     ranked = max(aimed, key=lambda place: place.kind.endswith("most")) if rank else None
     ordered = sorted(dict.fromkeys([*places, *aimed]), key=lambda place: (place == ranked, place.kind.endswith("most")))
     for place in ordered if len(fit) else ():

@@ -9,7 +9,7 @@ from pydantic import Field
 from scipy.special import expit
 
 from hardware.runtime.arrays import Array
-from learning.grounding.picture_names import Naming
+from learning.grounding.picture_names import PictureNames
 from learning.grounding.views import View
 from learning.store.schema import Lesson
 from learning.world.gaussian import Gaussian
@@ -62,7 +62,7 @@ class TaughtWord(Lesson):
             for name in (["colour"] if self.colour else shared)
         }
 
-    def applies(self, features: Array, descriptions: Sequence[Description | None], naming: Naming) -> Array:
+    def applies(self, features: Array, descriptions: Sequence[Description | None], naming: PictureNames) -> Array:
         """For each thing, the probability that the word is true of it. A plain thing is never a printed or grained one."""
         fit = self._by_gaussians(features) if self.aspects else np.zeros(len(features))
         photographed = [view for view in self.views if self._by_photo(view)]

@@ -11,7 +11,7 @@ from pydantic import Base64Bytes, model_validator
 from scipy.special import expit
 
 from hardware.runtime.arrays import Array
-from learning.grounding.picture_names import Naming
+from learning.grounding.picture_names import PictureNames
 from learning.store.schema import Numbers, Stored
 from perception.vision.colours import COLOUR_NAMES
 from perception.vision.description import Description
@@ -39,7 +39,7 @@ class Photo(Stored):
     embedding: Numbers | None = None
 
     @classmethod
-    def of(cls, picture: Picture, naming: Naming) -> "Photo":
+    def of(cls, picture: Picture, naming: PictureNames) -> "Photo":
         description = naming.descriptions.of(picture)
         image = Image.fromarray(picture.colour)
         mask = Image.fromarray(picture.mask.astype(np.uint8) * 255)
@@ -62,7 +62,7 @@ class Photo(Stored):
         pixels = np.asarray(Image.open(io.BytesIO(self.png), formats=["PNG"]))
         return Picture(pixels[..., :3], pixels[..., 3] > 127, self.gains)
 
-    def embedded(self, naming: Naming) -> Array:
+    def embedded(self, naming: PictureNames) -> Array:
         """Another model learns from the picture itself."""
         if self.embedding is not None and self.model == naming.model.name:
             return self.embedding
@@ -78,15 +78,15 @@ class View(Stored):
     photo: Photo | None = None
 
     @classmethod
-    def of(cls, thing: Thing, naming: Naming) -> "View":
+    def of(cls, thing: Thing, naming: PictureNames) -> "View":
         return cls(
-            points=thing.relief.columns.round(4),
+            points=thing.height_map.columns.round(4),
             colour=np.median(thing.cloud.colours, 0),
-            base=thing.relief.base,
+            base=thing.height_map.base,
             photo=Photo.of(thing.picture, naming) if thing.picture else None,
         )
 
-    def likeness(self, features: Array, description: Description, naming: Naming) -> float:
+    def likeness(self, features: Array, description: Description, naming: PictureNames) -> float:
         """From 0 to 1, how well this view's photo fits a thing."""
         assert self.photo
         cosine = self.photo.embedded(naming) @ description.embedding

@@ -11,7 +11,7 @@ import numpy as np
 from learning.grounding.appearance_words import Kind
 from learning.grounding.complements import gathered
 from learning.grounding.knowledge import Knowledge
-from learning.grounding.picture_names import Naming
+from learning.grounding.picture_names import PictureNames
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Grammar, Reading
 from learning.language.request_filter import joined
@@ -37,7 +37,7 @@ def _taught_words(verb: Verb) -> VerbWords:
 
 
 class Language:
-    def __init__(self, knowledge: Knowledge, wordnet: WordNet, naming: Naming) -> None:
+    def __init__(self, knowledge: Knowledge, wordnet: WordNet, naming: PictureNames) -> None:
         self.naming = naming
         self.knowledge, self.wordnet, self.kinds = knowledge, wordnet, knowledge.lexicon.kinds()
         self.verbs = {verb.name: verb for verb in knowledge.verbs}

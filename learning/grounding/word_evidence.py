@@ -21,7 +21,7 @@ _TRACE = 0.01
 _COLOUR_POWER = 2.4  # how fast a colour word fails as its share falls
 
 
-class Looks(Applicability):
+class WordEvidence(Applicability):
     """A `plain` thing has one even colour, and is judged by the paper's Gaussians.
 
     A `pictured` thing is judged by the picture model. A plain thing of an unknown shape is both.

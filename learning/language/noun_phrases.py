@@ -9,7 +9,7 @@ _DESCRIBING = (Role.LOOK, Role.GENERIC, Role.UNKNOWN, Role.COMPLEMENT)
 
 
 @dataclass(frozen=True)
-class Place:
+class SpatialRelation:
     """Where a thing is: by itself, or relative to `anchors`. `view` is robot, person, or empty if it was not said."""
 
     kind: str
@@ -18,7 +18,7 @@ class Place:
     negated: bool = False
 
     @classmethod
-    def of(cls, token: Token, *anchors: "Phrase") -> "Place":
+    def of(cls, token: Token, *anchors: "Phrase") -> "SpatialRelation":
         kind, _, view = token.value.removeprefix("is ").removeprefix("not ").partition(":")
         return cls(kind, view, anchors, "not " in token.value)
 
@@ -35,7 +35,7 @@ class Phrase:
     pronoun: bool = False
     determined: bool = False
     unread: tuple[str, ...] = ()
-    places: tuple[Place, ...] = ()
+    places: tuple[SpatialRelation, ...] = ()
     spellings: tuple[tuple[str, str], ...] = ()
     complement: str = ""
     generic: bool = False
@@ -60,12 +60,12 @@ class Phrase:
         words = (*self.words, token.value)
         return replace(self, words=words, spellings=self.spellings + spelling, pronoun=pronoun, generic=False)
 
-    def placed(self, *places: Place) -> "Phrase":
+    def placed(self, *places: SpatialRelation) -> "Phrase":
         return replace(self, places=(*self.places, *places), pronoun=False if places else self.pronoun)
 
     def qualified(self, preposition: Token, anchor: "Phrase", nested: bool = False) -> "Phrase":
         """The phrase with something such as "by the box" after it. With `nested`, that is said of its last anchor."""
-        new, last = Place.of(preposition, anchor), self.places[-1] if self.places else Place("")
+        new, last = SpatialRelation.of(preposition, anchor), self.places[-1] if self.places else SpatialRelation("")
         if last.kind == new.kind == "between":
             new = replace(last, anchors=(*last.anchors, anchor))
         elif nested and last.anchors:
@@ -81,7 +81,7 @@ class Phrase:
 Chunk = Token | Phrase
 
 
-def _attach(found: list[Chunk], place: Place, early: list[Place]) -> None:
+def _attach(found: list[Chunk], place: SpatialRelation, early: list[SpatialRelation]) -> None:
     """A place is said of the phrase before it; after "and", or in a sentence of its own, of the first phrase."""
     phrases = [index for index, part in enumerate(found) if isinstance(part, Phrase)]
     if not phrases:
@@ -95,7 +95,7 @@ def _attach(found: list[Chunk], place: Place, early: list[Place]) -> None:
 
 def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chunk]:
     """A known word after one of the `nouns` begins a new phrase, if another noun is still to come."""
-    found, early = list[Chunk](), list[Place]()
+    found, early = list[Chunk](), list[SpatialRelation]()
     for index, token in enumerate(tokens):
         last = found[-1] if found and isinstance(found[-1], Phrase) else None
         following = tokens[index + 1].role if tokens[index + 1 :] else None
@@ -109,7 +109,7 @@ def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chu
         elif token.role is Role.PLACE:
             if not last and following in (Role.LOOK, Role.GENERIC):
                 found.append(Phrase())
-            _attach(found, Place.of(token), early)
+            _attach(found, SpatialRelation.of(token), early)
         elif token.role in _DESCRIBING:
             ahead = takewhile(lambda later: later.role is Role.LOOK, tokens[index:])
             if last and nouns & set(last.words) and any(t.value in nouns and t.value not in last.words for t in ahead):
@@ -123,7 +123,7 @@ def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chu
     return _gathered(found, early)
 
 
-def _gathered(found: list[Chunk], early: list[Place]) -> list[Chunk]:
+def _gathered(found: list[Chunk], early: list[SpatialRelation]) -> list[Chunk]:
     """In "the cup that is the closest", the second "the" begins no phrase of its own."""
     kept, first = list[Chunk](), None
     for part in found:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from learning.language.clauses import clauses_in, is_goal, merged
-from learning.language.noun_phrases import Chunk, Phrase, Place, chunks
+from learning.language.noun_phrases import Chunk, Phrase, SpatialRelation, chunks
 from learning.language.request_filter import NoCommand, screen
 from learning.language.resources import VerbWords, Wording, english
 from learning.language.tagger import Token
@@ -25,7 +25,7 @@ class Reading:
     thing: Phrase | None
     landmark: Phrase | None
     order: str = "MT"  # of the motion's word, the thing and the landmark
-    side: Place | None = None  # of the landmark, to put the thing on
+    side: SpatialRelation | None = None  # of the landmark, to put the thing on
     view: str = ""
 
     @property
@@ -100,7 +100,7 @@ class Grammar:
             if goal is None and _settles(clause.places, readings):
                 break
             word, said = (None, None) if goal is None else clause.places[goal]
-            side = Place.of(word) if word and Place.of(word).kind in _SIDES else None
+            side = SpatialRelation.of(word) if word and SpatialRelation.of(word).kind in _SIDES else None
             paths = clause.particles | ({"near" if side else word.value} - {""} if word else set())
             taken = (
                 {verb for reading in readings for verb, fit in reading.verbs.items() if fit == 1}

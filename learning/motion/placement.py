@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hardware.body.height_map import Relief, columns_of
+from hardware.body.height_map import HeightMap, columns_of
 from hardware.body.settings import Table
 from hardware.body.task import Task
 from hardware.runtime.arrays import Array
@@ -21,7 +21,7 @@ _SPREADS = np.array(sorted((point for point in _GRID if point @ point <= 3.5**2)
 
 
 def _spots(
-    motion: Motion, places: Array, turn: float, load: Relief, anchor: Array, columns: Array, gap: float
+    motion: Motion, places: Array, turn: float, load: HeightMap, anchor: Array, columns: Array, gap: float
 ) -> Iterator[Array]:
     """Those of the places that are free, and that the verb allows."""
     taken: list[Array] = []
@@ -45,11 +45,11 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table,
         raise Failure("The table has changed, and I no longer see what you meant.")
     if situation.held not in (None, action.thing):
         raise Failure("My hand is full. Tell me where to put what I am holding first.")
-    load, held = situation.thing(action.thing).relief, situation.held == action.thing
-    obstacles = tuple(thing.relief for thing in situation.things if thing.id != action.thing)
+    load, held = situation.thing(action.thing).height_map, situation.held == action.thing
+    obstacles = tuple(thing.height_map for thing in situation.things if thing.id != action.thing)
     if not held and any(load.bears(other) for other in obstacles):
         raise Failure("Something is on top of {it}.")
-    landmark = None if action.landmark is None else situation.thing(action.landmark).relief
+    landmark = None if action.landmark is None else situation.thing(action.landmark).height_map
     anchor, columns = landmark.centre if landmark else situation.table, columns_of(obstacles)
     axes = motion.reference.axes(load.centre, anchor)
     usual, shape = axes.outward(motion.goal.mean), axes.matrix
@@ -96,9 +96,11 @@ def task_for(action: Action, motion: Motion, situation: Situation, table: Table,
     )
 
 
-def _remains(newcomer: Thing, stood: Relief) -> bool:
+def _remains(newcomer: Thing, stood: HeightMap) -> bool:
     """Whether it may be what stood there. A load that has tilted in the hand shows as a newcomer too, but in the air."""
-    in_the_air = newcomer.relief.top > stood.top + _ALOFT and newcomer.cloud.points[:, 2].min() > stood.base + _ALOFT
+    in_the_air = (
+        newcomer.height_map.top > stood.top + _ALOFT and newcomer.cloud.points[:, 2].min() > stood.base + _ALOFT
+    )
     return not in_the_air and bool(np.linalg.norm(newcomer.centre[:2] - stood.centre[:2]) < 0.05)
 
 
@@ -106,6 +108,6 @@ def achieved(action: Action, end: Array, before: Situation, after: Situation) ->
     """Whether a fresh look finds the thing at the pose `end`, and finds nothing unexplained where it stood."""
     if action.thing not in after.ids:
         return False
-    stood, now = before.thing(action.thing).relief, after.thing(action.thing).centre
+    stood, now = before.thing(action.thing).height_map, after.thing(action.thing).centre
     left_behind = any(_remains(thing, stood) for thing in after.things if thing.id not in before.ids)
     return not left_behind and bool(np.linalg.norm(now[:2] - end[:2]) < 0.025 and abs(now[2] - end[2]) < 0.025)

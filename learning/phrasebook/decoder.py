@@ -16,7 +16,7 @@ _PATTERNS, _NAMES, _ROWS = 10, 8, 12  # what is left after pruning
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class ModelChain:
     """A pattern with a name in each of its slots, or a name by itself."""
 
     pattern: Pattern | None
@@ -46,24 +46,24 @@ class Decoder:
         """A cheap guess at whether each model is somewhere in the utterance, with the order of its states ignored."""
         return {model: float(gains.max(1).mean()) for model, gains in self._gains.items()}
 
-    def misfit(self, chain: Chain) -> float:
+    def misfit(self, chain: ModelChain) -> float:
         """How much worse, for each frame of speech, than states in any order: the paper's second recogniser."""
         free = np.maximum(self._best_state, np.diff(self._opening)).sum()
         return float((free - chain.score) / max(self.sounds.speech.sum(), 1))
 
-    def likeness(self, chain: Chain) -> float:
+    def likeness(self, chain: ModelChain) -> float:
         """The mean cosine over the frames of speech."""
         quiet = np.diff(self._opening)[~self.sounds.speech].sum()
         return float((chain.score - quiet) / max(self.sounds.speech.sum(), 1))
 
-    def alone(self, names: Sequence[Name]) -> list[Chain]:
+    def alone(self, names: Sequence[Name]) -> list[ModelChain]:
         names = sorted(names, key=lambda name: -self._presence[name.model])[: 2 * _NAMES]
         if not names:
             return []
         rows = self.sounds.paused(through(self._opening, [self._gains[name.model] for name in names]))
-        return [Chain(None, (name,), float(row[-1])) for name, row in zip(names, rows, strict=True)]
+        return [ModelChain(None, (name,), float(row[-1])) for name, row in zip(names, rows, strict=True)]
 
-    def patterned(self, fillers: Callable[[str], Sequence[Name]]) -> list[Chain]:
+    def patterned(self, fillers: Callable[[str], Sequence[Name]]) -> list[ModelChain]:
         """`fillers` gives the names that a slot may hold."""
 
         def promise(pattern: Pattern) -> float:
@@ -77,7 +77,7 @@ class Decoder:
                 chains += self._decode(pattern, choices)
         return chains
 
-    def _decode(self, pattern: Pattern, choices: dict[str, list[Name]]) -> list[Chain]:
+    def _decode(self, pattern: Pattern, choices: dict[str, list[Name]]) -> list[ModelChain]:
         rows, fillings = self._opening[None], [tuple[Name, ...]()]
         for part in pattern.parts:
             models = [name.model for name in choices[part]] if isinstance(part, str) else [part]
@@ -88,9 +88,9 @@ class Decoder:
                 fillings = [(*before, name) for name in choices[part] for before in fillings]
                 kept = np.argsort(-(rows - SPOTTED * np.arange(rows.shape[1]) * 0.8).max(1))[:_ROWS]
                 rows, fillings = rows[kept], [fillings[index] for index in kept]
-        return [Chain(pattern, names, float(row[-1])) for names, row in zip(fillings, rows, strict=True)]
+        return [ModelChain(pattern, names, float(row[-1])) for names, row in zip(fillings, rows, strict=True)]
 
-    def align(self, chain: Chain) -> list[Array]:
+    def align(self, chain: ModelChain) -> list[Array]:
         """For each of the chain's models, the state of each frame, or -1 for a frame that is not the model's."""
         entries, exits = [self._opening], []
         for model in chain.models:

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from learning.language.config_commands import Commands, Order
 from learning.phrasebook.associations import Book
-from learning.phrasebook.decoder import Chain, Decoder
+from learning.phrasebook.decoder import Decoder, ModelChain
 from learning.phrasebook.features import Sounds
 
 SIGNALS = ("YES", "NO", "STOP", "WAKE")  # the person's own words for these are taught as names
@@ -18,7 +18,7 @@ _TRUST, _SLOT = 0.15, 0.02  # added to the mean cosine: for each unit of link st
 _MOST_MISFIT, _LEAST_LIKENESS = 0.175, 0.46  # where speech is as likely to be untaught as taught
 
 
-def _meanings(chain: Chain, commands: Commands) -> Iterator[tuple[Order | str, float]]:
+def _meanings(chain: ModelChain, commands: Commands) -> Iterator[tuple[Order | str, float]]:
     """World knowledge: a slot takes only the values that the config lists for it."""
     if not chain.pattern:
         yield from chain.names[0].links.shares().items()
@@ -43,7 +43,7 @@ def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0
     if not chains:
         return None
 
-    def merit(chain: Chain) -> float:
+    def merit(chain: ModelChain) -> float:
         """A model that one example made fits its like very well, so one that many have confirmed gets a start."""
         links = chain.pattern.links if chain.pattern else chain.names[0].links
         return float(

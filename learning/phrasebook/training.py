@@ -6,7 +6,7 @@ import numpy as np
 
 from learning.language.config_commands import Order
 from learning.phrasebook.associations import Book, Links, Name, Pattern
-from learning.phrasebook.decoder import Chain, Decoder
+from learning.phrasebook.decoder import Decoder, ModelChain
 from learning.phrasebook.features import Sounds
 from learning.phrasebook.hmm import Model
 
@@ -25,7 +25,7 @@ class Silent(Exception):
     """An example with no speech in it."""
 
 
-def _heard(chains: Sequence[Chain], decoder: Decoder) -> list[Chain]:
+def _heard(chains: Sequence[ModelChain], decoder: Decoder) -> list[ModelChain]:
     """A pattern that has swallowed a name fits best, but could never take another, so slots count for something."""
     merits = {chain: decoder.likeness(chain) + _GENERAL * len(chain.names) * bool(chain.pattern) for chain in chains}
     least = max(FITS, max(merits.values(), default=0) - _RIVAL)
@@ -77,7 +77,7 @@ def _unsaid(order: Order, pattern_slots: Sequence[str]) -> Order:
     return Order(order.name, tuple(pair for pair in order.slots if pair[0] not in pattern_slots))
 
 
-def _is_for(chain: Chain, order: Order) -> bool:
+def _is_for(chain: ModelChain, order: Order) -> bool:
     return chain.pattern is not None and chain.pattern.links.best.name == order.name
 
 
@@ -113,7 +113,7 @@ def learn_order(book: Book, sounds: Sounds, order: Order, slots: Slots) -> Book:
         chain, pattern = general[0], general[0].pattern
     else:
         pattern = Pattern(tuple(parts), Links[Order]({}).conditioned(_unsaid(order, list(said)), 0))
-        chain, patterns[pattern] = Chain(pattern, tuple(said[slot] for slot in pattern.slots), 0), pattern
+        chain, patterns[pattern] = ModelChain(pattern, tuple(said[slot] for slot in pattern.slots), 0), pattern
         decoder = Decoder(Book(chain.names, (pattern,)), sounds)
     retrained = {
         m: m.retrained(sounds.frames, states) for m, states in zip(chain.models, decoder.align(chain), strict=True)

@@ -50,7 +50,7 @@ class Situation:
     @cached_property
     def gaps(self) -> Array:
         """Roughly how far apart the sides of each pair are. A thing is infinitely far from itself."""
-        radii = np.array([thing.relief.rectangle[2].mean() / 2 for thing in self.things])
+        radii = np.array([thing.height_map.rectangle[2].mean() / 2 for thing in self.things])
         apart = np.linalg.norm(self.centres[:, None, :2] - self.centres[:, :2], axis=-1)
         return np.where(np.eye(len(radii)), np.inf, apart - radii - radii[:, None])
 
@@ -60,7 +60,7 @@ class Situation:
         near = np.argwhere(self.gaps < 0).tolist()
         resting = np.zeros(self.gaps.shape, bool)
         for upper, lower in near:
-            resting[upper, lower] = self.things[lower].relief.bears(self.things[upper].relief)
+            resting[upper, lower] = self.things[lower].height_map.bears(self.things[upper].height_map)
         return resting
 
     def thing(self, identity: int) -> Thing:

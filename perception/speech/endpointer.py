@@ -36,7 +36,7 @@ class VoiceDetector:
 
 class Endpointer:
     """`silent` counts the windows of the present pause. The voice detector is slow to notice one, so `faint` goes by
-    the level too. `spurt` is another for each stretch of speech that follows such a pause, and is more than a hiss."""
+    the level too. `segment` is another for each stretch of speech that follows such a pause, and is more than a hiss."""
 
     def __init__(self, settings: SpeechSettings) -> None:
         self._vad = VoiceDetector()
@@ -47,7 +47,7 @@ class Endpointer:
         self._before: deque[Array] = deque(maxlen=_PRE_ROLL)
         self._speech: list[Array] = []
         self._voicing: list[bool] = []  # for each window of the speech
-        self._voiced = self.silent = self.spurt = self.faint = self._loud = 0
+        self._voiced = self.silent = self.segment = self.faint = self._loud = 0
         self._peak = 0.0
         self._addressed = self._echo = self._cut = False
         self._own: Audio | None = None  # what the robot said while the utterance was voiced
@@ -90,7 +90,7 @@ class Endpointer:
         self._peak = max(self._peak * self.speaking, power := float(window @ window))
         loud = voiced and power > _FADED * self._peak
         self._loud = loud + (0 if self.faint >= PAUSING or not self._speech else self._loud)
-        self.spurt += loud and self._loud == (1 if self._voiced < _SYLLABLE else _SYLLABLE)
+        self.segment += loud and self._loud == (1 if self._voiced < _SYLLABLE else _SYLLABLE)
         self.faint = 0 if loud else self.faint + 1
         self._speech.append(window)
         self._voicing.append(voiced)

@@ -25,11 +25,11 @@ def _covers(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:
 
 class Hearing:
     """The recogniser is loaded when it is first needed, or by `prepare`. Any thread may read whether an utterance is
-    open (`speaking`), the number of its latest stretch of speech (`spurt`), and whether that has `paused`."""
+    open (`speaking`), the number of its latest stretch of speech (`segment`), and whether that has `paused`."""
 
     def __init__(self, settings: SpeechSettings, load: Callable[[], Recogniser]) -> None:
         self._settings, self._load = settings, load
-        self.speaking, self.spurt, self._drafted = False, 0, 0
+        self.speaking, self.segment, self._drafted = False, 0, 0
         self.paused = False
         self._ready: tuple[object, Utterance | None] | None = None
 
@@ -57,14 +57,14 @@ class Hearing:
                 self._ready = None
             endpointer = self._stream.endpointer
         if endpointer:
-            self.speaking, self.spurt = endpointer.speaking, endpointer.spurt
+            self.speaking, self.segment = endpointer.speaking, endpointer.segment
             self.paused = endpointer.silent > 0 and endpointer.faint >= PAUSED
             if endpointer.silent >= POST_ROLL and (so_far := endpointer.so_far()):
                 self._once(so_far, hint)
         return heard
 
     def _once(self, speech: Sound, hint: str) -> Utterance | None:
-        key = self._stream.endpointer.spurt, len(speech.audio.samples), speech.cut, hint
+        key = self._stream.endpointer.segment, len(speech.audio.samples), speech.cut, hint
         if not self._ready or self._ready[0] != key:
             self._ready = key, self._recognise(speech, hint)
         return self._ready[1]
@@ -72,12 +72,12 @@ class Hearing:
     def draft(self, hint: str) -> Utterance | None:
         """Slow. A quick reading at the very start of a pause, once for each. None once the robot has been spoken over."""
         endpointer = self._stream.endpointer
-        due = endpointer.faint >= PAUSING and self.spurt != self._drafted
+        due = endpointer.faint >= PAUSING and self.segment != self._drafted
         if not (speech := endpointer.so_far() if due else None) or speech.own:
             return None
-        self._drafted = self.spurt
+        self._drafted = self.segment
         heard = self._recognise(speech, hint, quickly=True)
-        return heard and replace(heard, spurt=self.spurt)
+        return heard and replace(heard, segment=self.segment)
 
     def latest(self) -> Utterance | None:
         """Slow. The words of the last moments, though the person may not have finished."""

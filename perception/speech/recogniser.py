@@ -6,7 +6,6 @@ from typing import Protocol, runtime_checkable
 
 from hardware.devices.audio import Audio
 from hardware.runtime.arrays import Array
-from perception.speech.settings import SpeechSettings
 
 FRAME_SAMPLES = 640
 
@@ -59,13 +58,3 @@ def ranked(scored: Sequence[tuple[str, float]]) -> list[Hypothesis]:
     if not ordered or not any(map(str.isalnum, ordered[0][0])):
         return []
     return [Hypothesis(text.strip(), score - ordered[0][1]) for text, score in ordered]
-
-
-def open_recogniser(settings: SpeechSettings) -> Recogniser:
-    if settings.recogniser == "vosk":
-        from perception.speech.vosk import Vosk
-
-        return Vosk(settings.vosk_model)
-    from perception.speech.whisper import Whisper
-
-    return Whisper(settings.whisper_model, settings.wake_word)

@@ -20,7 +20,7 @@ class Utterance:
     doubtful: bool = False  # it may be a remark about robots, so nothing is done unasked
     overlapped: bool = False  # the robot spoke during it, and some of that may be left in it
     waited: float = 0.0  # the pause that ended it
-    spurt: int = 0  # of a draft: the stretch of speech that it ends with
+    segment: int = 0  # of a draft: the stretch of speech that it ends with
     complete: bool = True  # False if the sound probably holds words that the text lacks
     cut: bool = False  # it is the first, the last or any other piece of speech that ran past the length limit
 

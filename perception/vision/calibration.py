@@ -14,8 +14,7 @@ from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
-from perception.vision.features import lab
-from perception.vision.objects import colour_gap
+from perception.vision.features import colour_gap, lab
 from perception.vision.segmentation.planes import largest_plane
 
 FEWEST_POSES = 8

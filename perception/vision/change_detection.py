@@ -5,8 +5,8 @@ from scipy.spatial import KDTree
 
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.vision.features import COLOUR, lab
-from perception.vision.objects import SAME_COLOUR, Thing, colour_gap, colour_of, grown
+from perception.vision.features import COLOUR, SAME_COLOUR, colour_gap, colour_of, lab
+from perception.vision.objects import Thing, grown
 from perception.vision.segmentation.clusters import FEWEST_POINTS, Cloud, clusters, within
 from perception.vision.segmentation.objects_in_clusters import divided, is_plain
 from perception.vision.segmentation.tabletop import Tabletop
@@ -39,7 +39,7 @@ def _explained(cluster: Cloud, standing: list[Thing]) -> tuple[list[Thing], Clou
     hosts, rest = [], np.ones(len(cluster), bool)
     middle, reach = cluster.points[:, :2].mean(0), np.ptp(cluster.points[:, :2], axis=0).max()
     for thing in standing:
-        if np.linalg.norm(thing.centre[:2] - middle) < reach + thing.relief.radius:
+        if np.linalg.norm(thing.centre[:2] - middle) < reach + thing.height_map.radius:
             theirs = KDTree(thing.cloud.points).query(cluster.points, distance_upper_bound=_SAME_SURFACE)[0] < np.inf
             if theirs.sum() >= FEWEST_POINTS // 2:
                 hosts.append(thing)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.runtime.arrays import Array, turning
 
 FEATURES = (
@@ -11,6 +11,7 @@ FEATURES = (
 )
 COLOUR, AREA, RATIO, SHAPE = slice(0, 3), 3, 5, slice(4, 12)
 CORE, CREST = FEATURES.index("core"), FEATURES.index("crest")
+SAME_COLOUR = 22.0  # the greatest colour_gap between two shades of one paint
 _XYZ_FROM_RGB = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]])  # white is 1
 
 
@@ -27,13 +28,13 @@ def dimensions(features: Array) -> Array:
     return np.stack([features[..., AREA] + features[..., RATIO], features[..., AREA] - features[..., RATIO]], -1) / 2
 
 
-def describe(relief: Relief, colours: Array) -> Array:
+def describe(height_map: HeightMap, colours: Array) -> Array:
     """Width and height are in metres and the silhouette is from the side, so no feature depends on the viewpoint."""
-    middle, yaw, sides = relief.rectangle
+    middle, yaw, sides = height_map.rectangle
     width, depth = np.maximum(sides, 0.004)
-    height = max(relief.height, 0.004)
-    place = (relief.columns[:, :2] - middle) @ turning(yaw) / [width / 2, depth / 2]  # from -1 to 1
-    rise = ((relief.columns[:, 2] - relief.base) / height).clip(0, 1)
+    height = max(height_map.height, 0.004)
+    place = (height_map.columns[:, :2] - middle) @ turning(yaw) / [width / 2, depth / 2]  # from -1 to 1
+    rise = ((height_map.columns[:, 2] - height_map.base) / height).clip(0, 1)
     radius = np.linalg.norm(place, axis=1)
 
     silhouette = np.zeros(7)
@@ -46,10 +47,22 @@ def describe(relief: Relief, colours: Array) -> Array:
             silhouette.mean(),
             np.log(width / height),
             np.log(width / depth),
-            relief.hull.volume / (width * depth),
+            height_map.hull.volume / (width * depth),
             rise.mean(),
             np.median(rise[radius <= max(0.35, np.sort(radius)[:3].max())]),  # low for a cup or bowl
             np.sqrt(crown.var(0).sum()),  # how widely the top is spread: large for a flat top or a rim
             np.linalg.norm(crown.mean(0)),
         ]
     )
+
+
+def colour_gap(one: Array, other: Array) -> Array:
+    """Shading scales L* + 16, a* and b* alike, so their ratios count for far more than the lightness does."""
+    both = np.stack(np.broadcast_arrays(one, other))
+    lightness = both[..., :1] + 16
+    first, second = np.concatenate([35 * np.log(lightness), 70 * both[..., 1:] / lightness], -1)
+    return np.linalg.norm(first - second, axis=-1)
+
+
+def colour_of(colours: Array) -> Array:
+    return lab(np.median(colours, axis=0))

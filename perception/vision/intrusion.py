@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import minimum_filter
 
-from hardware.control.performer import Underway
+from hardware.control.performer import SweptVolume
 from hardware.devices.camera import GLIMPSE, Frame
 from hardware.runtime.arrays import Array
 from perception.vision.segmentation.clusters import within
@@ -12,7 +12,7 @@ _NEARER, _OWN_MARGIN, _PATH_MARGIN = 0.025, 0.03, 0.05
 _SMALLEST = 0.0004  # square metres: less than a fingertip and its first joint
 
 
-class Lookout:
+class IntrusionDetector:
     """`before` is the picture that the plan was made from."""
 
     def __init__(self, before: Frame) -> None:
@@ -20,7 +20,7 @@ class Lookout:
         known = np.where(before.depth > 0, before.depth, np.inf)
         self._nearest = minimum_filter(known, GLIMPSE + 1)[::GLIMPSE, ::GLIMPSE]  # so that no edge flickers
 
-    def intruded(self, depth: Array, underway: Underway) -> bool:
+    def intruded(self, depth: Array, underway: SweptVolume) -> bool:
         new = (depth > 0) & (depth < self._nearest - _NEARER)
         points, areas = (
             self._lens.rays[new] * depth[new, None] + self._lens.eye,

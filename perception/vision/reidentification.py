@@ -6,8 +6,8 @@ import numpy as np
 from scipy.ndimage import binary_dilation
 
 from hardware.runtime.arrays import Array
-from perception.vision.features import lab
-from perception.vision.objects import Thing, colour_gap
+from perception.vision.features import colour_gap, lab
+from perception.vision.objects import Thing
 from perception.vision.picture import Picture
 from perception.vision.segmentation.clusters import Cloud
 from perception.vision.segmentation.depth_holes import silhouette
@@ -47,7 +47,9 @@ def surely_same(new: Thing, old: Thing) -> bool:
     """It has the old one's colours, and also its size and shape, unless a part of it is hidden."""
     if not _has_colours_of(old.cloud.colours, new.cloud.colours):
         return False
-    growth = np.append(new.relief.rectangle[2] - old.relief.rectangle[2], new.relief.height - old.relief.height)
+    growth = np.append(
+        new.height_map.rectangle[2] - old.height_map.rectangle[2], new.height_map.height - old.height_map.height
+    )
     if growth.max() > _SAME_SIZE:
         return False
     same_shape = np.abs(new.features - old.features)[_PROPORTIONS].max() < _SAME_SHAPE

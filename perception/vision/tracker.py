@@ -7,13 +7,13 @@ from itertools import count
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.settings import Table
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 from perception.vision.change_detection import news, still_there
-from perception.vision.features import COLOUR
-from perception.vision.objects import SAME_COLOUR, Thing, colour_gap, joined, measured, stacked, with_lid
+from perception.vision.features import COLOUR, SAME_COLOUR, colour_gap
+from perception.vision.objects import Thing, joined, measured, stacked, with_lid
 from perception.vision.reidentification import pictured, surely_same
 from perception.vision.segmentation.clusters import HANGING, Cloud, above_table, clusters
 from perception.vision.segmentation.depth_holes import unseen_things
@@ -32,14 +32,16 @@ class Tracker:
     def clear(self) -> None:
         self._things = []
 
-    def update(self, frames: Sequence[Frame], body: Array, held: tuple[int, Relief] | None = None) -> tuple[Thing, ...]:
+    def update(
+        self, frames: Sequence[Frame], body: Array, held: tuple[int, HeightMap] | None = None
+    ) -> tuple[Thing, ...]:
         """Slow. `body` covers the robot. `held` is the thing in the hand, whose place is known without looking."""
         tops = [Tabletop.of(frame, self._table) for frame in frames]
         clouds = [above_table(top, body) for top in tops]
-        in_hand = [replace(thing, relief=held[1]) for thing in self._things if held and thing.id == held[0]]
+        in_hand = [replace(thing, height_map=held[1]) for thing in self._things if held and thing.id == held[0]]
         for thing in in_hand:
-            body = np.vstack([body, thing.relief.spheres(thing.relief.pose[None])])
-            clouds = [cloud[~_inside(cloud.points, thing.relief)] for cloud in clouds]
+            body = np.vstack([body, thing.height_map.spheres(thing.height_map.pose[None])])
+            clouds = [cloud[~_inside(cloud.points, thing.height_map)] for cloud in clouds]
         others = [thing for thing in self._things if not held or thing.id != held[0]]
         # What was carried is measured anew, even if it is back where its points were seen.
         standing = [t for t in others if t.id != self._carried and any(still_there(t, frame, body) for frame in frames)]
@@ -71,26 +73,28 @@ class Tracker:
             old = missing[pairs[index]] if index in pairs else None
             if old and (_is_set_down(new, old, released) or surely_same(new, old)):
                 new = replace(new, picture=old.picture)
-            if old and new.relief.height > old.relief.height + _LIFTED:
-                new = replace(new, relief=Relief(new.relief.columns, new.relief.top - old.relief.height))
+            if old and new.height_map.height > old.height_map.height + _LIFTED:
+                new = replace(
+                    new, height_map=HeightMap(new.height_map.columns, new.height_map.top - old.height_map.height)
+                )
             # Part of a thing on or in another is cut off, so its earlier looks are the better ones.
-            features = old.features if old and new.relief.base > 0 else new.features
+            features = old.features if old and new.height_map.base > 0 else new.features
             named.append(replace(new, id=old.id if old else next(self._ids), features=features))
         return named
 
 
 def _is_set_down(new: Thing, old: Thing, released: int | None) -> bool:
     """Whether it is where the hand last held the old one."""
-    return old.id == released and bool(np.linalg.norm((new.centre - old.centre)[:2]) < old.relief.radius)
+    return old.id == released and bool(np.linalg.norm((new.centre - old.centre)[:2]) < old.height_map.radius)
 
 
-def _inside(points: Array, relief: Relief) -> Array:
-    beside = np.linalg.norm(points[:, :2] - relief.centre[:2], axis=1) < relief.radius + 0.015
-    return beside & (np.abs(points[:, 2] - relief.centre[2]) < relief.height / 2 + 0.012)
+def _inside(points: Array, height_map: HeightMap) -> Array:
+    beside = np.linalg.norm(points[:, :2] - height_map.centre[:2], axis=1) < height_map.radius + 0.015
+    return beside & (np.abs(points[:, 2] - height_map.centre[2]) < height_map.height / 2 + 0.012)
 
 
 def _unlikeness(new: Thing, old: Thing) -> float:
     colour = colour_gap(new.features[COLOUR], old.features[COLOUR]) / SAME_COLOUR
-    extents = [(thing.relief.rectangle[2][0], np.ptp(thing.cloud.points[:, 2]) + 0.005) for thing in (new, old)]
+    extents = [(thing.height_map.rectangle[2][0], np.ptp(thing.cloud.points[:, 2]) + 0.005) for thing in (new, old)]
     size = np.abs(np.log(np.divide(extents[0], extents[1]))) @ [2, 1.5]
     return float(colour**2 + size + 0.3 * np.linalg.norm(new.centre - old.centre))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.task import Task
 from hardware.control.performer import Armless
 from hardware.runtime.arrays import Array
@@ -14,7 +14,7 @@ from sim.physics.world import World
 class DryPerformer(Armless):
     def __init__(self, world: World) -> None:
         self._world = world
-        self._held: Relief | None = None
+        self._held: HeightMap | None = None
 
     def plan(self, task: Task) -> Task:
         return task
@@ -30,7 +30,7 @@ class DryPerformer(Armless):
         world.pinned = body if plan.ends_held else None
         return finished(end)
 
-    def held(self) -> Relief | None:
+    def held(self) -> HeightMap | None:
         return self._held
 
     def let_go(self) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from hardware.body import barrett_hand as barrett
-from hardware.body.arm_model import Anatomy
-from hardware.body.kinematics import Chain
+from hardware.body.arm_model import ArmModel
+from hardware.body.kinematics import KinematicChain
 from hardware.devices.arm import Trajectory
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
@@ -65,7 +65,7 @@ class _Motors:
 
 
 class SimArm(_Motors):
-    def __init__(self, call: Callable[..., Any], robot: int, chain: Chain) -> None:
+    def __init__(self, call: Callable[..., Any], robot: int, chain: KinematicChain) -> None:
         super().__init__(call, robot, chain.names)
         self._targets, self._step, self._torques = chain.parked[None], 0, chain.efforts
 
@@ -134,12 +134,12 @@ class SimBarrett(_Motors):
 class SimGripper(_Motors):
     """Two sliding fingers on one drive, which is a spring. Once stalled, it keeps its force if the load gives."""
 
-    def __init__(self, call: Callable[..., Any], robot: int, anatomy: Anatomy) -> None:
-        fingers = [j for j in anatomy.description.joints if j.parent == anatomy.flange and j.kind == "prismatic"]
+    def __init__(self, call: Callable[..., Any], robot: int, arm_model: ArmModel) -> None:
+        fingers = [j for j in arm_model.description.joints if j.parent == arm_model.flange and j.kind == "prismatic"]
         if len(fingers) != 2:
-            raise Problem(f"{anatomy.description.file}: to be simulated, its flange needs two prismatic fingers")
+            raise Problem(f"{arm_model.description.file}: to be simulated, its flange needs two prismatic fingers")
         super().__init__(call, robot, [finger.name for finger in fingers])
-        self._widest, self._force, self._drive, self._goal = anatomy.fingers.widest, fingers[0].effort, 0.0, 0.0
+        self._widest, self._force, self._drive, self._goal = arm_model.fingers.widest, fingers[0].effort, 0.0, 0.0
 
     def place(self, gap: float) -> None:
         self._roughen(0.02)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hardware.body.arm_model import Anatomy
+from hardware.body.arm_model import ArmModel
 from hardware.body.convex_hulls import hull
 from hardware.body.settings import Table
 from hardware.runtime import native_libraries as native
@@ -43,8 +43,8 @@ def _placed(look: Drawn, position: Array, orientation: Array) -> Drawn:
 
 
 class World:
-    def __init__(self, table: Table, anatomy: Anatomy, neck: Point, physics: bool = True) -> None:
-        self.table, self.anatomy, self._physics = table, anatomy, physics
+    def __init__(self, table: Table, arm_model: ArmModel, neck: Point, physics: bool = True) -> None:
+        self.table, self.arm_model, self._physics = table, arm_model, physics
         self.furniture, self.head = [*furniture(table), post(neck)], SimHead(neck)
         self._carried: tuple[Body, Array, float] | None = None  # by the person: a path, and its points a second
         self._carried_for = 0.0
@@ -54,22 +54,22 @@ class World:
         self._id = bullet.connect(bullet.DIRECT)
         self._owed, self._still = 0.0, 0
         self._build()
-        gripper = SimGripper(self.call, self._robot, anatomy) if anatomy.description.file else None
+        gripper = SimGripper(self.call, self._robot, arm_model) if arm_model.description.file else None
         self.arm, self.hand = (
-            SimArm(self.call, self._robot, anatomy.chain),
+            SimArm(self.call, self._robot, arm_model.chain),
             gripper or SimBarrett(self.call, self._robot),
         )
-        self._links = [anatomy.description.path_to(anatomy.flange)[0].parent]
+        self._links = [arm_model.description.path_to(arm_model.flange)[0].parent]
         self._links += [
             self.call("getJointInfo", self._robot, n)[12].decode()
             for n in range(self.call("getNumJoints", self._robot))
         ]
         # Each part has the index of its pose.
         self.robot_parts = [
-            (self._links.index(s.link), Surface(hull(s.points), tuple(s.colour))) for s in anatomy.description.solids
+            (self._links.index(s.link), Surface(hull(s.points), tuple(s.colour))) for s in arm_model.description.solids
         ]
         self.robot_parts += [(len(self._links), part) for part in FACE]
-        self.mirror(anatomy.chain.parked, _PARKED_GAP)
+        self.mirror(arm_model.chain.parked, _PARKED_GAP)
 
     def call(self, function: str, *arguments: object, **options: object) -> Any:
         with self._lock:
@@ -83,7 +83,7 @@ class World:
         scene.check_on(self.table)
         with self._lock:
             self._build()
-            self.mirror(self.anatomy.chain.parked, _PARKED_GAP)
+            self.mirror(self.arm_model.chain.parked, _PARKED_GAP)
             self.bodies = [self._add(prop) for prop in scene.objects]
             self._still, self.pinned, self._carried = 0, None, None
 
@@ -95,7 +95,7 @@ class World:
 
     def attach(self, surface: Surface) -> None:
         """Fix something weightless to the flange."""
-        self.robot_parts = [*self.robot_parts, (self._links.index(self.anatomy.flange), surface)]
+        self.robot_parts = [*self.robot_parts, (self._links.index(self.arm_model.flange), surface)]
 
     def _build(self) -> None:
         """From nothing, since PyBullet frees a removed body's shape in no other way. The robot keeps its number."""
@@ -105,12 +105,12 @@ class World:
         for centre, size, _ in slabs(self.table):
             slab = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
             self.call("changeDynamics", self.call("createMultiBody", 0, slab, -1, centre), -1, lateralFriction=0.8)
-        anatomy, description = self.anatomy, self.anatomy.description
+        arm_model, description = self.arm_model, self.arm_model.description
         flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER | bullet.URDF_IGNORE_VISUAL_SHAPES
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".urdf") as written:
             print(description.text, file=written, flush=True)
             file = str(description.file or written.name)
-            self._robot: int = self.call("loadURDF", file, (0, 0, anatomy.height), useFixedBase=True, flags=flags)
+            self._robot: int = self.call("loadURDF", file, (0, 0, arm_model.height), useFixedBase=True, flags=flags)
 
     def _add(self, prop: Prop) -> Body:
         with tempfile.TemporaryDirectory() as folder:
@@ -233,7 +233,7 @@ class World:
         with self._lock:
             states = self.call("getLinkStates", self._robot, range(self.call("getNumJoints", self._robot)), 0, 1)
             frames = [
-                ((0, 0, self.anatomy.height), (0, 0, 0, 1)),
+                ((0, 0, self.arm_model.height), (0, 0, 0, 1)),
                 *(s[4:6] for s in states),
                 self.head.pose(),
                 *map(self.pose, self.bodies),

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
-from perception.vision.objects import SAME_COLOUR, colour_gap, colour_of
+from perception.vision.features import SAME_COLOUR, colour_gap, colour_of
 from perception.vision.segmentation.clusters import Cloud
 from perception.vision.segmentation.tabletop import Tabletop
 

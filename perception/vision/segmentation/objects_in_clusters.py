@@ -8,9 +8,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from hardware.runtime.arrays import Array
-from perception.vision.features import lab
-from perception.vision.objects import SAME_COLOUR, apart, colour_gap, colour_of
+from perception.vision.features import SAME_COLOUR, colour_gap, colour_of, lab
 from perception.vision.segmentation.clusters import FEWEST_POINTS, Cloud
+from perception.vision.segmentation.paints import apart
 from perception.vision.segmentation.part_joining import assembled
 from perception.vision.segmentation.parts import Part
 from perception.vision.segmentation.surface_pieces import label

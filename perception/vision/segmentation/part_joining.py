@@ -3,7 +3,7 @@
 import numpy as np
 
 from hardware.runtime.arrays import Array
-from perception.vision.objects import SAME_COLOUR, colour_gap, colour_of
+from perception.vision.features import SAME_COLOUR, colour_gap, colour_of
 from perception.vision.segmentation.parts import FARTHEST, RIM, TOUCHING, Part
 
 _ON_RIM = 0.7

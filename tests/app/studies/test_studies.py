@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from app.config.home import Home
 from app.config.load import load_config
 from app.config.options import Setup
-from app.session.options import Occasion, prepare, seated
+from app.session.options import RunOptions, prepare, seated
 from app.studies.participants import condition_file
 from app.studies.report import kept_rows
 from app.studies.rerun import rerun
@@ -53,7 +53,7 @@ def sit(tmp_path, hearing):
         (setup, seat), clock = seated(setup, name, condition, trials, consent), SteppedClock()
         with ExitStack() as stack:
             person = Player(stack.enter_context(open_robot(setup, clock, True, hearing)), clock)
-            person.script.sitting = prepare(person.robot, setup, Occasion(None, True, record, None, seat), stack)
+            person.script.session = prepare(person.robot, setup, RunOptions(None, True, record, None, seat), stack)
             yield person
 
     return sit

@@ -9,18 +9,18 @@ import soundfile
 
 from app.console.recording import Recorder
 from app.files.export_import import export
-from behaviours.state.events import Acted, Asked, Commanded, Concept, Forgot, Kept, Learned, Refused, Said, Stopped
+from behaviours.state.events import Acted, Asked, Commanded, ConceptHeard, Forgot, Kept, Learned, Refused, Said, Stopped
 from hardware.devices.mobile_base import RADIUS
 from learning.concepts import concept
 from sim.physics.floor_plan import Walker
 from tests.support.playing import HEEDFUL, heedful, of, response
 from tests.support.talks import KEYWORDS, sentences
 
-PRIVATE = concept.Concept(name="illness", keywords=("doctor", "pain", "medicine", "hospital"))
+PRIVATE = concept.ConceptHeard(name="illness", keywords=("doctor", "pain", "medicine", "hospital"))
 
 
 def teach(person, reaction="none", private=False):
-    lesson = concept.Concept(name="laying", keywords=KEYWORDS["table setting"], private=private, reaction=reaction)
+    lesson = concept.ConceptHeard(name="laying", keywords=KEYWORDS["table setting"], private=private, reaction=reaction)
     person.robot.parts.mind.learn([lesson, PRIVATE])
     return person
 
@@ -44,7 +44,7 @@ def test_knife_and_fork_make_a_talk_about_spoons_and_plates_match(start):
         "Put a spoon beside every plate, and the napkins too.",
         "The plates are by the spoons.",
     ]
-    assert [event.name for event in of(Concept, talk(person, more=lines))] == ["cutlery"]
+    assert [event.name for event in of(ConceptHeard, talk(person, more=lines))] == ["cutlery"]
 
 
 def test_public_talk_is_kept_with_its_sound_and_can_be_played_and_forgotten(start, voice, tmp_path):
@@ -112,7 +112,7 @@ def test_an_unknown_talk_is_learned_by_dialogue_and_keeps_no_words(start, tmp_pa
         "I take antibiotics and painkillers.",
         "The clinic did a scan of my lungs.",
     ]
-    assert of(Concept, talk(person, more=again))[0].name == "ailments"
+    assert of(ConceptHeard, talk(person, more=again))[0].name == "ailments"
     talk(person, "health")
     assert of(Learned, person.tell("that was about ailments"))
     assert len(person.robot.parts.mind.concepts[0].examples) == 2
@@ -129,9 +129,9 @@ def test_with_a_microphone_it_overhears_only_between_start_and_stop_listening(st
         working, pressed, read = True, False, list
 
     person = teach(start(microphone=Microphone()))
-    assert not of(Concept, talk(person, "table setting"))
+    assert not of(ConceptHeard, talk(person, "table setting"))
     person.send(say="Robot, start listening.")
-    assert of(Concept, talk(person, "table setting", pause=1))
+    assert of(ConceptHeard, talk(person, "table setting", pause=1))
     events = person.send(say="Robot, stop listening.") + talk(person, "table setting")
     assert not of(Kept | Stopped, events)
 
@@ -156,7 +156,7 @@ def watch_the_base(person):
 def test_it_approaches_once_around_the_table_and_drives_back_to_work(start):
     person = teach(start("red cup"), "approach")
     room, seen = watch_the_base(person)
-    assert len(of(Concept, talk(person, "table setting"))) == 1
+    assert len(of(ConceptHeard, talk(person, "table setting"))) == 1
     assert 0.6 < np.linalg.norm(room.pose()[:2] - room.people[0].at) < 1.05
     assert response(person.tell("rotate the cup")).ok
     assert room.pose()[:2] == pytest.approx([0, 0], abs=0.03)

@@ -24,26 +24,26 @@ def world(request):
 
 def test_the_pa10_points_straight_up_at_zero_and_its_lengths_are_settings(pa10):
     assert pa10.chain.flange(np.zeros(7))[:3, 3] == pytest.approx([0, 0, 1.317])
-    older = load_config(None, ["arms.pa10.lengths=[0.315, 0.45, 0.5, 0.08]"]).anatomy()
+    older = load_config(None, ["arms.pa10.lengths=[0.315, 0.45, 0.5, 0.08]"]).arm_model()
     assert older.chain.flange(np.zeros(7))[2, 3] == pytest.approx(1.345)
 
 
 @given(seeds)
 def test_the_kinematics_agree_with_pybullet_and_the_spheres_hide_the_whole_robot(world, seed):
-    anatomy, rng = world.anatomy, np.random.default_rng(seed)
-    joints, gap = rng.uniform(anatomy.chain.lower, anatomy.chain.upper), rng.uniform(0, anatomy.fingers.widest)
+    arm_model, rng = world.arm_model, np.random.default_rng(seed)
+    joints, gap = rng.uniform(arm_model.chain.lower, arm_model.chain.upper), rng.uniform(0, arm_model.fingers.widest)
     world.mirror(joints, gap)
-    pose, flange = world.poses()[1][world._links.index(anatomy.flange)], anatomy.chain.flange(joints)
+    pose, flange = world.poses()[1][world._links.index(arm_model.flange)], arm_model.chain.flange(joints)
     assert flange[:3, 3] == pytest.approx(pose[:3], abs=1e-5)
     assert flange[:3, 2] == pytest.approx(pybullet.getMatrixFromQuaternion(pose[3:])[2::3], abs=1e-5)
-    points = np.concatenate([surface.mesh[0][::3] for surface in world.surfaces()[: len(anatomy.solids)]])
-    spheres = anatomy.spheres(joints[None], gap)[0]
+    points = np.concatenate([surface.mesh[0][::3] for surface in world.surfaces()[: len(arm_model.solids)]])
+    spheres = arm_model.spheres(joints[None], gap)[0]
     assert ((np.linalg.norm(points[:, None] - spheres[:, :3], axis=-1) - spheres[:, 3]).min(1) < 0.008).mean() > 0.99
 
 
 @given(st.floats(0.4, 0.65), st.floats(-0.3, 0.3), st.floats(0.2, 0.4), st.floats(-1.5, 1.5))
 def test_inverse_kinematics_is_exact_and_within_limits(world, x, y, z, yaw):
-    chain = world.anatomy.chain
+    chain = world.arm_model.chain
     (joints,) = chain.solve(np.array([[x, y, z, yaw]]), chain.parked)
     assert chain.pose(joints) == pytest.approx([x, y, z, yaw], abs=1e-5)
     assert chain.flange(joints)[2, 2] == pytest.approx(-1)
@@ -51,7 +51,7 @@ def test_inverse_kinematics_is_exact_and_within_limits(world, x, y, z, yaw):
 
 
 def test_a_pose_out_of_reach_has_no_solution(world):
-    assert world.anatomy.chain.solve(np.array([[1.2, 0, 0.2, 0]]), world.anatomy.chain.parked) is None
+    assert world.arm_model.chain.solve(np.array([[1.2, 0, 0.2, 0]]), world.arm_model.chain.parked) is None
 
 
 def test_an_arm_folded_onto_itself_is_a_collision(pa10):
@@ -92,10 +92,10 @@ def test_a_urdf_with_a_piece_missing_is_read_or_refused_but_never_crashes(pa10, 
 )
 def test_an_arm_that_is_described_wrongly_is_refused(setting, named):
     with pytest.raises(Problem, match=named):
-        load_config(None, ["robot=sim-panda", f"arms.panda.{setting}"]).anatomy()
+        load_config(None, ["robot=sim-panda", f"arms.panda.{setting}"]).arm_model()
 
 
 def test_each_joints_limits_come_from_the_urdf_and_the_tighter_ones_count():
-    chain = load_config(None, ["robot=sim-panda"]).anatomy().chain
+    chain = load_config(None, ["robot=sim-panda"]).arm_model().chain
     assert len(chain.lower) == len(chain.upper) == len(chain.speeds) == 7
     assert (chain.lower[3], chain.upper[3], chain.speeds[6]) == (-3.0718, -0.0698, 2.61)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hardware.body import barrett_hand as barrett
 from hardware.body.hand_geometry import ParallelFingers
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.control.grasps import grasps
 from hardware.runtime.arrays import turning
 
@@ -21,15 +21,15 @@ def block(x, y, length, width, height):
     return height * ((np.abs(X - x) < length / 2) & (np.abs(Y - y) < width / 2))
 
 
-def relief(*heights, yaw=0.0):
+def height_map(*heights, yaw=0.0):
     tops = np.max(heights, axis=0)
-    return Relief.of(np.column_stack([np.column_stack([X, Y]) @ turning(yaw).T, tops])[tops > 0], 0.0)
+    return HeightMap.of(np.column_stack([np.column_stack([X, Y]) @ turning(yaw).T, tops])[tops > 0], 0.0)
 
 
 @settings(max_examples=12)
 @given(hands, yaws)
 def test_a_hammer_is_taken_across_its_handle_near_its_balance(fingers, yaw):
-    hammer = relief(block(0, 0, 0.3, 0.026, 0.025), block(0.135, 0, 0.03, 0.12, 0.03), yaw=yaw)
+    hammer = height_map(block(0, 0, 0.3, 0.026, 0.025), block(0.135, 0, 0.03, 0.12, 0.03), yaw=yaw)
     best = grasps(hammer, fingers)[0]
     assert best.flange[:2] @ turning(yaw) == pytest.approx([0.04, 0], abs=0.012)
     assert abs(np.cos(best.flange[3] - yaw)) < 0.15
@@ -39,7 +39,7 @@ def test_a_hammer_is_taken_across_its_handle_near_its_balance(fingers, yaw):
 @settings(max_examples=12)
 @given(hands, yaws)
 def test_fingers_go_down_to_the_table_but_not_into_it(fingers, yaw):
-    found = grasps(relief(block(0, 0, 0.14, 0.014, 0.01), yaw=yaw), fingers)
+    found = grasps(height_map(block(0, 0, 0.14, 0.014, 0.01), yaw=yaw), fingers)
     assert found
     for grasp in found:
         for pose, gap in ((grasp.entry, grasp.opening), (grasp.flange, grasp.snug), (grasp.flange, grasp.width)):
@@ -47,7 +47,7 @@ def test_fingers_go_down_to_the_table_but_not_into_it(fingers, yaw):
 
 
 def test_a_vessel_that_is_wider_than_the_hand_is_taken_by_its_rim_and_not_its_handle():
-    mug = relief(
+    mug = height_map(
         0.08 * ((RADIUS > 0.04) & (RADIUS < 0.046)), 0.005 * (RADIUS < 0.046), block(0.06, 0, 0.03, 0.012, 0.07)
     )
     best = grasps(mug, GRIPPER)[0]
@@ -66,4 +66,4 @@ def test_a_vessel_that_is_wider_than_the_hand_is_taken_by_its_rim_and_not_its_ha
     ids=["a wide block, even by a corner", "a card", "a plate"],
 )
 def test_there_is_no_grasp_for(heights):
-    assert not grasps(relief(heights), GRIPPER)
+    assert not grasps(height_map(heights), GRIPPER)

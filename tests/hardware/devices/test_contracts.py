@@ -15,7 +15,7 @@ from hardware.devices.camera import GLIMPSE
 from hardware.devices.head import aim
 from hardware.devices.mobile_base import HOLD
 from hardware.runtime.clock import WallClock
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 from sim.scene.description import Scene
 from tests.support.playing import prop, scene
 from tests.support.rig.lab import MOBILE, PANDA, Lab
@@ -41,7 +41,7 @@ class Rig:
 
     def swing(self, angle):
         start = self.arm.joints()
-        return timed(self.devices.anatomy, np.linspace(start, start + angle * np.eye(7)[0], 20), 0.25)
+        return timed(self.devices.arm_model, np.linspace(start, start + angle * np.eye(7)[0], 20), 0.25)
 
 
 @pytest.fixture(scope="module", params=RIGS)
@@ -55,7 +55,7 @@ def rig(request, tmp_path_factory):
         lab = stack.enter_context(Lab(tmp_path_factory.mktemp("lab"), version, (*settings, *MOBILE, "ros.stale=1")))
         lab.calibrate()
         stack.enter_context(lab.real_time())
-        devices = Wiring(lab.setup.config, WallClock(), Latch(), stack).devices(calibration_of(lab.setup))
+        devices = Wiring(lab.setup.config, WallClock(), StopLatch(), stack).devices(calibration_of(lab.setup))
         time.sleep(1.5 if version == 1 else 0.3)  # for ROS to connect the topics
         yield Rig(lab.cell.sim, devices, simulated=False)
 
@@ -88,7 +88,7 @@ def test_a_cancel_holds_the_arm_and_touches_no_later_goal(rig):
 
 def test_a_hand_wakes_open_goes_to_a_gap_stops_at_a_cancel_and_stalls_on_a_thing(rig):
     rig.finish(rig.hand.wake())
-    assert rig.hand.gap() >= rig.devices.anatomy.fingers.widest - 0.002
+    assert rig.hand.gap() >= rig.devices.arm_model.fingers.widest - 0.002
     closing_ = rig.hand.move(0.0)
     rig.wait(0.2)
     closing_.cancel()
@@ -96,8 +96,10 @@ def test_a_hand_wakes_open_goes_to_a_gap_stops_at_a_cancel_and_stalls_on_a_thing
     assert rig.world.hand.gap() > 0.03
     rig.finish(rig.hand.move(0.07))
     assert (rig.hand.gap(), rig.world.hand.gap()) == pytest.approx((0.07, 0.07), abs=0.003)
-    anatomy = rig.devices.anatomy
-    (down,) = anatomy.chain.solve(np.array([[0.55, 0, 0.04 + anatomy.fingers.depth_at(0.05), 0]]), anatomy.chain.parked)
+    arm_model = rig.devices.arm_model
+    (down,) = arm_model.chain.solve(
+        np.array([[0.55, 0, 0.04 + arm_model.fingers.depth_at(0.05), 0]]), arm_model.chain.parked
+    )
     rig.world.mirror(down, 0.07)
     rig.world.add(Scene(**scene({**prop("red box", (0.55, 0)), "size": (0.05, 0.08, 0.06)})).objects[0])
     rig.finish(rig.hand.move(0.0))

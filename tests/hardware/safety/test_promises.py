@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from hardware.body.collision import Workspace
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from hardware.body.settings import Zone
 from hardware.body.time_scaling import timed
 from hardware.devices.arm import Trajectory
@@ -16,7 +16,7 @@ from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Failure, Fault
 from hardware.runtime.jobs import Routine
 from hardware.safety.guard import Guard
-from hardware.safety.stop_latch import Latch
+from hardware.safety.stop_latch import StopLatch
 
 
 class Bench:
@@ -24,7 +24,7 @@ class Bench:
 
     def __init__(self, config, pa10):
         self.at, self.sent, self.stale = pa10.chain.parked, [], False
-        self.latch, self.clock = Latch(), SteppedClock()
+        self.latch, self.clock = StopLatch(), SteppedClock()
         self.workspace = Workspace(pa10, config.arm, config.person, ())
         self.swing = timed(pa10, np.linspace(self.at, self.at + np.eye(7)[0], 30), 0.25)
 
@@ -72,7 +72,7 @@ def test_a_stop_latches_bypasses_the_tree_and_needs_an_explicit_reset(bench):
 
 
 def test_a_stop_overrules_an_earlier_request_to_reset():
-    latch = Latch()
+    latch = StopLatch()
     latch.trip("first")
     latch.request_reset()
     latch.trip("second")
@@ -85,7 +85,7 @@ def test_limits_collisions_and_hand_speed_are_checked_along_the_whole_path_befor
     assert "limits" in refused(bench.start(Trajectory(swing.times / 1.2, swing.joints)))
     for end in (pa10.chain.upper + 0.01, np.full(7, np.nan)):
         assert "limits" in refused(bench.start(Trajectory(slowly, np.array([bench.at, end]))))
-    post = Relief(middle + np.random.default_rng(0).uniform(-0.005, 0.005, (20, 3)), 0)
+    post = HeightMap(middle + np.random.default_rng(0).uniform(-0.005, 0.005, (20, 3)), 0)
     assert "run into" in refused(bench.start(obstacles=[post]))
     for change in (
         {"keep_out": [Zone(x=(middle[0], middle[0] + 0.01), y=(middle[1], middle[1] + 0.01))]},

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.grounding.word_evidence import Looks
+from learning.grounding.word_evidence import WordEvidence
 from learning.motion.fit import Demonstration, learn_motion
 from learning.motion.reference_frames import Reference
 from sim.people import gestures
@@ -49,7 +49,7 @@ def test_the_learner_finds_each_landmark_itself(config, verb):
 
 def test_the_starter_words_name_things_that_it_has_not_seen(language, studio):
     things = [thing for _ in range(30) for thing in samples.tableful(studio.rng, 4, studio.table)]
-    looks = Looks(language, studio.situation(things))
+    looks = WordEvidence(language, studio.situation(things))
     fits = [looks.of_words([thing.colour, thing.noun])[index] for index, thing in enumerate(things)]
     assert np.mean(np.array(fits) > 0.5) > 0.95
 

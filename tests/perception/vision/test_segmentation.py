@@ -48,7 +48,7 @@ def photo(*surfaces, lens=KINECT, grain=5, seed=0):
 
 
 def tops(frame, config):
-    return sorted(thing.relief.top for thing in things_in(frame, config.table)[0])
+    return sorted(thing.height_map.top for thing in things_in(frame, config.table)[0])
 
 
 @pytest.mark.parametrize("room", [[], [WALL], CHAIR], ids=["floor", "wall", "chair"])
@@ -107,7 +107,7 @@ def test_touching_and_stacked_things_stay_apart(config):
 def test_colour_completes_a_flat_thing_but_a_print_on_the_table_is_none(config):
     knife = box(0.6, -0.05, (0.02, 0.1, 0.01), BLACK), box(0.6, 0.05, (0.02, 0.1, 0.003), WHITE)
     (thing,), _ = things_in(photo(*knife, box(0.72, 0, (0.05, 0.05, 0.0001), RED), grain=1), config.table)
-    assert thing.relief.rectangle[2][0] == pytest.approx(0.2, abs=0.01)
+    assert thing.height_map.rectangle[2][0] == pytest.approx(0.2, abs=0.01)
 
 
 def test_a_hole_in_the_depth_is_in_the_way_but_a_things_shadow_is_not(config):
@@ -117,14 +117,14 @@ def test_a_hole_in_the_depth_is_in_the_way_but_a_things_shadow_is_not(config):
     things, labels = things_in(frame, config.table)
     (unseen,) = [thing for thing in things if (labels[glass] == thing.id).mean() > 0.9]
     assert len(things) == 2
-    assert unseen.relief.top >= 0.12
+    assert unseen.height_map.top >= 0.12
     assert unseen.picture.mask.sum() > 0.9 * glass.sum()
 
     tracker = Tracker(config.table)
     first, second = (tracker.update([replace(frame, lens=KINECT)], NOBODY) for _ in range(2))
     assert [(thing.id, thing.picture) for thing in first] == [(thing.id, thing.picture) for thing in second]
-    relief = max(second, key=lambda thing: thing.centre[1]).relief
-    assert relief.outside(np.array([[0.6, 0.1]]), relief.pose[None])[0, 0] < 0
+    height_map = max(second, key=lambda thing: thing.centre[1]).height_map
+    assert height_map.outside(np.array([[0.6, 0.1]]), height_map.pose[None])[0, 0] < 0
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.wiring.sim_devices import world_of
-from hardware.body.height_map import Relief
+from hardware.body.height_map import HeightMap
 from perception.vision.features import describe, lab
 from perception.vision.segmentation.clusters import within
 from perception.vision.segmentation.tabletop import CannotSee, table_plane
@@ -64,7 +64,7 @@ def test_lab_matches_published_values():
 @given(st.floats(-3, 3), st.floats(0.3, 0.9))
 def test_features_do_not_depend_on_place_or_heading(yaw, x):
     grid = np.mgrid[0:0.1:0.004, 0:0.05:0.004].reshape(2, -1).T
-    wedge, colours = Relief(np.column_stack([grid, 0.02 + grid[:, 0] / 2]), 0.0), np.full((1, 3), 90)
+    wedge, colours = HeightMap(np.column_stack([grid, 0.02 + grid[:, 0] / 2]), 0.0), np.full((1, 3), 90)
     moved = wedge.moved(np.array([x, 0.1, wedge.centre[2], yaw]))
     assert describe(moved, colours) == pytest.approx(describe(wedge, colours), abs=0.06)
 
@@ -88,9 +88,9 @@ def test_a_support_keeps_the_corner_that_its_load_hides(table):
     world, look, *_ = table
     support = prop("green box", (0.7, 0), size=[0.11, 0.11, 0.05], yaw=np.pi / 4)
     world.lay(Scene(**scene(support, prop("red box", (0.7, 0), size=[0.075, 0.075, 0.1], above=0.05, yaw=np.pi / 4))))
-    relief = min(look(), key=lambda thing: thing.relief.base).relief
+    height_map = min(look(), key=lambda thing: thing.height_map.base).height_map
     corner = np.array([[0.7 - 0.11 / np.sqrt(2), 0]])  # the furthest from the camera
-    assert relief.outside(corner, relief.pose[None])[0, 0] < 0.01
+    assert height_map.outside(corner, height_map.pose[None])[0, 0] < 0.01
 
 
 def test_a_picture_lasts_while_its_thing_stands_or_is_moved(table):

@@ -56,7 +56,7 @@ class Cell:
             return None
         if action == HEAD:
             return self.world.head.turn(np.array(points[-1]["positions"]))
-        if self.rejects or names != list(self.world.anatomy.chain.names):
+        if self.rejects or names != list(self.world.arm_model.chain.names):
             return None
         self.abort(-1)
         return self.world.arm.follow(
@@ -128,7 +128,7 @@ class Cell:
             return None
         if topic == "/joint_states":  # in another order, and beside a joint that is not the arm's
             with self.lock:
-                names, angles = self.world.anatomy.chain.names, self.world.arm.joints().tolist()
+                names, angles = self.world.arm_model.chain.names, self.world.arm.joints().tolist()
             stamp = dict(
                 zip(
                     ("secs", "nsecs") if self.version == 1 else ("sec", "nanosec"),

@@ -1,0 +1,39 @@
+"""Divides a cluster of plain things by their paint."""
+
+import numpy as np
+
+from hardware.runtime.arrays import Array
+from perception.vision.features import SAME_COLOUR, colour_gap, colour_of, lab
+from perception.vision.segmentation.clusters import FEWEST_POINTS, Cloud, clusters
+
+_LEVEL = 0.005  # metres
+
+
+def apart(cluster: Cloud, pieces: Array) -> list[Cloud]:
+    """Pieces of one colour stay together, since a duck's neck creases just as a stack does."""
+    colours, groups, own = list[Array](), np.full(len(cluster), -1), lab(cluster.colours)
+    # A flat top is a piece too, since noise can hide the crease between two boxes.
+    levels = np.round(cluster.points[:, 2] / (2 * _LEVEL)).clip(0).astype(int)
+    flat = np.bincount(levels)[levels] > max(0.15 * len(cluster), 4 * FEWEST_POINTS)
+    pieces = np.where(flat, pieces.max() + 1 + levels, pieces)
+    for piece in (np.flatnonzero(np.bincount(pieces)[1:] >= 2 * FEWEST_POINTS) + 1)[::-1]:
+        members = pieces == piece
+        colour = colour_of(cluster.colours[members])
+        if (colour_gap(own[members], colour) < SAME_COLOUR).mean() < 0.7:
+            continue  # it spans two things, and their mean is the colour of neither
+        group = next(
+            (index for index, known in enumerate(colours) if colour_gap(known, colour) < SAME_COLOUR), len(colours)
+        )
+        colours += [colour] * (group == len(colours))
+        groups[members] = group
+    if len(colours) < 2:
+        return [cluster]
+    # Colour draws a sharper border than depth does.
+    gaps = np.array([colour_gap(own, colour) for colour in colours])
+    nearest, parts = np.where(gaps.min(0) < SAME_COLOUR, gaps.argmin(0), groups), list[Cloud]()
+    for group in range(len(colours)):
+        # A few stray points of its load would make a support as tall as that.
+        sure = cluster.points[np.isin(groups, (group, -1)) & (gaps[group] < SAME_COLOUR), 2]
+        top = np.quantile(sure, 0.98) + _LEVEL if len(sure) else 0
+        parts += clusters(cluster[(nearest == group) & (cluster.points[:, 2] < top)])
+    return parts
