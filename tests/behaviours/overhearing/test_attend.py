@@ -16,11 +16,11 @@ from sim.physics.floor_plan import Walker
 from tests.support.playing import HEEDFUL, heedful, of, response
 from tests.support.talks import KEYWORDS, sentences
 
-PRIVATE = concept.ConceptHeard(name="illness", keywords=("doctor", "pain", "medicine", "hospital"))
+PRIVATE = concept.Concept(name="illness", keywords=("doctor", "pain", "medicine", "hospital"))
 
 
 def teach(person, reaction="none", private=False):
-    lesson = concept.ConceptHeard(name="laying", keywords=KEYWORDS["table setting"], private=private, reaction=reaction)
+    lesson = concept.Concept(name="laying", keywords=KEYWORDS["table setting"], private=private, reaction=reaction)
     person.robot.parts.mind.learn([lesson, PRIVATE])
     return person
 
