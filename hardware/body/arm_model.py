@@ -16,17 +16,23 @@ from hardware.body.settings import ArmModelSettings
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 
-_APART = 3  # the joint limits keep nearer links than this from touching
+_LINKS_APART = 3  # links nearer than this in the chain are not checked: the joint limits keep them from touching
+_FEWEST_JOINTS = 5
+_FEWEST_SOLID_LINKS = 3
+_TYPICAL_GAP = 0.06  # metres between the fingers, when no object is given
+_REACH_HEIGHT = 0.1  # metres over the table at which the reach is measured
+_LONGEST_REACH = 3.0  # metres
+_REACH_TOLERANCE = 0.01  # metres
 
 
 def _chain(path: list[urdf.Joint], model: ArmModelSettings, mount: Array, source: str) -> KinematicChain:
+    """The arm's kinematic chain. Raises Problem if the settings do not fit its joints."""
     moving = [joint for joint in path if joint.kind != "fixed"]
     names = [joint.name for joint in moving]
-    if len(moving) < 5 or any(j.kind not in ("revolute", "continuous") or j.speed <= 0 for j in moving):
+    if len(moving) < _FEWEST_JOINTS or any(j.kind not in ("revolute", "continuous") or j.speed <= 0 for j in moving):
         raise Problem(f"{source}.flange: it must name a link behind 5 or more revolute joints, each with a speed limit")
-    if {len(model.parked), len(model.accelerations)} != {len(names)} or not all(
-        0 < n <= len(names) for n in model.locked
-    ):
+    one_for_each_joint = {len(model.parked), len(model.accelerations)} == {len(names)}
+    if not one_for_each_joint or not all(0 < n <= len(names) for n in model.locked):
         raise Problem(f"{source}: parked, accelerations and locked must go by its joints, which are {', '.join(names)}")
     tool = np.eye(4)
     tool[:3, :3] = Rotation.from_euler("z", model.turn).as_matrix()
@@ -44,42 +50,45 @@ class ArmModel:
             urdf.read(model.urdf) if model.urdf else urdf.parse(pa10.describe(model.lengths, model.names))
         )
         self.fingers: Fingers = barrett if model.fingers == "barrett" else model.fingers
-        self.flange, self.height = model.flange or model.names[-1], height
+        self.flange = model.flange or model.names[-1]
+        self.height = height
         self._mount = np.eye(4)
         self._mount[2, 3] = height
         self.chain = _chain(self.description.path_to(self.flange), model, self._mount, source)
         self.accelerations = np.array(model.accelerations)
-        self.solids = [self._placed(solid) for solid in self.description.solids]
-        self._links, self._cover = self._covered()
+        self.solids = [self._in_link_frame(solid) for solid in self.description.solids]
+        self._links, self._cover = self._link_spheres()
         links = np.append(self._links, np.full(len(self.fingers.spheres(0)), len(self.chain.names)))
-        one, other = np.nonzero(links - links[:, None] >= _APART)
+        one, other = np.nonzero(links - links[:, None] >= _LINKS_APART)
         apart = self._gaps(self.spheres(self.chain.parked[None], self.fingers.widest), one, other)[0] > 0
         self._pairs = one[apart], other[apart]
 
-    def _placed(self, solid: urdf.Solid) -> tuple[int, urdf.Solid]:
-        """The number of the moving link that carries it, with 0 for the base, and the solid in that link's frame."""
+    def _in_link_frame(self, solid: urdf.Solid) -> tuple[int, urdf.Solid]:
+        """The number of the moving link that carries the solid (0 is the base), and the solid in that link's frame."""
         path = self.description.path_to(solid.link)
         moving = [index for index, joint in enumerate(path) if joint.name in self.chain.names]
         pose = reduce(np.matmul, (joint.origin for joint in path[max(moving, default=-1) + 1 :]), np.eye(4))
         return len(moving), replace(solid, points=solid.points @ pose[:3, :3].T + pose[:3, 3])
 
-    def _covered(self) -> tuple[Array, Array]:
-        """Spheres for all but the hand, and the link of each."""
+    def _link_spheres(self) -> tuple[Array, Array]:
+        """The link number of each sphere, and the spheres that cover every link but the hand."""
         points = defaultdict(list)
         for link, solid in self.solids:
             if all(joint.child != self.flange for joint in self.description.path_to(solid.link)):
                 points[link].append(solid.points)
-        if len(points) < 3:
+        if len(points) < _FEWEST_SOLID_LINKS:
             raise Problem(f"{self.description.file}: its links need collision geometry")
         covers = {link: cover(np.concatenate(solids)) for link, solids in sorted(points.items())}
         return np.repeat(list(covers), [len(each) for each in covers.values()]), np.concatenate(list(covers.values()))
 
     @cached_property
     def reach(self) -> float:
-        """How far from the base it can put a thing down, to a centimetre."""
-        height, yaw = self.fingers.depth_at(0.06) + 0.1, self.chain.pose(self.chain.parked)[3]
-        near, far = float(np.hypot(*self.chain.pose(self.chain.parked)[:2])), 3.0
-        while far - near > 0.01:
+        """How far from its base the arm can put an object down, found by bisection to a centimetre."""
+        height = self.fingers.depth_at(_TYPICAL_GAP) + _REACH_HEIGHT
+        yaw = self.chain.pose(self.chain.parked)[3]
+        near = float(np.hypot(*self.chain.pose(self.chain.parked)[:2]))
+        far = _LONGEST_REACH
+        while far - near > _REACH_TOLERANCE:
             middle = (near + far) / 2
             solved = self.chain.solve(np.array([[middle, 0, height, yaw]]), self.chain.parked)
             near, far = (near, middle) if solved is None else (middle, far)
@@ -91,7 +100,8 @@ class ArmModel:
 
     def spheres(self, joints: Array, gap: float) -> Array:
         """Spheres that cover the robot at each of the joint vectors (n, joints): (n, spheres, 4), the hand's last."""
-        frames, hand = self.links(joints), self.fingers.spheres(gap)
+        frames = self.links(joints)
+        hand = self.fingers.spheres(gap)
         flange = self.chain.flange_after(frames)
         links = frames[:, self._links, :3]
         placed = np.empty((len(joints), len(self._cover) + len(hand), 4))
@@ -103,17 +113,18 @@ class ArmModel:
         return placed
 
     def moving(self, spheres: Array) -> Array:
-        """Without those of the base."""
+        """The same spheres, without those of the base."""
         return spheres[:, np.count_nonzero(self._links == 0) :]
 
     @staticmethod
     def _gaps(spheres: Array, one: Array, other: Array) -> Array:
         """Positive where the two spheres of a pair are apart."""
-        centres, radii = spheres[..., :3], spheres[0, :, 3]
+        centres = spheres[..., :3]
+        radii = spheres[0, :, 3]
         lengths = np.square(centres).sum(-1)
         products = (centres @ centres.mT)[:, one, other]
         return lengths[:, one] + lengths[:, other] - 2 * products - np.square(radii[one] + radii[other])
 
     def hits_itself(self, spheres: Array) -> bool:
-        """The spheres are fatter than the links by more than these move in the steps that are skipped."""
+        """Checks every third pose. That is enough: the spheres' margin exceeds a link's travel between checks."""
         return bool((self._gaps(spheres[::-3], *self._pairs) < 0).any())

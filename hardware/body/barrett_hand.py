@@ -4,12 +4,29 @@ import numpy as np
 
 from hardware.runtime.arrays import Array
 
-PALM, KNUCKLE_HEIGHT, KNUCKLE_REACH, SPREAD_OFFSET = 0.080, 0.0754, 0.050, 0.025
-INNER_LINK, OUTER_LINK, TIP_RADIUS, FINGER_WIDTH = 0.070, 0.050, 0.008, 0.022
-INNER_LIMIT, OUTER_REST, OUTER_RATIO = np.radians(140), np.radians(45), 1 / 3
+# Lengths are in metres and angles in radians. Heights are measured from the flange.
+PALM = 0.080  # height of the palm's face
+KNUCKLE_HEIGHT = 0.0754
+KNUCKLE_REACH = 0.050  # from the hand's axis
+SPREAD_OFFSET = 0.025  # of each paired finger, along y
+INNER_LINK = 0.070
+OUTER_LINK = 0.050
+TIP_RADIUS = 0.008
+FINGER_WIDTH = 0.022
+INNER_LIMIT = np.radians(140)
+OUTER_REST = np.radians(45)  # the outer joint's angle when the finger is fully open
+OUTER_RATIO = 1 / 3  # the outer joint turns by this share of the inner joint's angle
 FINGERS = ((1, SPREAD_OFFSET), (1, -SPREAD_OFFSET), (-1, 0.0))  # each one's side along x, and its y
-widest, room = 0.21, 0.082
-breadth, offsets = FINGER_WIDTH, (SPREAD_OFFSET, 0.0)
+_PALM_SPHERE = 0.036  # radii of the collision spheres
+_INNER_SPHERE = 0.017
+_OUTER_SPHERE = 0.012
+_TIP_MARGIN = 0.0005
+
+# The attributes that the `Fingers` protocol asks for.
+widest = 0.21
+room = 0.082
+breadth = FINGER_WIDTH
+offsets = (SPREAD_OFFSET, 0.0)
 
 
 def finger(angle: float) -> Array:
@@ -21,6 +38,7 @@ def finger(angle: float) -> Array:
 
 
 def gap_at(angle: float) -> float:
+    """The distance between opposite fingertips when the inner joints are at this angle."""
     return float(2 * (finger(angle)[2, 0] - TIP_RADIUS))
 
 
@@ -33,6 +51,7 @@ def angle_for(gap: float) -> float:
 
 
 def gap_between(angles: Array) -> float:
+    """The gap for three measured finger angles. Of the paired fingers, the more open one counts."""
     first, second, third = (gap_at(angle) for angle in angles)
     return (max(first, second) + third) / 2
 
@@ -42,10 +61,10 @@ def depth_at(gap: float) -> float:
 
 
 def spheres(gap: float) -> Array:
-    cover = [[x, y, z, 0.036] for x in (-0.025, 0.025) for y in (-0.02, 0.02) for z in (0.015, 0.05)]
+    cover = [[x, y, z, _PALM_SPHERE] for x in (-0.025, 0.025) for y in (-0.02, 0.02) for z in (0.015, 0.05)]
     knuckle, middle, tip = finger(angle_for(gap))
     for side, y in FINGERS:
-        cover += [[side * r, y, z, 0.017] for r, z in np.linspace(knuckle, middle, 5)]
-        cover += [[side * r, y, z, 0.012] for r, z in np.linspace(middle, tip, 5)[1:-1]]
-        cover += [[side * tip[0], y + aside, tip[1], TIP_RADIUS + 0.0005] for aside in (-0.005, 0.005)]
+        cover += [[side * r, y, z, _INNER_SPHERE] for r, z in np.linspace(knuckle, middle, 5)]
+        cover += [[side * r, y, z, _OUTER_SPHERE] for r, z in np.linspace(middle, tip, 5)[1:-1]]
+        cover += [[side * tip[0], y + aside, tip[1], TIP_RADIUS + _TIP_MARGIN] for aside in (-0.005, 0.005)]
     return np.array(cover)

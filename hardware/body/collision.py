@@ -11,12 +11,12 @@ from hardware.body.settings import ArmSettings, PersonZone, Zone
 from hardware.runtime.arrays import Array
 
 COLLISION = "something"
-_RESTING = 0.004  # a load whose underside is this near a surface stands on it
+_RESTING = 0.004  # metres: a load whose underside is this near a surface stands on it
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """An arm, and where it may never go."""
+    """An arm, and the zones that it must never enter."""
 
     arm_model: ArmModel
     settings: ArmSettings
@@ -24,8 +24,9 @@ class Workspace:
     keep_out: Sequence[Zone]
 
     def trespassed(self, spheres: Array) -> str | None:
-        """What the robot calls the forbidden place that the spheres enter, if they enter one."""
-        centres, radii = spheres[..., :3], spheres[..., 3]
+        """The spoken name of the forbidden zone that the spheres enter, or None."""
+        centres = spheres[..., :3]
+        radii = spheres[..., 3]
         if (np.linalg.norm(centres[..., :2] - self.person.at, axis=-1) - self.person.radius < radii).any():
             return "the person's place"
         for number, zone in enumerate(self.keep_out, 1):
@@ -37,7 +38,7 @@ class Workspace:
         return self.hindrance(joints, gap, obstacles) is None
 
     def hindrance(self, joints: Array, gap: float, obstacles: Sequence[HeightMap]) -> str | None:
-        """COLLISION, or else the forbidden place that is all that stands in the way."""
+        """What is in the way: COLLISION, else the name of a forbidden zone, else None."""
         spheres = self.arm_model.spheres(joints, gap)
         moving = self.arm_model.moving(spheres)
         collides = (
@@ -49,6 +50,7 @@ class Workspace:
 
 
 def hits(spheres: Array, obstacles: Sequence[HeightMap], clearance: float) -> bool:
+    """Whether any sphere comes within `clearance` of an obstacle."""
     flat = spheres.reshape(-1, 4)
     for obstacle in obstacles:
         reach = flat[:, 3] + clearance

@@ -1,4 +1,4 @@
-"""Convex solids, as the points that they are the hull of."""
+"""Convex solids, each stored as the points whose convex hull it is."""
 
 from collections.abc import Sequence
 from itertools import pairwise, product
@@ -10,7 +10,7 @@ from hardware.runtime.arrays import Array
 
 Mesh = tuple[Array, Array]  # vertices and triangles
 CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
-_SLICE = 0.05
+_SLICE = 0.05  # metres of a solid's length that one sphere covers, at most
 
 
 def lathe(profile: Sequence[tuple[float, float]] | Array, angles: Array | None = None) -> Array:
@@ -31,6 +31,7 @@ def centroid(points: Array) -> Array:
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:
+    """Several meshes as one."""
     starts = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
     triangles = [faces + start for (_, faces), start in zip(meshes, starts, strict=False)]
     return np.concatenate([vertices for vertices, _ in meshes]), np.concatenate(triangles)
@@ -39,9 +40,11 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
 def cover(points: Array) -> Array:
     """Spheres (n, 4) that hold the hull of the points: one for each slice across its length."""
     corners = points[ConvexHull(points).simplices]
-    starts, ends = corners.reshape(-1, 3), np.roll(corners, 1, axis=1).reshape(-1, 3)
+    starts = corners.reshape(-1, 3)
+    ends = np.roll(corners, 1, axis=1).reshape(-1, 3)
     axis = np.linalg.eigh(np.cov(starts.T))[1][:, -1]
-    first, last = starts @ axis, ends @ axis
+    first = starts @ axis
+    last = ends @ axis
     cuts = np.linspace(first.min(), first.max(), int(np.ptp(first) / _SLICE) + 2)
     spheres = []
     for low, high in pairwise(cuts):

@@ -1,4 +1,4 @@
-"""An object's shape as a camera above the table knows it: upright columns."""
+"""An object's shape as seen from above the table: a grid of upright columns."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +8,10 @@ from scipy.spatial import ConvexHull
 
 from hardware.runtime.arrays import Array, turning
 
-CELL = 0.004
+CELL = 0.004  # metres
 _DIRECTIONS = turning(np.radians(np.arange(0, 360, 10)))[..., 0]
+_TOP_QUANTILE = 0.985  # ignores a few columns that depth noise has made too high
+_STACKED = 0.002  # metres by which an object's base is higher than that of its support, at least
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,7 @@ class HeightMap:
 
     @cached_property
     def top(self) -> float:
-        return float(np.quantile(self.columns[:, 2], 0.985))
+        return float(np.quantile(self.columns[:, 2], _TOP_QUANTILE))
 
     @property
     def height(self) -> float:
@@ -53,12 +55,13 @@ class HeightMap:
         return np.append(self.rectangle[0], self.base + self.height / 2)
 
     @cached_property
-    def _reaches(self) -> Array:
+    def _extents(self) -> Array:
+        """How far the footprint extends from the centre in each of `_DIRECTIONS`."""
         return ((self.columns[:, :2] - self.centre[:2]) @ _DIRECTIONS.T).max(0)
 
     @property
     def radius(self) -> float:
-        return float(self._reaches.max())
+        return float(self._extents.max())
 
     def outside(self, points: Array, poses: Array) -> Array:
         """How far each point (m, 2+) lies outside the footprint at each pose (n, 4), negative within: (n, m).
@@ -66,10 +69,11 @@ class HeightMap:
         A pose is where the centre goes, and how far the object has turned from how it stands now.
         """
         local = (points[None, :, :2] - poses[:, None, :2]) @ turning(poses[:, 3])
-        return (local @ _DIRECTIONS.T - self._reaches).max(-1)
+        return (local @ _DIRECTIONS.T - self._extents).max(-1)
 
     def bears(self, other: "HeightMap") -> bool:
-        return bool(other.base > self.base + 0.002 and self.outside(other.centre[None], self.pose[None])[0, 0] < 0)
+        """Whether the other object stands on this one."""
+        return bool(other.base > self.base + _STACKED and self.outside(other.centre[None], self.pose[None])[0, 0] < 0)
 
     def floor(self, others: Array, pose: Array) -> float:
         """The height at which it would come to rest among the columns `others`."""

@@ -20,8 +20,8 @@ _OPTIONS = re.compile(r"^(-\w+(\s+(on|off|-?[\d.]+))+\s+)+")  # such as "-s 1 1 
 logging.getLogger("trimesh").propagate = False  # it logs a traceback for each flaw that it works around
 
 
-class _Companions(FilePathResolver):
-    """Fetches the files that a mesh names, and lists what is wrong with them, which trimesh would pass over."""
+class _CheckingResolver(FilePathResolver):
+    """Loads the material and texture files that a mesh names, and lists the bad ones, which trimesh would ignore."""
 
     def __init__(self, mesh: Path) -> None:
         super().__init__(str(mesh), allow_anywhere=True)
@@ -49,11 +49,11 @@ def read_pieces(path: Path, materials: bool) -> list[trimesh.Trimesh]:
         raise Problem(f"mesh {path}: the file is empty")
     if size > _MOST_BYTES:
         raise Problem(f"mesh {path}: larger than {_MOST_BYTES // 1_000_000} MB; export it with fewer faces")
-    companions = _Companions(path)
+    resolver = _CheckingResolver(path)
     try:
         content = BytesIO(path.read_bytes().removeprefix(BOM_UTF8))
         scene = trimesh.load_scene(
-            content, path.suffix[1:].lower(), resolver=companions, process=False, skip_materials=not materials
+            content, path.suffix[1:].lower(), resolver=resolver, process=False, skip_materials=not materials
         )
         pieces = [piece for piece in scene.dump() if isinstance(piece, trimesh.Trimesh) and len(piece.faces)]
         finite = all(np.isfinite(piece.triangles).all() for piece in pieces)
@@ -65,6 +65,6 @@ def read_pieces(path: Path, materials: bool) -> list[trimesh.Trimesh]:
         raise Problem(f"mesh {path}: holds no faces; it is a point cloud, or not {path.suffix[1:].upper()} inside")
     if not finite:
         raise Problem(f"mesh {path}: a vertex is not a number; export it again")
-    if materials and companions.flaws:
-        raise Problem(f"mesh {path}: needs {companions.flaws[0]}; restore that file, or give a `colour`")
+    if materials and resolver.flaws:
+        raise Problem(f"mesh {path}: needs {resolver.flaws[0]}; restore that file, or give a `colour`")
     return pieces

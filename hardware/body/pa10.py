@@ -7,9 +7,22 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from hardware.body import barrett_hand as barrett
 
 _LIMITS = (177, 90, 174, 137, 255, 165, 180)  # degrees either way: the tightest that any published description gives
-_SPEEDS, _TORQUES = (1, 1, 2, 2, 2, 2, 2), (230, 230, 100, 100, 40, 40, 15)
-IVORY, RED, STEEL, DARK, BLUE = "0.93 0.92 0.88", "0.78 0.1 0.13", "0.7 0.72 0.75", "0.14 0.15 0.17", "0.16 0.33 0.62"
-Y, Z = (pi / 2, 0.0, 0.0), (0.0, 0.0, 0.0)
+_SPEEDS = (1, 1, 2, 2, 2, 2, 2)  # rad/s
+_TORQUES = (230, 230, 100, 100, 40, 40, 15)  # N m
+_FINGER_SPEED = 2  # rad/s
+_FINGER_TORQUE = 5  # N m
+
+IVORY = "0.93 0.92 0.88"
+RED = "0.78 0.1 0.13"
+STEEL = "0.7 0.72 0.75"
+DARK = "0.14 0.15 0.17"
+BLUE = "0.16 0.33 0.62"
+
+# Roll, pitch and yaw that lay a cylinder along each axis.
+Y = (pi / 2, 0.0, 0.0)
+Z = (0.0, 0.0, 0.0)
+
+# A shape's tag, its size attributes, its position, its orientation and its colour.
 Solid = tuple[str, dict[str, str], Sequence[float], Sequence[float], str]
 
 
@@ -17,12 +30,12 @@ def _numbers(values: Iterable[float]) -> str:
     return " ".join(f"{value:.9g}" for value in values)
 
 
-def _drum(radius: float, length: float, at: Sequence[float], axis: Sequence[float], colour: str) -> Solid:
+def _cylinder(radius: float, length: float, at: Sequence[float], axis: Sequence[float], colour: str) -> Solid:
     return "cylinder", {"radius": str(radius), "length": str(length)}, at, axis, colour
 
 
 def _tube(radius: float, start: float, end: float, colour: str) -> Solid:
-    return _drum(radius, end - start, (0, 0, (start + end) / 2), Z, colour)
+    return _cylinder(radius, end - start, (0, 0, (start + end) / 2), Z, colour)
 
 
 def _box(size: Sequence[float], at: Sequence[float], colour: str) -> Solid:
@@ -35,16 +48,16 @@ def _fork(radius: float, height: float) -> list[Solid]:
     for side in (-1, 1):
         y = side * radius * 0.8
         solids += [
-            _drum(radius, radius * 0.5, (0, y, height), Y, IVORY),
+            _cylinder(radius, radius * 0.5, (0, y, height), Y, IVORY),
             _box((radius * 1.3, radius * 0.42, radius * 1.6), (0, y * 0.95, height - radius * 0.8), IVORY),
-            _drum(radius * 0.62, radius * 0.62, (0, y, height), Y, RED),
+            _cylinder(radius * 0.62, radius * 0.62, (0, y, height), Y, RED),
         ]
     return solids
 
 
 def _housing(radius: float, length: float) -> list[Solid]:
     """The barrel of a pitch joint, and the tube that leaves it."""
-    barrel = _drum(radius * 1.12, radius * 1.3, (0, 0, 0), Y, STEEL)
+    barrel = _cylinder(radius * 1.12, radius * 1.3, (0, 0, 0), Y, STEEL)
     return [
         barrel,
         _tube(radius, radius * 0.7, length - 0.012, IVORY),
@@ -58,7 +71,8 @@ class _Builder:
 
     def link(self, name: str, mass: float, solids: list[Solid], radius: float = 0.06) -> None:
         link = SubElement(self.robot, "link", name=name)
-        inertial, moment = SubElement(link, "inertial"), str(mass * radius**2)
+        inertial = SubElement(link, "inertial")
+        moment = str(mass * radius**2)
         SubElement(inertial, "mass", value=str(mass))
         SubElement(inertial, "inertia", ixx=moment, iyy=moment, izz=moment, ixy="0", ixz="0", iyz="0")
         for shape, size, at, turn, colour in solids:
@@ -88,14 +102,17 @@ class _Builder:
 
 def _arm(build: _Builder, lengths: Sequence[float], names: Sequence[str]) -> None:
     shoulder, upper_arm, forearm, wrist = lengths
-    foot, upper, lower = 0.15, 0.26, 0.24  # where the roll joints sit along their links; the kinematics do not care
+    # Where the roll joints sit along their links. The kinematics do not depend on it.
+    foot = 0.15
+    upper = 0.26
+    lower = 0.24
     rises = (foot, shoulder - foot, upper, upper_arm - upper, lower, forearm - lower, wrist)
     palm = [
         _tube(0.036, -0.012, 0, DARK),
         _tube(0.045, 0, 0.045, BLUE),
         _box((0.086, 0.078, 0.034), (0, 0, 0.06), STEEL),
     ]
-    links = (
+    links = (  # the mass in kg and the solids of each
         (7.33, [_tube(0.098, 0, 0.07, IVORY), *_fork(0.09, rises[1])]),
         (10.76, _housing(0.07, upper)),
         (2.97, [_tube(0.07, 0, 0.11, IVORY), *_fork(0.068, rises[3])]),
@@ -116,18 +133,25 @@ def _arm(build: _Builder, lengths: Sequence[float], names: Sequence[str]) -> Non
 def _finger(build: _Builder, palm: str, number: int, side: int, y: float) -> None:
     def bone(length: float, thickness: float, colour: str) -> list[Solid]:
         shaft = _box((length, barrett.FINGER_WIDTH, thickness), (length / 2, 0, 0), colour)
-        return [shaft, _drum(thickness * 0.6, barrett.FINGER_WIDTH + 0.002, (0, 0, 0), Y, DARK)]
+        return [shaft, _cylinder(thickness * 0.6, barrett.FINGER_WIDTH + 0.002, (0, 0, 0), Y, DARK)]
 
     spread, inner, outer = (f"{part}{number}" for part in ("spread", "inner", "outer"))
-    tip = _drum(barrett.TIP_RADIUS, barrett.FINGER_WIDTH, (barrett.OUTER_LINK, 0, 0), Y, DARK)
+    tip = _cylinder(barrett.TIP_RADIUS, barrett.FINGER_WIDTH, (barrett.OUTER_LINK, 0, 0), Y, DARK)
     build.link(spread, 0.04, [_box((0.045, 0.024, 0.03), (0.035, 0, -0.014), STEEL)], 0.03)
     build.link(inner, 0.04, bone(barrett.INNER_LINK, 0.02, STEEL), 0.05)
     build.link(outer, 0.03, [*bone(barrett.OUTER_LINK, 0.014, BLUE), tip], 0.05)
     # Fingers 1 and 2 spread in mirror image; finger 3 does not spread.
-    travel, facing = (0, pi if y else 0, 2, 5), (0, 0, 0 if side > 0 else pi)
+    travel = (0, pi if y else 0, _FINGER_SPEED, _FINGER_TORQUE)
+    facing = (0, 0, 0 if side > 0 else pi)
     build.joint(spread, palm, (0, y, barrett.KNUCKLE_HEIGHT), (0, 0, -1 if y < 0 else 1), travel, facing)
-    build.joint(inner, spread, (barrett.KNUCKLE_REACH, 0, 0), (0, -1, 0), (0, barrett.INNER_LIMIT, 2, 5))
-    travel = (0, barrett.INNER_LIMIT * barrett.OUTER_RATIO, 2, 5)
+    build.joint(
+        inner,
+        spread,
+        (barrett.KNUCKLE_REACH, 0, 0),
+        (0, -1, 0),
+        (0, barrett.INNER_LIMIT, _FINGER_SPEED, _FINGER_TORQUE),
+    )
+    travel = (0, barrett.INNER_LIMIT * barrett.OUTER_RATIO, _FINGER_SPEED, _FINGER_TORQUE)
     build.joint(outer, inner, (barrett.INNER_LINK, 0, 0), (0, -1, 0), travel, (0, -barrett.OUTER_REST, 0))
 
 

@@ -72,6 +72,7 @@ class Table(Ranges):
         return np.array([np.mean(self.x), np.mean(self.y), 0.0])
 
     def within(self, other: "Table") -> "Table":
+        """The part of this table that lies inside the other."""
         x, y = ((max(a[0], b[0]), min(a[1], b[1])) for a, b in ((self.x, other.x), (self.y, other.y)))
         if x[0] >= x[1] or y[0] >= y[1]:
             raise Problem("table: it lies outside the table that was calibrated; run `heedful calibrate` again")
@@ -146,5 +147,5 @@ class BaseSettings(Checked):
 
     @property
     def mobile(self) -> bool:
-        """It never drives blind."""
+        """Whether the base may drive. It needs the laser to see obstacles."""
         return self.present and self.laser

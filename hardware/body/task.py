@@ -8,7 +8,7 @@ from hardware.runtime.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`paths` are the ways that would do, best first. Each is (n, 4): the load's centre, and how far it has turned."""
+    """`paths` are the acceptable paths, best first. Each is (n, 4): the load's centre, and how far it has turned."""
 
     load: HeightMap
     paths: tuple[Array, ...]

@@ -14,8 +14,9 @@ from hardware.body.convex_hulls import CUBE, lathe
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 
-_LARGEST = 5_000_000
+_MOST_BYTES = 5_000_000
 _WHITE = "0.93 0.93 0.93"
+_BEVEL = 0.12  # of a cylinder's edges, as a share of its radius or length
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,9 @@ class Description:
 
     def path_to(self, link: str) -> list[Joint]:
         """The joints from the root to a link."""
-        carriers, path = {joint.child: joint for joint in self.joints}, list[Joint]()
-        while joint := carriers.pop(link, None):
+        joint_of_child = {joint.child: joint for joint in self.joints}
+        path = list[Joint]()
+        while joint := joint_of_child.pop(link, None):
             path, link = [joint, *path], joint.parent
         return path
 
@@ -72,7 +74,8 @@ def _origin(node: Element) -> Array:
 
 def _joint(node: Element) -> Joint:
     """Where a safety controller gives tighter limits, those count."""
-    kind, parent, child = node.attrib["type"], *(node.findall(end)[0].attrib["link"] for end in ("parent", "child"))
+    kind = node.attrib["type"]
+    parent, child = (node.findall(end)[0].attrib["link"] for end in ("parent", "child"))
     lower, upper, speed, effort = (
         _numbers(node, "limit", key, "0")[0] for key in ("lower", "upper", "velocity", "effort")
     )
@@ -104,17 +107,15 @@ def _points(node: Element, file: Path | None) -> Array:
     if shape.tag == "sphere":
         return lathe([(radius * np.cos(angle), radius * np.sin(angle)) for angle in np.linspace(-1.5, 1.5, 9)])
     (length,) = _numbers(shape, ".", "length")
-    bevel = 0.12 * min(radius, length)
+    bevel = _BEVEL * min(radius, length)
     return lathe([(radius - bevel + inset, end * (length / 2 - inset)) for end in (-1, 1) for inset in (0, bevel)])
 
 
 def _solids(link: Element, file: Path | None) -> Iterator[Solid]:
     visuals = link.findall("visual")
     for index, node in enumerate(link.findall("collision")):
-        colour, pose = (
-            _numbers(visuals[index] if index < len(visuals) else node, ".//color", "rgba", _WHITE),
-            _origin(node),
-        )
+        colour = _numbers(visuals[index] if index < len(visuals) else node, ".//color", "rgba", _WHITE)
+        pose = _origin(node)
         yield Solid(link.attrib["name"], _points(node, file) @ pose[:3, :3].T + pose[:3, 3], colour[:3] * 255)
 
 
@@ -138,6 +139,6 @@ def located(name: str) -> Path:
 
 def read(name: str) -> Description:
     file = located(name)
-    if not file.is_file() or file.stat().st_size > _LARGEST:
+    if not file.is_file() or file.stat().st_size > _MOST_BYTES:
         raise Problem(f"{name}: no such URDF, or larger than 5 MB; check `arms` in the config")
     return parse(file.read_text("utf-8-sig", "replace"), file.resolve())

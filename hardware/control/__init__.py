@@ -1,1 +1,1 @@
-"""Planners of grasps, arm paths and drives, and what carries their plans out."""
+"""Planners of grasps, arm paths and drives, and the controllers that run their plans."""

@@ -1,4 +1,4 @@
-"""The performer that really moves: it plans for the arm and hand, and runs the steps one after another."""
+"""The `Performer` that moves the arm and hand: it plans their steps, and runs them one after another."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
@@ -22,14 +22,22 @@ from hardware.safety.guard import Guard, Steps
 from hardware.safety.stop_latch import StopLatch
 
 _COMING_TO_REST = 0.5  # seconds
-_LOOSE = 0.015
-_TRAIL = np.array([0.1, 0.2, 0.3, 0.4])  # seconds by which a picture may be older than the joints
+_LOOSENING = 0.015  # metres by which the fingers open before parking
+_PICTURE_DELAYS = np.array([0.1, 0.2, 0.3, 0.4])  # seconds by which a picture may be older than the joints
+_TYPICAL_GAP = 0.06  # metres between the fingers, when they hold nothing
+_PARKED_TOLERANCE = 0.05  # radians
+_UNKNOWN_OPENING = 1.2  # times the widest gap: how far open the fingers may be before they are woken
+_UNKNOWN_GAPS = 8  # how many gaps are covered then
+_SAMPLE_TIME = 0.2  # seconds between the poses of a swept volume
 
 
 class Manipulator:
     def __init__(self, arm: Arm, hand: Hand, latch: StopLatch, clock: Clock, workspace: Workspace) -> None:
         self._guard = Guard(arm, hand, latch, clock, workspace)
-        self._latch, self._clock, self._workspace, self._arm_model = latch, clock, workspace, workspace.arm_model
+        self._latch = latch
+        self._clock = clock
+        self._workspace = workspace
+        self._arm_model = workspace.arm_model
         self._gripped: Payload | None = None
         self._running: tuple[Plan, Sequence[Step], float] | None = None  # the steps left, and when the first began
 
@@ -43,14 +51,15 @@ class Manipulator:
 
     def plan(self, task: Task) -> Plan:
         self._latch.check()
-        joints, gripped = self._guard.joints(), self._gripped
+        joints = self._guard.joints()
+        gripped = self._gripped
         holding = replace(gripped.grasp, flange=self._arm_model.chain.pose(joints)) if gripped else None
         return Planner(task, joints, self._guard.gap(), holding, self._workspace).plan()
 
     def plan_parking(self, obstacles: Sequence[HeightMap]) -> Plan:
         """Fingers that were stopped while closing may have hold of something, so they open a little first."""
         self._latch.check()
-        gap = min(self._guard.gap() + _LOOSE, self._arm_model.fingers.widest)
+        gap = min(self._guard.gap() + _LOOSENING, self._arm_model.fingers.widest)
         return Plan((gap, ArmPathPlanner(self._workspace, obstacles).parking(self._guard.joints(), gap)), obstacles)
 
     def start(self, plan: Plan) -> Handle[Array | None]:
@@ -63,43 +72,50 @@ class Manipulator:
     def route(self, plan: Plan) -> Array:
         joints = np.concatenate([step.trajectory.joints[::2] for step in plan.steps if isinstance(step, ArmPath)])
         frames = self._arm_model.chain.flange(joints)
-        return frames[:, :3, 3] + frames[:, :3, 2] * self._arm_model.fingers.depth_at(
-            plan.payload.grasp.width if plan.payload else 0.06
-        )
+        gap = plan.payload.grasp.width if plan.payload else _TYPICAL_GAP
+        return frames[:, :3, 3] + frames[:, :3, 2] * self._arm_model.fingers.depth_at(gap)
 
     def _load_at(self, payload: Payload, joints: Sequence[Array] | Array) -> Array:
-        return carried(
-            payload.load.pose, payload.grasp.flange, np.array([self._arm_model.chain.pose(each) for each in joints])
-        )
+        flange_poses = np.array([self._arm_model.chain.pose(each) for each in joints])
+        return carried(payload.load.pose, payload.grasp.flange, flange_poses)
 
     def held(self) -> HeightMap | None:
         payload = self._gripped
         return payload.load.moved(self._load_at(payload, [self._guard.joints()])[0]) if payload else None
 
     def stowed(self) -> bool:
-        return bool(np.abs(self._guard.joints() - self._arm_model.chain.parked).max() < 0.05)
+        return bool(np.abs(self._guard.joints() - self._arm_model.chain.parked).max() < _PARKED_TOLERANCE)
 
     def body(self) -> Array:
         """Until the hand has been woken, its fingers may be anywhere."""
         joints = self._guard.joints()[None]
-        gaps = [self._guard.gap()] if self._latch.enabled else np.linspace(0, 1.2 * self._arm_model.fingers.widest, 8)
+        gaps = (
+            [self._guard.gap()]
+            if self._latch.enabled
+            else np.linspace(0, _UNKNOWN_OPENING * self._arm_model.fingers.widest, _UNKNOWN_GAPS)
+        )
         return np.concatenate([self._arm_model.spheres(joints, gap)[0] for gap in gaps])
 
     def underway(self) -> SweptVolume | None:
         if not (running := self._running):
             return None
-        (plan, steps, began), now, spheres = running, self._clock.now(), self._arm_model.spheres
+        plan, steps, began = running
+        now = self._clock.now()
+        spheres = self._arm_model.spheres
         trail = self._guard.joints()[None]
         if isinstance(steps[0], ArmPath):
-            trail = np.vstack([trail, steps[0].trajectory.at(now - began - _TRAIL)])
+            trail = np.vstack([trail, steps[0].trajectory.at(now - began - _PICTURE_DELAYS)])
         gaps = {self._guard.gap(), 0.0, *(step.gap for step in plan.steps if isinstance(step, ArmPath))}
-        own, ahead = [spheres(trail, gap).reshape(-1, 4) for gap in gaps], [np.empty((0, 4))]
+        own = [spheres(trail, gap).reshape(-1, 4) for gap in gaps]
+        ahead = [np.empty((0, 4))]
         if payload := plan.payload:
             own.append(payload.load.spheres(np.array([payload.load.pose, payload.end, *self._load_at(payload, trail)])))
             ahead += [payload.load.spheres(payload.carried)] * any(isinstance(step, Squeeze) for step in steps)
         for step in steps:
             if isinstance(step, ArmPath):
-                times = np.arange(now - began if step is steps[0] else 0, step.trajectory.duration + 0.2, 0.2)
+                times = np.arange(
+                    now - began if step is steps[0] else 0, step.trajectory.duration + _SAMPLE_TIME, _SAMPLE_TIME
+                )
                 ahead.append(self._arm_model.moving(spheres(step.trajectory.at(times), step.gap)).reshape(-1, 4))
         return SweptVolume(np.concatenate(own), np.concatenate(ahead))
 
@@ -113,17 +129,17 @@ class Manipulator:
             self._running = None
         return plan.payload.end if plan.payload else None
 
-    def _sweep(self, plan: Plan, sweep: ArmPath, later: Sequence[Step]) -> Steps:
-        """After a pause it goes on along the same path, from wherever the arm came to rest."""
+    def _follow(self, plan: Plan, arm_path: ArmPath, later: Sequence[Step]) -> Steps:
+        """Follows one path. After a pause, the arm resumes it from wherever it came to rest."""
         began = self._clock.now()
-        while not (yield from self._guard.follow(sweep.trajectory, sweep.gap, plan.obstacles)):
+        while not (yield from self._guard.follow(arm_path.trajectory, arm_path.gap, plan.obstacles)):
             self._running, paused_at = None, self._clock.now()
             while self._latch.paused or self._clock.now() < paused_at + _COMING_TO_REST:
                 yield
             speed = self._workspace.settings.hand_speed
-            rest = remainder(self._arm_model, sweep.trajectory, self._guard.joints(), paused_at - began, speed)
-            sweep, began = replace(sweep, trajectory=rest), self._clock.now()
-            self._running = plan, [sweep, *later], began
+            rest = remainder(self._arm_model, arm_path.trajectory, self._guard.joints(), paused_at - began, speed)
+            arm_path, began = replace(arm_path, trajectory=rest), self._clock.now()
+            self._running = plan, [arm_path, *later], began
 
     def _steps(self, plan: Plan, steps: Sequence[Step]) -> Steps:
         for index, step in enumerate(steps):
@@ -132,7 +148,7 @@ class Manipulator:
                 yield
             self._running = plan, steps[index:], self._clock.now()
             if isinstance(step, ArmPath):
-                yield from self._sweep(plan, step, steps[index + 1 :])
+                yield from self._follow(plan, step, steps[index + 1 :])
             elif isinstance(step, Squeeze):
                 assert plan.payload
                 yield from self._guard.grip(0.0)

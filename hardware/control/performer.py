@@ -1,4 +1,4 @@
-"""Carrying an object along a path: by the arm, or by a dry run."""
+"""The interface for carrying an object along a path, which the arm and the dry run both implement."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,13 +30,13 @@ class Performer(Protocol[PlanT]):
 
     @property
     def sweeping(self) -> bool:
-        """Whether the arm itself is on its way."""
+        """Whether the arm is moving along a path, as opposed to only the fingers."""
 
     def plan(self, task: Task) -> PlanT:
         """Slow, and moves nothing. Raises Failure."""
 
     def plan_parking(self, obstacles: Sequence[HeightMap]) -> PlanT:
-        """The same, for taking the empty hand out of the way."""
+        """Plans taking the empty hand out of the way. Slow, and moves nothing. Raises Failure."""
 
     def start(self, plan: PlanT) -> Handle[Array | None]:
         """The result is the pose that the load, if any, should now have. It raises Failure."""
@@ -45,7 +45,7 @@ class Performer(Protocol[PlanT]):
         """The first motion after the motors are enabled."""
 
     def underway(self) -> SweptVolume | None:
-        """Slow. None if nothing moves."""
+        """The volume that the current motion sweeps, or None if nothing moves. Slow."""
 
     def route(self, plan: PlanT) -> Array:
         """Points (n, 3) that the fingertips will pass through, to show."""
@@ -66,7 +66,8 @@ class Performer(Protocol[PlanT]):
 class Armless:
     """The performer of a robot that only looks and talks, and the base of others that have no arm."""
 
-    reach, sweeping = float("inf"), False
+    reach = float("inf")
+    sweeping = False
 
     def plan(self, task: Task) -> Task:
         raise Failure("No arm is connected to me.")

@@ -8,7 +8,7 @@ import numpy as np
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle
 
-JOINT_TOLERANCE = 0.01
+JOINT_TOLERANCE = 0.01  # radians from its target at which a joint has arrived
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,9 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Handle, finished
 
-SPEECH_RATE = 16000
-LONGEST_FILE = 3600.0
+SPEECH_RATE = 16000  # Hz
+LONGEST_FILE = 3600.0  # seconds
+_BLOCK_FRAMES = 1 << 20  # read at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Audio:
 
 @dataclass(frozen=True, eq=False)
 class Sound:
-    """A stretch of the room's sound. A recording is one stretch that `ends`; a microphone gives many that run on."""
+    """A piece of the room's sound. A recording is one piece with `ends` set; a microphone gives many without it."""
 
     audio: Audio
     addressed: bool = False  # push-to-talk
@@ -51,7 +52,7 @@ def read_audio(path: Path) -> Audio:
         with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
             if file.frames > LONGEST_FILE * file.samplerate:
                 raise Problem(f"{path}: longer than an hour; cut it into shorter files")
-            mono = [block.mean(1) for block in file.blocks(1 << 20, dtype="float32", always_2d=True)]
+            mono = [block.mean(1) for block in file.blocks(_BLOCK_FRAMES, dtype="float32", always_2d=True)]
             samples = np.concatenate([np.zeros(0, np.float32), *mono])
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}; check the path") from None

@@ -9,8 +9,9 @@ import numpy as np
 
 from hardware.runtime.arrays import Array, Point
 
-GLIMPSE = 4
-PATIENCE, NO_PICTURE = 1.0, "the camera shows nothing"
+GLIMPSE = 4  # a glimpse is a quick depth picture of every fourth row and column
+PATIENCE = 1.0  # seconds to wait for a picture
+NO_PICTURE = "the camera shows nothing"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +56,10 @@ class Lens:
         return np.rint(local[:, :2] / local[:, 2:] * self.focal + self.principal).astype(int), local[:, 2]
 
     def coarse(self) -> "Lens":
-        """The lens of a glimpse."""
-        width, height, (x, y) = -(-self.width // GLIMPSE), -(-self.height // GLIMPSE), self.principal
+        """The lens of a glimpse, whose size is rounded up."""
+        width = -(-self.width // GLIMPSE)
+        height = -(-self.height // GLIMPSE)
+        (x, y) = self.principal
         return Lens(width, height, self.focal / GLIMPSE, (x / GLIMPSE, y / GLIMPSE), self.world_from_camera)
 
     def cropped(self, left: int, top: int, right: int, bottom: int) -> "Lens":

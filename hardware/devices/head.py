@@ -14,6 +14,6 @@ class Head(Protocol):
 
 
 def aim(neck: Point, point: Array | Point) -> Array:
-    """Pan to the left and tilt downward."""
+    """The pan (positive to the left) and tilt (positive downward) that face a point."""
     x, y, z = np.subtract(point, neck)
     return np.array([np.arctan2(y, x), np.arctan2(-z, np.hypot(x, y))])

@@ -10,7 +10,8 @@ from hardware.runtime.arrays import Array, turning
 from hardware.runtime.errors import explain
 from hardware.runtime.jobs import Handle
 
-RADIUS, HOLD = 0.22, 0.25
+RADIUS = 0.22  # metres, of the base
+HOLD = 0.25  # seconds for which a velocity command lasts
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Base(Protocol):
         """x, y and heading. Raises Fault if it is stale."""
 
     def roll(self, speed: float, turn: float) -> Handle[None]:
-        """Holds for HOLD seconds, so that the base stops by itself if nothing more is sent."""
+        """Drives at these velocities for HOLD seconds, so that the base stops by itself if nothing more is sent."""
 
 
 class _LaserScan(BaseModel):
@@ -56,5 +57,6 @@ def parse_scan(content: bytes, source: str) -> Scan:
         raise explain(error, source) from None
     ranges = np.array(message.ranges, float)
     angles = (message.angle_min + message.angle_increment * np.arange(len(ranges)) + np.pi) % (2 * np.pi) - np.pi
-    echo, order = (ranges > max(message.range_min, 0)) & (ranges <= message.range_max), angles.argsort()
+    echo = (ranges > max(message.range_min, 0)) & (ranges <= message.range_max)
+    order = angles.argsort()
     return Scan(angles[order], np.where(echo, ranges, np.inf)[order])

@@ -15,8 +15,10 @@ from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, Worker, resolve
 
 COUNTS_A_RADIAN = 17800 / barrett.INNER_LIMIT
-_PROMPT, _ABORT = b"=> ", b"\x03"
-_NOT_REACHED, _ABORTED = 16, 16384  # the first is how a finger ends that presses on something
+_PROMPT = b"=> "
+_ABORT = b"\x03"
+_NOT_REACHED = 16  # status bit, which a finger also sets when it presses on something
+_ABORTED = 16384  # status bit
 _STATUS = {
     1: "lacks a motor board",
     2: "lacks a motor",
@@ -24,7 +26,12 @@ _STATUS = {
     8192: "is too hot",
 }
 _SILENT = "the hand does not answer"
-_ANSWER_TIME, _MOTION_TIME, _STILL = 1.0, 20.0, 20
+_ANSWER_TIME = 1.0  # seconds
+_MOTION_TIME = 20.0  # seconds
+_STILL = 20  # encoder counts between two readings, within which the fingers are at rest
+_READ_TIMEOUT = 0.02  # seconds
+_LONGEST_REPLY = 2000  # bytes
+_MOTORS = 4  # three fingers and the spread
 
 
 def read_reply(reply: bytes) -> tuple[int, list[int]]:
@@ -39,8 +46,12 @@ class SerialHand:
     """The port is opened when it is needed, so a cable that was pulled can be put back."""
 
     def __init__(self, settings: HandSettings) -> None:
-        self._port = serial.Serial(baudrate=settings.baud, timeout=0.02, write_timeout=_ANSWER_TIME, exclusive=True)
-        self._port.port, self._worker, self._gap = settings.port, Worker("hand"), barrett.widest
+        self._port = serial.Serial(
+            baudrate=settings.baud, timeout=_READ_TIMEOUT, write_timeout=_ANSWER_TIME, exclusive=True
+        )
+        self._port.port = settings.port
+        self._worker = Worker("hand")
+        self._gap = barrett.widest
 
     def gap(self) -> float:
         return self._gap
@@ -54,8 +65,10 @@ class SerialHand:
     def ask(
         self, command: str, seconds: float = _ANSWER_TIME, cancelled: Callable[[], bool] = bool
     ) -> tuple[int, list[int]]:
-        """Slow. Raises Fault."""
-        reply, deadline, aborted = b"", time.monotonic() + seconds, False
+        """Sends a command, and returns the reply's status and values. Slow. Raises Fault."""
+        reply = b""
+        deadline = time.monotonic() + seconds
+        aborted = False
         try:
             if not self._port.is_open:
                 self._port.open()
@@ -64,8 +77,9 @@ class SerialHand:
             while not reply.endswith(_PROMPT):
                 if cancelled() and not aborted:
                     self._port.write(_ABORT)
-                    aborted, deadline = True, time.monotonic() + _ANSWER_TIME
-                if time.monotonic() > deadline or len(reply) > 2000:
+                    aborted = True
+                    deadline = time.monotonic() + _ANSWER_TIME
+                if time.monotonic() > deadline or len(reply) > _LONGEST_REPLY:
                     raise Fault(_SILENT)
                 reply += self._port.read(max(1, self._port.in_waiting))
         except (OSError, termios.error):
@@ -79,13 +93,13 @@ class SerialHand:
         return motion
 
     def _counts(self) -> list[int]:
-        if len(counts := self.ask("FGET P")[1]) != 4:
+        if len(counts := self.ask("FGET P")[1]) != _MOTORS:
             raise Fault("the hand's answer makes no sense")
         self._gap = barrett.gap_between(np.array(counts[:3]) / COUNTS_A_RADIAN)
         return counts
 
     def _run(self, command: str, motion: Future[None]) -> None:
-        """No source says for sure that the prompt waits for the fingers, so they must also be seen to stand still."""
+        """Runs a motion, then polls until the fingers are at rest: the hand's prompt may come before they stop."""
         if motion.cancelled():
             return
         try:

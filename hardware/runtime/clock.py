@@ -1,4 +1,4 @@
-"""Time, passed in so that a simulation can run faster than the wall."""
+"""Clocks. One is passed in wherever time is read, so that a simulation can run faster than real time."""
 
 import time
 from typing import Protocol

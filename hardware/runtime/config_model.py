@@ -1,4 +1,4 @@
-"""The base of all that users write."""
+"""The base class of the config, and of every other file that users write."""
 
 import unicodedata
 from typing import Any
@@ -12,9 +12,9 @@ class Checked(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-def _as_meant(value: Any) -> Any:
+def _normalised(value: Any) -> Any:
     return " ".join(unicodedata.normalize("NFKC", value).split()).rstrip(".,!") if isinstance(value, str) else value
 
 
 # For a name or a keyword: one form of each letter, plain spaces, and no punctuation after it.
-Typed = BeforeValidator(_as_meant)
+Typed = BeforeValidator(_normalised)

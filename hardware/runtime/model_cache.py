@@ -1,4 +1,4 @@
-"""Pretrained models: fetched once, or carried in a folder, and read from the cache ever after."""
+"""Pretrained models: downloaded once or unpacked from a folder, and then always read from the cache."""
 
 import shutil
 import sys
@@ -12,7 +12,8 @@ from filelock import FileLock
 
 from hardware.runtime.errors import Problem
 
-_HUB, _CONTENTS = "hub", "heedful-models.txt"
+_HUB = "hub"
+_CONTENTS = "heedful-models.txt"
 _used: dict[str, Path] = {}  # by its place in the cache, each file or folder that this process has asked for
 
 
@@ -39,13 +40,13 @@ def fetch(repository: str, name: str) -> Path:
         if not (folder / name).is_file():
             raise Problem(f"the model folder {folder} lacks {name}")
         return folder / name
-    carried = _cache() / (place := f"{_HUB}/{repository}/{name}")
-    _used[place] = carried if carried.is_file() else _download(repository, name)
+    unpacked = _cache() / (place := f"{_HUB}/{repository}/{name}")
+    _used[place] = unpacked if unpacked.is_file() else _download(repository, name)
     return _used[place]
 
 
-def _fill(target: Path, build: Callable[[Path], object]) -> None:
-    """It appears whole or not at all."""
+def _build_atomically(target: Path, build: Callable[[Path], object]) -> None:
+    """Builds the target under a temporary name and renames it, so that it is never seen half written."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_name(f"{target.name}.lock")):
         if not target.exists():
@@ -61,18 +62,18 @@ def built(name: str, build: Callable[[Path], None]) -> Path:
         before = dict(_used)
         draft.mkdir()
         build(draft)
-        for place in _used.keys() - before.keys():  # what went into it need not be carried
+        for place in _used.keys() - before.keys():  # the files that it was built from need not be packed
             del _used[place]
 
     if not (folder := _cache() / name).is_dir():
-        _fill(folder, make)
+        _build_atomically(folder, make)
     _used[name] = folder
     return folder
 
 
 @contextmanager
 def loading(*paths: Path) -> Iterator[None]:
-    """The libraries that read models raise every kind of exception for a file that was cut short."""
+    """Turns any exception from loading these files into a Problem: libraries raise all kinds for a damaged model."""
     try:
         yield
     except (Problem, ImportError):
@@ -94,7 +95,7 @@ def _size(path: Path) -> int:
 def pack(folder: Path) -> None:
     """Copies every model that this process has used. The list of sizes is written last."""
     for place, source in _used.items():
-        _fill(folder / place, partial(_copy, source))
+        _build_atomically(folder / place, partial(_copy, source))
     (folder / _CONTENTS).write_text("".join(f"{_size(path)} {place}\n" for place, path in _used.items()), "utf-8")
 
 
@@ -106,4 +107,4 @@ def unpack(folder: Path) -> None:
         if Path(place).is_absolute() or ".." in Path(place).parts or size != str(_size(folder / place)):
             raise Problem(f"{folder / place}: missing or cut short; copy the folder again")
     for _, place in entries:
-        _fill(_cache() / place, partial(_copy, folder / place))
+        _build_atomically(_cache() / place, partial(_copy, folder / place))

@@ -1,4 +1,4 @@
-"""Keeps the C libraries in their place: off the user's terminal, and within their memory."""
+"""Keeps the output of C libraries off the user's terminal, and returns the memory that they have freed."""
 
 import ctypes
 import logging
@@ -29,6 +29,6 @@ def quiet() -> Iterator[None]:
 
 
 def give_back_memory() -> None:
-    """glibc keeps what large arrays have freed between its small allocations, so a process would grow for days."""
+    """Returns freed memory to the system. glibc would keep it, and the process would grow for days."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)

@@ -1,5 +1,8 @@
-"""The promises about the arm and the hand, for simulated and real ones alike: what may be sent, how long it may take,
-and what counts as done. Each method is a generator that takes one step for each tick."""
+"""Checks and supervises every motion of the arm and the hand, simulated or real.
+
+It decides what may be sent, how long it may take, and when it is done. Each method is a generator that takes one step
+for each tick.
+"""
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -16,18 +19,27 @@ from hardware.runtime.errors import Failure, Fault
 from hardware.runtime.jobs import Handle
 from hardware.safety.stop_latch import StopLatch
 
-_FINGER_TIME, _WAKING_TIME = 5.0, 20.0
+_FINGER_TIME = 5.0  # seconds allowed for opening or closing
+_WAKING_TIME = 20.0  # seconds
+_OVERRUN = 1.1  # times its planned duration that a trajectory may take
+_GRACE = 0.5  # seconds on top of that
 Steps = Generator[None, None, None]
 
 
 class Guard:
     def __init__(self, arm: Arm, hand: Hand, latch: StopLatch, clock: Clock, workspace: Workspace) -> None:
-        self._arm, self._hand, self._latch, self._clock, self._workspace = arm, hand, latch, clock, workspace
-        self.joints, self.gap = arm.joints, hand.gap
+        self._arm = arm
+        self._hand = hand
+        self._latch = latch
+        self._clock = clock
+        self._workspace = workspace
+        self.joints = arm.joints
+        self.gap = hand.gap
 
     def follow(self, trajectory: Trajectory, gap: float, obstacles: Sequence[HeightMap]) -> Generator[None, None, bool]:
-        """False if a pause has cut it short."""
-        arm_model, hand_speed = self._workspace.arm_model, self._workspace.settings.hand_speed
+        """Checks the trajectory and runs it. Returns False if a pause has cut it short."""
+        arm_model = self._workspace.arm_model
+        hand_speed = self._workspace.settings.hand_speed
 
         def at(index: int) -> bool:
             return bool(np.abs(trajectory.joints[index] - self.joints()).max() <= JOINT_TOLERANCE)
@@ -42,7 +54,8 @@ class Guard:
             raise Failure("That motion would break my arm's limits.")
         if hindrance := self._workspace.hindrance(trajectory.joints, gap, obstacles):
             raise Failure(f"That motion would run into {hindrance}.")
-        with closing(self._supervise(start, 1.1 * trajectory.duration + 0.5, lambda: at(-1))) as motion:
+        allowed = _OVERRUN * trajectory.duration + _GRACE
+        with closing(self._supervise(start, allowed, lambda: at(-1))) as motion:
             for _ in motion:
                 if self._latch.paused:
                     return False
@@ -58,7 +71,8 @@ class Guard:
     def _supervise(
         self, start: Callable[[], Handle[None]], seconds: float, arrived: Callable[[], bool] = lambda: True
     ) -> Steps:
-        deadline, motion = self._clock.now() + seconds, None
+        deadline = self._clock.now() + seconds
+        motion = None
         try:
             motion = self._latch.admit(start)
             while True:

@@ -8,6 +8,7 @@ from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
 
 NOT_ENABLED = "My motors are off. The operator must enable them first."
+_MOST_FAULTS = 10
 
 
 class StopLatch:
@@ -18,10 +19,10 @@ class StopLatch:
         self._motions: list[Handle[None]] = []
         self._reset_wanted = False
         self.reason: str | None = None
-        self.faults: deque[str] = deque(maxlen=10)  # that the person has not been told of yet
+        self.faults: deque[str] = deque(maxlen=_MOST_FAULTS)  # that the person has not been told of yet
         self.enabled = True
         self.paused = False  # the person is objecting: the arm comes to rest at once, and can go on from there
-        self.holding = False  # a pause: the stretch of motion under way ends, and the next one waits
+        self.holding = False  # the current motion runs to its end, and the next one waits
 
     @property
     def busy(self) -> bool:
@@ -34,7 +35,7 @@ class StopLatch:
                 motion.cancel()
 
     def fail(self, reason: str) -> None:
-        """A stop that nobody asked for, and that must therefore be explained."""
+        """Trips the latch for a fault, and queues the reason so that the person is told."""
         with self._lock:
             if reason != self.reason:
                 self.faults.append(reason)
@@ -48,7 +49,8 @@ class StopLatch:
         """Grant a reset that was asked for. Call it only once the stopped work is dropped, so that none resumes."""
         with self._lock:
             if self._reset_wanted:
-                self.reason, self._reset_wanted = None, False
+                self.reason = None
+                self._reset_wanted = False
             return self.reason is None
 
     def check(self) -> None:
@@ -58,6 +60,7 @@ class StopLatch:
             raise Failure(NOT_ENABLED)
 
     def admit(self, start: Callable[[], Handle[None]]) -> Handle[None]:
+        """Starts a motion, and keeps it so that a stop can cancel it. Raises Failure if motion is not allowed."""
         with self._lock:
             self.check()
             self._motions = [*(motion for motion in self._motions if not motion.done()), start()]

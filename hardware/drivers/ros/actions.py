@@ -1,4 +1,4 @@
-"""A ROS action as handles. ROS 1 has five topics for it, and ROS 2's bridge has operations of its own."""
+"""A ROS action whose goals are handles. ROS 1 uses five topics for it, and ROS 2's bridge its own operations."""
 
 import uuid
 from collections.abc import Callable
@@ -12,15 +12,18 @@ from hardware.drivers.ros.bridge import Bridge, Message
 from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import resolve
 
-_ROS1_SUCCEEDED, _ROS2_SUCCEEDED = 3, 4  # 4 is an abort in ROS 1
-_AGAIN, _MOST_CANCELS = 0.1, 20
+_ROS1_SUCCEEDED = 3
+_ROS2_SUCCEEDED = 4  # in ROS 1, this status is an abort
+_CANCEL_INTERVAL = 0.1  # seconds
+_MOST_CANCELS = 20
 Judge = Callable[[bool, Message], str | None]  # from whether the goal succeeded and its result, to what went wrong
 
 
 class Action:
     def __init__(self, bridge: Bridge, name: str, kind: str, feedback: Callable[[Message], None] | None = None) -> None:
-        self._bridge, self._feedback = bridge, feedback or (lambda _: None)
-        self._open: dict[str, Callable[[bool, Message], None]] = {}
+        self._bridge = bridge
+        self._feedback = feedback or (lambda _: None)
+        self._pending: dict[str, Callable[[bool, Message], None]] = {}
         if bridge.version == 2:
             self._client = roslibpy.ActionClient(bridge.ros, name, f"control_msgs/action/{kind}")
             return
@@ -40,44 +43,45 @@ class Action:
             reason = judge(succeeded, result)
             resolve(motion, Fault(reason) if reason else None)
 
-        name = self._bridge.at_once(
-            partial(self._ros2_goal if self._bridge.version == 2 else self._ros1_goal, goal, end)
-        )
-        motion.add_done_callback(lambda _: self._insist(name, _MOST_CANCELS) if motion.cancelled() else None)
+        send_goal = self._ros2_goal if self._bridge.version == 2 else self._ros1_goal
+        name = self._bridge.at_once(partial(send_goal, goal, end))
+        motion.add_done_callback(lambda _: self._repeat_cancel(name, _MOST_CANCELS) if motion.cancelled() else None)
         return motion
 
     def _ros1_goal(self, goal: Message, end: Callable[[bool, Message], None]) -> str:
-        self._open[name := f"heedful-{uuid.uuid4()}"] = end
+        self._pending[name := f"heedful-{uuid.uuid4()}"] = end
         self._goal({"goal_id": {"id": name}, "goal": goal})
         return name
 
     def _ros1_result(self, message: Message) -> None:
-        if end := self._open.pop(message["status"]["goal_id"]["id"], None):
+        if end := self._pending.pop(message["status"]["goal_id"]["id"], None):
             end(message["status"]["status"] == _ROS1_SUCCEEDED, message["result"])
 
     def _ros2_goal(self, goal: Message, end: Callable[[bool, Message], None]) -> str:
         def answered(answer: Message) -> None:
             values = answer["values"] if isinstance(answer["values"], dict) else {}  # or an error's text
-            if self._bridge.at_once(lambda: self._open.pop(name, None)):  # this waits until the goal has its name
+            if self._bridge.at_once(lambda: self._pending.pop(name, None)):  # this waits until the goal has its name
                 end(answer["status"].value == _ROS2_SUCCEEDED and isinstance(answer["values"], dict), values)
 
         name: str = self._client.send_goal(roslibpy.Goal(goal), answered, self._feedback, answered)
         self._client.wait_results.clear()  # it would keep an event for each goal for ever
-        self._open[name] = end
+        self._pending[name] = end
         return name
 
-    def _insist(self, name: str, tries: int) -> None:
-        """A cancel that overtakes its goal is dropped, so it is repeated until the goal is answered. While the link
-        is down it waits."""
-        if name not in self._open or not tries:
-            self._open.pop(name, None)
+    def _repeat_cancel(self, name: str, tries: int) -> None:
+        """Repeats a cancel until the goal is answered, since ROS drops a cancel that arrives before its goal.
+
+        While the link is down, no try is used up.
+        """
+        if name not in self._pending or not tries:
+            self._pending.pop(name, None)
             return
         with suppress(Fault):
-            two = self._bridge.version == 2
-            self._bridge.at_once(lambda: self._client.cancel_goal(name) if two else self._cancel({"id": name}))
+            is_ros2 = self._bridge.version == 2
+            self._bridge.at_once(lambda: self._client.cancel_goal(name) if is_ros2 else self._cancel({"id": name}))
             tries -= 1
-        self._bridge.later(_AGAIN, lambda: self._insist(name, tries))
+        self._bridge.later(_CANCEL_INTERVAL, lambda: self._repeat_cancel(name, tries))
 
     @property
     def idle(self) -> bool:
-        return not self._open
+        return not self._pending

@@ -16,9 +16,12 @@ from hardware.runtime.errors import Fault
 from hardware.runtime.jobs import Handle, resolve
 
 
-class _Newest:
+class _LatestMessage:
+    """A topic's first message, and its latest one for as long as that is fresh."""
+
     def __init__(self, bridge: Bridge, topic: str, kind: str, clock: Clock, stale: float) -> None:
-        self._clock, self._stale = clock, stale
+        self._clock = clock
+        self._stale = stale
         self.first: Message | None = None
         self._last: tuple[float, Message] = (-np.inf, {})
         bridge.subscribe(topic, kind, self._receive)
@@ -33,14 +36,16 @@ class _Newest:
 
 class RosLaser:
     def __init__(self, bridge: Bridge, topic: str, settings: RosSettings, clock: Clock) -> None:
-        self._topic, self._newest = topic, _Newest(bridge, topic, "sensor_msgs/LaserScan", clock, settings.stale)
+        self._topic = topic
+        self._latest = _LatestMessage(bridge, topic, "sensor_msgs/LaserScan", clock, settings.stale)
 
     def scan(self) -> Scan | None:
-        message = self._newest.fresh()
+        message = self._latest.fresh()
         return parse_scan(json.dumps(message).encode(), self._topic) if message else None
 
 
 def _planar(odometry: Message) -> Array:
+    """The x, y and heading in an odometry message."""
     position, orientation = (odometry["pose"]["pose"][part] for part in ("position", "orientation"))
     heading = Rotation.from_quat([orientation[key] for key in "xyzw"]).as_euler("ZYX")[0]
     return np.array([position["x"], position["y"], heading])
@@ -50,11 +55,12 @@ class RosBase:
     """The room's origin is where it stands when heedful starts."""
 
     def __init__(self, bridge: Bridge, topic: str, settings: RosSettings, clock: Clock) -> None:
-        self._bridge, self._stamped = bridge, settings.stamped_velocity
+        self._bridge = bridge
+        self._stamped = settings.stamped_velocity
         self._publish = bridge.publisher(
             topic, "geometry_msgs/TwistStamped" if self._stamped else "geometry_msgs/Twist"
         )
-        self._odometry = _Newest(bridge, settings.odometry, "nav_msgs/Odometry", clock, settings.stale)
+        self._odometry = _LatestMessage(bridge, settings.odometry, "nav_msgs/Odometry", clock, settings.stale)
         self._rolling: Future[None] | None = None
 
     def pose(self) -> Array:
@@ -69,7 +75,8 @@ class RosBase:
         self._publish({"twist": twist} if self._stamped else twist)
 
     def roll(self, speed: float, turn: float) -> Handle[None]:
-        earlier, rolling = self._rolling, Future[None]()
+        earlier = self._rolling
+        rolling = Future[None]()
         self._rolling = rolling
         if earlier:
             resolve(earlier)
@@ -80,7 +87,7 @@ class RosBase:
 
 
 def on_touch(bridge: Bridge, topic: str, touched: Callable[[], None]) -> None:
-    """Once for each press, however often the sensor repeats itself."""
+    """Calls `touched` once for each press, however often the sensor repeats its message."""
     pressed = False
 
     def receive(message: Message) -> None:

@@ -21,7 +21,8 @@ class Stream:
     """A mono stream at the device's own rate. Devices are found by name, since their numbers change."""
 
     def __init__(self, name: str, way: Literal["input", "output"], callback: Any = None) -> None:
-        pyaudio, setting = _portaudio(), "sound.microphone" if way == "input" else "sound.speaker"
+        pyaudio = _portaudio()
+        setting = "sound.microphone" if way == "input" else "sound.speaker"
         with native.quiet():
             self._host = pyaudio.PyAudio()
             devices = map(self._host.get_device_info_by_index, range(self._host.get_device_count()))

@@ -16,28 +16,32 @@ from hardware.runtime.errors import Problem
 
 log = logging.getLogger(__name__)
 _BACKLOG = 1000  # blocks
-_SILENCE, _PATIENCE = 1.0, 3.0  # seconds of no sound before it counts as failed, and before it is reopened
+_FAILED_AFTER = 1.0  # seconds with no block from the device
+_REOPEN_AFTER = 3.0  # the same
+_FULL_SCALE = 32768  # of a 16-bit sample
+_WATCH_INTERVAL = 0.5  # seconds
 
 
 class Microphone:
     """Captures into a bounded queue, and reopens the device by name if its sound stops coming."""
 
     def __init__(self, name: str, loudspeaker: Loudspeaker | None) -> None:
-        self._name, self._loudspeaker = name, loudspeaker
+        self._name = name
+        self._loudspeaker = loudspeaker
         self._blocks: deque[Sound] = deque(maxlen=_BACKLOG)
         self._closing = threading.Event()
         self.pressed = False  # push-to-talk
         self.dropped = 0
         self.on_sound: Callable[[], None] = lambda: None
         self._stream: Stream | None = None
-        self._last_block = time.monotonic() + _PATIENCE  # a device may be slow to start
+        self._last_block = time.monotonic() + _REOPEN_AFTER  # a device may be slow to start
         self._open()
         self._watchdog = threading.Thread(target=self._watch, name="microphone", daemon=True)
         self._watchdog.start()
 
     @property
     def working(self) -> bool:
-        return time.monotonic() - self._last_block < _SILENCE
+        return time.monotonic() - self._last_block < _FAILED_AFTER
 
     def read(self) -> list[Sound]:
         return [self._blocks.popleft() for _ in range(len(self._blocks))]
@@ -51,7 +55,7 @@ class Microphone:
     def _receive(self, data: bytes, _count: int, _times: object, overflowed: int) -> tuple[None, int]:
         self._last_block = time.monotonic()
         self.dropped += bool(overflowed) or len(self._blocks) == _BACKLOG
-        samples = self._resampler.resample_chunk(np.frombuffer(data, np.int16).astype(np.float32) / 32768)
+        samples = self._resampler.resample_chunk(np.frombuffer(data, np.int16).astype(np.float32) / _FULL_SCALE)
         own = self._loudspeaker.audible() if self._loudspeaker else None
         self._blocks.append(Sound(Audio(samples, SPEECH_RATE), self.pressed, bool(own), ends=False, own=own))
         self.on_sound()
@@ -63,8 +67,8 @@ class Microphone:
             stream.close()
 
     def _watch(self) -> None:
-        while not self._closing.wait(0.5):
-            if time.monotonic() > max(self._last_block, self._opened) + _PATIENCE:
+        while not self._closing.wait(_WATCH_INTERVAL):
+            if time.monotonic() > max(self._last_block, self._opened) + _REOPEN_AFTER:
                 try:
                     self._release()
                     if self._loudspeaker:

@@ -26,7 +26,8 @@ class Voice:
         import onnxruntime
         from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-        (model, config), options = _files(name), onnxruntime.SessionOptions()
+        (model, config) = _files(name)
+        options = onnxruntime.SessionOptions()
         # Optimising takes a quarter of a second and gains nothing here, and spinning threads would slow the recogniser.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
