@@ -1,4 +1,4 @@
-"""The simulated RGB-D camera, and the dry run's, which nothing can hide from."""
+"""The simulated RGB-D camera, and the dry run's camera, which sees each object by itself."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,13 +12,19 @@ from sim.physics.surfaces import Drawn
 from sim.physics.world import World
 from sim.scene.settings import SimSettings
 
-_WIDTH, _HEIGHT, _FOCAL = 640, 480, 525.0  # a Kinect's
-_BORDER = 10
+# A Kinect's picture, in pixels.
+_WIDTH = 640
+_HEIGHT = 480
+_FOCAL = 525.0
+_BORDER = 10  # pixels around an object in its own picture
+_EDGE = 0.02  # metres of depth between neighbouring pixels
 
 
 class SimCamera:
     def __init__(self, world: World, settings: SimSettings, rng: np.random.Generator) -> None:
-        self._world, self._settings, self._rng = world, settings, rng
+        self._world = world
+        self._settings = settings
+        self._rng = rng
         self.lens = Lens.aimed(settings.camera_at, tuple(world.table.centre), _WIDTH, _HEIGHT, _FOCAL)
 
     @cached_property
@@ -26,22 +32,23 @@ class SimCamera:
         return render(self._world.furniture, self.lens)
 
     def capture(self) -> Sequence[Frame]:
-        return [self._sensed(render_over(self._background, self._world.surfaces()))]
+        return [self._with_noise(render_over(self._background, self._world.surfaces()))]
 
     @cached_property
     def _coarse(self) -> Frame:
         return render(self._world.furniture, self.lens.coarse())
 
     def glimpse(self) -> Array:
-        return self._sensed(render_over(self._coarse, self._world.surfaces())).depth
+        return self._with_noise(render_over(self._coarse, self._world.surfaces())).depth
 
-    def _sensed(self, frame: Frame) -> Frame:
+    def _with_noise(self, frame: Frame) -> Frame:
+        """The frame as a real sensor gives it: with changing light, depth noise, and holes at edges."""
         light = 1 + self._settings.light_change * self._rng.uniform(-1, 1)
         exposure = (np.arange(256) * light).clip(0, 255).astype(np.uint8)
         noise = self._rng.standard_normal(frame.depth.shape, np.float32) * self._settings.depth_noise
-        edge = (
-            np.abs(frame.depth - np.roll(frame.depth, 1, 1)) + np.abs(frame.depth - np.roll(frame.depth, 1, 0)) > 0.02
-        )
+        step_across = np.abs(frame.depth - np.roll(frame.depth, 1, 1))
+        step_down = np.abs(frame.depth - np.roll(frame.depth, 1, 0))
+        edge = step_across + step_down > _EDGE
         depth = np.round(frame.depth + noise * frame.depth**2, 3)
         depth[edge] *= self._rng.random(edge.sum()) >= self._settings.holes
         return Frame(exposure.take(frame.colour), depth, frame.lens)
@@ -52,9 +59,12 @@ class SoloCamera(SimCamera):
 
     def capture(self) -> Sequence[Frame]:
         frames = [self.portrait(self._world.surface(body)) for body in self._world.bodies]
-        return frames or [self._sensed(self._background)]
+        return frames or [self._with_noise(self._background)]
 
     def portrait(self, surface: Drawn) -> Frame:
         pixels, _ = self.lens.project(surface.mesh[0])
-        (left, top), (right, bottom) = (pixels.min(0) - _BORDER).tolist(), (pixels.max(0) + _BORDER).tolist()
-        return self._sensed(render([self._world.furniture[0], surface], self.lens.cropped(left, top, right, bottom)))
+        (left, top) = (pixels.min(0) - _BORDER).tolist()
+        (right, bottom) = (pixels.max(0) + _BORDER).tolist()
+        return self._with_noise(
+            render([self._world.furniture[0], surface], self.lens.cropped(left, top, right, bottom))
+        )

@@ -20,7 +20,8 @@ class DryPerformer(Armless):
         return task
 
     def start(self, plan: Task) -> Handle[Array]:
-        world, end = self._world, plan.paths[0][-1]
+        world = self._world
+        end = plan.paths[0][-1]
         body = min(world.bodies, key=lambda body: float(np.linalg.norm(world.pose(body)[0] - plan.load.centre)))
         centre, orientation = world.pose(body)
         yaw = Rotation.from_quat(orientation).as_euler("zyx")[0]

@@ -35,7 +35,7 @@ class LivingRoom:
         self.state: dict[str, str] = {"LIGHT": "on", "TELEVISION": "off", "RADIO": "off", "BATTERY": "70%"}
 
     def obey(self, name: str, slots: Mapping[str, str]) -> str | None:
-        """What the robot says of it, or None for an order that the room knows nothing of."""
+        """Applies an order. Returns the robot's reply, or None for an order that the room does not know."""
         match name, list(slots.values()):
             case "MOVE", [thing, place]:
                 news = thing, f"at the {place.lower()}"

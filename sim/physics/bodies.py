@@ -1,4 +1,4 @@
-"""A prop as a rigid body: what it collides as, its mass, and where that is centred."""
+"""A prop as a rigid body: its collision shape, its mass and its centre of mass."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,16 +23,21 @@ with native.quiet():
 
 _SHAPE_DENSITY = 300.0  # kg per cubic metre of a plain shape's bounding box
 _SCAN_DENSITY = 350.0  # kg per cubic metre of a scan's solid, between a box of cereal and wood
-_LIGHTEST = 0.04
-_HEAVIEST = 1.0
-_SOLES = (0.0015, 0.003, 0.005)  # how much of a scan's underside is made flat: the least on which it stands
-_STEADY = 0.002  # how far inside its sole the centre of mass must be
+_LIGHTEST = 0.04  # kg
+_HEAVIEST = 1.0  # kg
+_SOLES = (0.0015, 0.003, 0.005)  # metres of a scan's underside that are made flat: the least on which it stands
+_STEADY = 0.002  # metres by which the centre of mass must be inside the sole
 _MOST_CORNERS = 60  # a part with more is thinned out
+_ROUND = 1e-4  # metres by which the sides of a sphere may differ
+_LOW_CENTRE = 0.15  # share of its height by which a plain shape's centre of mass is under its middle
+_LATERAL_FRICTION = 0.8
+_SPINNING_FRICTION = 0.002
+_ROLLING_FRICTION = 0.001
 
 
 @dataclass(eq=False)
 class Body:
-    """`balance` leads from the bounding box's centre to the centre of mass, which is what PyBullet places."""
+    """`balance` is the offset from the bounding box's centre to the centre of mass, by which PyBullet places a body."""
 
     prop: Prop
     look: Drawn
@@ -53,7 +58,7 @@ def _thinned(points: Array) -> Array:
 
 
 def _with_sole(parts: list[Array], bottom: float, balance: Array) -> list[Array]:
-    """A scanner rounds an underside off, and real fruit gives a little. With no flat sole, a scan would rock or roll."""
+    """Gives the parts a flat underside. Scanners round it off, so without this a scan would rock or roll."""
 
     def stands(depth: float) -> bool:
         sole = points[points[:, 2] < bottom + depth, :2]
@@ -77,23 +82,24 @@ def _solid(scan: Scan, size: tuple[float, ...]) -> tuple[list[Mesh], float, Arra
 
 
 def create(call: Callable[..., Any], prop: Prop, physics: bool, folder: Path) -> Body:
-    """`call` calls a function of PyBullet, which reads meshes from `folder`. With no physics, a box will do."""
-    size, balance = prop.extent, np.zeros(3)
+    """`call` calls a function of PyBullet, which reads meshes from `folder`. With no physics, every shape is a box."""
+    size = prop.extent
+    balance = np.zeros(3)
     mass = _SHAPE_DENSITY * size.prod()
     if prop.shape == "box" or not physics:
         shape = call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
-    elif prop.shape == "ball" and np.ptp(size) < 1e-4:
+    elif prop.shape == "ball" and np.ptp(size) < _ROUND:
         shape = call("createCollisionShape", bullet.GEOM_SPHERE, radius=size[0] / 2)
     else:
         if scan := prop.scan:
             parts, mass, balance = _solid(scan, tuple(size))
         else:
             parts = shapes.parts(prop)
-            balance[2] = 0.0 if prop.shape in ("ball", "can") else -0.15 * size[2]
+            balance[2] = 0.0 if prop.shape in ("ball", "can") else -_LOW_CENTRE * size[2]
         (folder / "prop.obj").write_text(shapes.as_obj([(vertices - balance, faces) for vertices, faces in parts]))
         shape = call("createCollisionShape", bullet.GEOM_MESH, fileName=str(folder / "prop.obj"))
     handle = call("createMultiBody", float(np.clip(mass, _LIGHTEST, _HEAVIEST)), shape)
-    call("changeDynamics", handle, -1, lateralFriction=0.8, spinningFriction=0.002)
+    call("changeDynamics", handle, -1, lateralFriction=_LATERAL_FRICTION, spinningFriction=_SPINNING_FRICTION)
     if prop.shape == "ball":
-        call("changeDynamics", handle, -1, rollingFriction=0.001)
+        call("changeDynamics", handle, -1, rollingFriction=_ROLLING_FRICTION)
     return Body(prop, look_of(prop), size, handle, balance)

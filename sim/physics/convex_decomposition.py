@@ -14,9 +14,9 @@ from scipy.spatial import ConvexHull
 from hardware.runtime.arrays import Array
 from sim.scene.scans import KEPT_SCANS, Scan
 
-_DENT = 0.06  # of its width: a shallower hollow is no dent
-_DENTED = 0.05  # of its hull's area: a scan with less over dents is taken as convex
-_THINNEST = 0.003  # of its length, for a part
+_DENT = 0.06  # share of a scan's width: a shallower hollow is ignored
+_DENTED = 0.05  # share of the hull's area: a scan with less of it over hollows is taken as convex
+_THINNEST = 0.003  # of a part, as a share of the scan's length
 _VHACD = {
     "maxConvexHulls": 96,  # with fewer, the wall of a bowl is several millimetres too thick
     "resolution": 50_000,
@@ -27,10 +27,11 @@ _VHACD = {
 
 
 def _is_convex(scan: Scan) -> bool:
-    """Whether rays from its hull, straight inwards, nearly all meet it soon."""
+    """Whether nearly all rays cast inwards from the scan's hull meet its surface within a short distance."""
     vertices = scan.mesh[0]
     hull = ConvexHull(vertices)
-    normals, corners = hull.equations[:, :3], vertices[hull.simplices]
+    normals = hull.equations[:, :3]
+    corners = vertices[hull.simplices]
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
     dent = _DENT * np.median(np.ptp(vertices @ np.linalg.eigh(np.cov(vertices.T))[1], axis=0))
     rays = np.hstack([corners.mean(1) + dent * normals, -normals]).astype(np.float32)
@@ -39,7 +40,7 @@ def _is_convex(scan: Scan) -> bool:
 
 
 def _thickened(points: Array, least: float) -> Array:
-    """A part that lies on one face of the mesh has no volume."""
+    """Thickens a flat part to `least`, since one that lies on a single face of the mesh has no volume."""
     for axis in np.linalg.eigh(np.cov(points.T))[1].T:
         if np.ptp(points @ axis) < least:
             points = np.vstack([points - axis * least / 2, points + axis * least / 2])

@@ -12,11 +12,11 @@ from hardware.runtime.jobs import Handle, resolve
 from sim.physics.rendering import TABLE_HEIGHT
 from sim.physics.surfaces import Surface
 
-_SPEED = 3.0
+_SPEED = 3.0  # rad/s
 
 
-def _drum(radius: float, start: float, end: float, y: float = 0.0) -> Array:
-    """Along x."""
+def _cylinder(radius: float, start: float, end: float, y: float = 0.0) -> Array:
+    """A cylinder along x, with bevelled ends."""
     profile = [
         (radius * 0.8, start),
         (radius, start + 0.2 * (end - start)),
@@ -27,8 +27,8 @@ def _drum(radius: float, start: float, end: float, y: float = 0.0) -> Array:
 
 
 FACE = [
-    Surface(hull(_drum(0.075, -0.06, 0.06)), (237, 235, 224)),
-    *(Surface(hull(_drum(0.019, 0.05, 0.07, y)), (30, 34, 44)) for y in (-0.03, 0.03)),
+    Surface(hull(_cylinder(0.075, -0.06, 0.06)), (237, 235, 224)),
+    *(Surface(hull(_cylinder(0.019, 0.05, 0.07, y)), (30, 34, 44)) for y in (-0.03, 0.03)),
 ]
 
 

@@ -15,10 +15,13 @@ from sim.scene.scans import raycaster
 _SUN = np.array([0.35, -0.45, 0.82], np.float32)
 _SKY = (226, 231, 237)
 _NOTHING = Surface((np.zeros((3, 3)), np.array([[0, 1, 2]])), _SKY)  # a triangle with no area
-_MANY_RAYS = 100_000  # worth a second thread
-_IN_SUN = 0.32
+_MANY_RAYS = 100_000  # more than this are worth a second thread
+_IN_SUN = 0.32  # strength of the sunlight
 _IN_SHADOW = 0.1
-TABLE_HEIGHT = 0.74
+TABLE_HEIGHT = 0.74  # metres
+_AMBIENT = 0.62
+_SKYLIGHT = 0.12  # added on a face that looks up
+_SHADOW_BIAS = 0.002  # metres off a surface that its shadow ray starts, so that it does not hit that surface
 
 
 def slabs(table: Table) -> list[tuple[Array, Array, Sequence[float]]]:
@@ -42,10 +45,12 @@ def furniture(table: Table) -> list[Surface]:
 
 def _covered(surfaces: Sequence[Drawn], lens: Lens) -> tuple[list[Drawn], Array]:
     """The surfaces that are in the picture, and the pixels that they may fall on."""
-    shown, mask = [], np.zeros((lens.height, lens.width), bool)
+    shown = []
+    mask = np.zeros((lens.height, lens.width), bool)
     for surface in surfaces:
         pixels, depth = lens.project(surface.outline)
-        (left, top), (right, bottom) = (pixels.min(0) - 1).clip(0), (pixels.max(0) + 2).clip(0)
+        (left, top) = (pixels.min(0) - 1).clip(0)
+        (right, bottom) = (pixels.max(0) + 2).clip(0)
         window = mask[top:bottom, left:right] if depth.min() > 0 else mask
         if window.size:
             window[:] = True
@@ -55,13 +60,16 @@ def _covered(surfaces: Sequence[Drawn], lens: Lens) -> tuple[list[Drawn], Array]
 
 def render_over(background: Frame, surfaces: Sequence[Drawn]) -> Frame:
     """Draw in front of a picture of what never moves, casting only the rays that can matter."""
-    lens, colour, depth = background.lens, background.colour.copy(), background.depth.copy()
+    lens = background.lens
+    colour = background.colour.copy()
+    depth = background.depth.copy()
     shown, mask = _covered(surfaces, lens)
     if shown:
         paint, distance = _cast(shown, lens.eye, lens.rays[mask], shadows=False)
         nearer = (distance > 0) & ((distance < depth[mask]) | (depth[mask] == 0))
         mask[mask] = nearer
-        colour[mask], depth[mask] = paint[nearer], distance[nearer]
+        colour[mask] = paint[nearer]
+        depth[mask] = distance[nearer]
     return Frame(colour, depth, lens)
 
 
@@ -70,11 +78,11 @@ def render(surfaces: Sequence[Drawn], lens: Lens, shadows: bool = False) -> Fram
 
 
 def _brightness(corners: Array, eye: Array, sun: Array) -> Array:
-    """For triangles (n, 3, 3), under each strength of the sun: (suns, n, 1). Shading is flat."""
+    """The flat shading of triangles (n, 3, 3), under each strength of the sun: (suns, n, 1)."""
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals *= np.sign(((eye - corners[:, 0]) * normals).sum(1))[:, None]
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-15
-    return (0.62 + 0.12 * normals[:, 2] + np.outer(sun, (normals @ _SUN).clip(0)))[..., None]
+    return (_AMBIENT + _SKYLIGHT * normals[:, 2] + np.outer(sun, (normals @ _SUN).clip(0)))[..., None]
 
 
 def _cast_plain(surfaces: Sequence[Surface], eye: Array, rays: Array, sun: Array) -> tuple[Array, Array, Any]:
@@ -90,7 +98,8 @@ def _cast_plain(surfaces: Sequence[Surface], eye: Array, rays: Array, sun: Array
 
 def _draw_scan(placed: Placed, eye: Array, rays: Array, sun: Array, colours: Array, depth: Array) -> None:
     """Draw into `colours` and `depth`, where the scan is nearer."""
-    scan, near = placed.scan, placed.within_reach(eye, rays[:, 3:])
+    scan = placed.scan
+    near = placed.within_reach(eye, rays[:, 3:])
     if not len(near):
         return
     hits = scan.raycaster.cast_rays(placed.own_rays(rays[near]), nthreads=1)
@@ -105,7 +114,8 @@ def _draw_scan(placed: Placed, eye: Array, rays: Array, sun: Array, colours: Arr
 
 def _cast(surfaces: Sequence[Drawn], eye: Array, directions: Array, shadows: bool) -> tuple[Array, Array]:
     rays = np.empty((directions.size // 3, 6), np.float32)
-    rays[:, :3], rays[:, 3:] = eye, directions.reshape(-1, 3)
+    rays[:, :3] = eye
+    rays[:, 3:] = directions.reshape(-1, 3)
     sun = np.array([_IN_SUN, _IN_SHADOW] if shadows else [_IN_SUN])
     scans = [surface for surface in surfaces if isinstance(surface, Placed)]
     plain = [surface for surface in surfaces if isinstance(surface, Surface)]
@@ -114,7 +124,7 @@ def _cast(surfaces: Sequence[Drawn], eye: Array, directions: Array, shadows: boo
         _draw_scan(placed, eye, rays, sun, colours, depth)
     colour, depth = colours[0], np.nan_to_num(depth, posinf=0)
     if shadows:
-        rays[:, :3] += rays[:, 3:] * (depth[:, None] - 0.002)
+        rays[:, :3] += rays[:, 3:] * (depth[:, None] - _SHADOW_BIAS)
         rays[:, 3:] = _SUN
         shadowed = scene.test_occlusions(rays).numpy()
         for placed in scans:

@@ -63,7 +63,8 @@ class Placed:
 
     def within_reach(self, eye: Array, directions: Array) -> Array:
         """The indices of the rays that pass through its bounding sphere."""
-        radius, towards = np.linalg.norm(self.matrix @ self.scan.size) / 2, self.centre - eye
+        radius = np.linalg.norm(self.matrix @ self.scan.size) / 2
+        towards = self.centre - eye
         along = (directions @ towards.astype(np.float32)) ** 2 / np.einsum("ij,ij->i", directions, directions)
         return np.flatnonzero(towards @ towards - along <= radius**2)
 

@@ -1,4 +1,4 @@
-"""The physics: a table, the things on it, and the robot. It alone knows the truth."""
+"""The physics: a table, the objects on it, and the robot. Only this module knows their true state."""
 
 import tempfile
 import threading
@@ -25,12 +25,21 @@ from sim.scene.description import MOST_OBJECTS, Prop, Scene
 with native.quiet():
     import pybullet as bullet
 
-_REACHING, _PARKED_GAP = 0.5, 0.09
+_REACHING = 0.5  # seconds before the person's hand starts to move an object
+_PARKED_GAP = 0.09  # metres between the fingers
 _STILL_STEPS = 120  # physics rests once nothing has moved for this long
+_GRAVITY = 9.81  # m/s²
+_SOLVER_ITERATIONS = 80
+_TABLE_FRICTION = 0.8
+_STILL_SPEED = 0.005  # m/s
+_TOUCHING = 0.001  # metres
+_LINK_NAME = 12  # its index in PyBullet's joint info
 
 
 @dataclass(frozen=True)
 class Truth:
+    """An object's true state. `peak` is the greatest height of its centre since the last report."""
+
     id: str
     at: Point
     yaw: float
@@ -44,24 +53,26 @@ def _placed(look: Drawn, position: Array, orientation: Array) -> Drawn:
 
 class World:
     def __init__(self, table: Table, arm_model: ArmModel, neck: Point, physics: bool = True) -> None:
-        self.table, self.arm_model, self._physics = table, arm_model, physics
-        self.furniture, self.head = [*furniture(table), post(neck)], SimHead(neck)
+        self.table = table
+        self.arm_model = arm_model
+        self._physics = physics
+        self.furniture = [*furniture(table), post(neck)]
+        self.head = SimHead(neck)
         self._carried: tuple[Body, Array, float] | None = None  # by the person: a path, and its points a second
         self._carried_for = 0.0
         self.bodies: list[Body] = []
         self.pinned: Body | None = None  # what a dry run pretends to hold
         self._lock = threading.RLock()
         self._id = bullet.connect(bullet.DIRECT)
-        self._owed, self._still = 0.0, 0
+        self._unstepped_time = 0.0
+        self._still_steps = 0
         self._build()
         gripper = SimGripper(self.call, self._robot, arm_model) if arm_model.description.file else None
-        self.arm, self.hand = (
-            SimArm(self.call, self._robot, arm_model.chain),
-            gripper or SimBarrett(self.call, self._robot),
-        )
+        self.arm = SimArm(self.call, self._robot, arm_model.chain)
+        self.hand = gripper or SimBarrett(self.call, self._robot)
         self._links = [arm_model.description.path_to(arm_model.flange)[0].parent]
         self._links += [
-            self.call("getJointInfo", self._robot, n)[12].decode()
+            self.call("getJointInfo", self._robot, n)[_LINK_NAME].decode()
             for n in range(self.call("getNumJoints", self._robot))
         ]
         # Each part has the index of its pose.
@@ -79,16 +90,18 @@ class World:
         self.call("disconnect")
 
     def lay(self, scene: Scene) -> None:
-        """Start afresh with the arm parked. A bad scene raises before anything is changed."""
+        """Resets the world to a scene, with the arm parked. A bad scene raises before anything is changed."""
         scene.check_on(self.table)
         with self._lock:
             self._build()
             self.mirror(self.arm_model.chain.parked, _PARKED_GAP)
             self.bodies = [self._add(prop) for prop in scene.objects]
-            self._still, self.pinned, self._carried = 0, None, None
+            self._still_steps = 0
+            self.pinned = None
+            self._carried = None
 
     def mirror(self, joints: Array, gap: float) -> None:
-        """Put the robot into a pose at once: to lay the table."""
+        """Puts the robot into a pose at once, with no motion. It is for setting up a scene."""
         with self._lock:
             self.arm.place(joints)
             self.hand.place(gap)
@@ -98,14 +111,19 @@ class World:
         self.robot_parts = [*self.robot_parts, (self._links.index(self.arm_model.flange), surface)]
 
     def _build(self) -> None:
-        """From nothing, since PyBullet frees a removed body's shape in no other way. The robot keeps its number."""
+        """Rebuilds the simulation, which is the only way to make PyBullet free old shapes. The robot keeps its id."""
         self.call("resetSimulation")
-        self.call("setGravity", 0, 0, -9.81)
-        self.call("setPhysicsEngineParameter", fixedTimeStep=STEP, numSolverIterations=80, enableFileCaching=0)
+        self.call("setGravity", 0, 0, -_GRAVITY)
+        self.call(
+            "setPhysicsEngineParameter", fixedTimeStep=STEP, numSolverIterations=_SOLVER_ITERATIONS, enableFileCaching=0
+        )
         for centre, size, _ in slabs(self.table):
             slab = self.call("createCollisionShape", bullet.GEOM_BOX, halfExtents=size / 2)
-            self.call("changeDynamics", self.call("createMultiBody", 0, slab, -1, centre), -1, lateralFriction=0.8)
-        arm_model, description = self.arm_model, self.arm_model.description
+            self.call(
+                "changeDynamics", self.call("createMultiBody", 0, slab, -1, centre), -1, lateralFriction=_TABLE_FRICTION
+            )
+        arm_model = self.arm_model
+        description = self.arm_model.description
         flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_USE_IMPLICIT_CYLINDER | bullet.URDF_IGNORE_VISUAL_SHAPES
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".urdf") as written:
             print(description.text, file=written, flush=True)
@@ -146,11 +164,11 @@ class World:
         if len(self.bodies) >= MOST_OBJECTS or any(body.prop.id == prop.id for body in self.bodies):
             raise Problem(f"cannot add {prop.id!r}: its id is taken, or the table is full")
         with self._lock:
-            self.bodies, self._still = [*self.bodies, self._add(prop)], 0
+            self.bodies, self._still_steps = [*self.bodies, self._add(prop)], 0
 
     def remove(self, body: Body) -> None:
         with self._lock:
-            self.bodies, self._still = [other for other in self.bodies if other is not body], 0
+            self.bodies, self._still_steps = [other for other in self.bodies if other is not body], 0
             self.call("removeBody", body.handle)
 
     def set_down(self, body: Body, at: Array) -> None:
@@ -163,10 +181,10 @@ class World:
                 c[2] + size[2] / 2 for c, size in others if np.linalg.norm(c[:2] - at) < (size[0] + body.size[0]) / 2
             ]
             self.put(body, np.append(at, max(tops, default=0) + body.size[2] / 2), body.prop.yaw)
-            self._still = 0
+            self._still_steps = 0
 
     def put(self, body: Body, centre: Array, yaw: float) -> None:
-        """Set a body upright at a place. Only laying the table, the person and a dry run do this."""
+        """Sets a body upright at a place. Only scene setup, the person and a dry run do this."""
         turn = Rotation.from_euler("z", yaw)
         self.call("resetBasePositionAndOrientation", body.handle, centre + turn.apply(body.balance), turn.as_quat())
         body.peak = max(body.peak, float(centre[2]))
@@ -179,7 +197,8 @@ class World:
 
     def carry(self, body: Body, path: Array, rate: float) -> None:
         """The person takes the body along the path, after a moment."""
-        self._carried, self._carried_for = (body, path, rate), -_REACHING
+        self._carried = (body, path, rate)
+        self._carried_for = -_REACHING
 
     def _move_carried(self, seconds: float) -> None:
         if self._carried:
@@ -197,29 +216,29 @@ class World:
             if not self._physics:
                 self._move_carried(seconds)
                 return
-            steps, self._owed = divmod(self._owed + seconds, STEP)
+            steps, self._unstepped_time = divmod(self._unstepped_time + seconds, STEP)
             if self.arm.busy or self.hand.busy or self._carried:
-                self._still = 0
-            if self._still >= _STILL_STEPS:
+                self._still_steps = 0
+            if self._still_steps >= _STILL_STEPS:
                 return
             for _ in range(int(steps)):
                 self._move_carried(STEP)
                 self.arm.drive()
                 self.hand.drive()
                 self.call("stepSimulation")
-            self._still += int(steps)
+            self._still_steps += int(steps)
             for body in self.bodies:
                 body.peak = max(body.peak, float(self.pose(body)[0][2]))
-                if max(map(abs, self.call("getBaseVelocity", body.handle)[0])) > 0.005:
-                    self._still = 0
+                if max(map(abs, self.call("getBaseVelocity", body.handle)[0])) > _STILL_SPEED:
+                    self._still_steps = 0
 
     def truth(self) -> list[Truth]:
-        """The true state of each object. Asking starts its peak afresh."""
+        """The true state of each object. Each call resets the peaks."""
         report = []
         with self._lock:
             for body in self.bodies:
                 (x, y, z), orientation = self.pose(body)
-                held = body is self.pinned or bool(self.call("getClosestPoints", self._robot, body.handle, 0.001))
+                held = body is self.pinned or bool(self.call("getClosestPoints", self._robot, body.handle, _TOUCHING))
                 yaw = bullet.getEulerFromQuaternion(orientation)[2]
                 report.append(Truth(body.prop.id, (float(x), float(y), float(z)), yaw, held, max(body.peak, float(z))))
                 body.peak = float(z)

@@ -17,8 +17,15 @@ from hardware.runtime.errors import Problem
 from sim.scene.scans import Scan, read_scan
 
 MOST_OBJECTS = 100
-SHORTEST = 0.005
-LONGEST = 0.6
+SHORTEST = 0.005  # metres
+LONGEST = 0.6  # metres
+_SPOT_SPACING = 0.02  # metres, as are the four below
+_AMPLE_ROOM = 0.18  # more room than this makes a spot no better
+_EDGE_MARGIN = 0.08
+_LEAST_ROOM = 0.1
+_HEIGHT_OVERLAP = 0.011  # allowed between stacked objects, whose heights are rounded
+_CENTRE_WEIGHT = 0.01  # makes the more central of two equal spots win
+_INSIDE = 0.25  # share of their summed widths: two objects whose centres are nearer are inside each other
 Shape = Literal["box", "ball", "can", "cup", "bottle", "bowl", "duck", "teddy"]
 Length = Annotated[float, Field(ge=SHORTEST, le=LONGEST)]
 
@@ -93,12 +100,15 @@ class Scene(Checked):
 
     def free_spot(self, table: Table) -> tuple[float, float]:
         """A place with room around it, as near the table's centre as can be."""
-        spots = np.mgrid[table.x[0] : table.x[1] : 0.02, table.y[0] : table.y[1] : 0.02].reshape(2, -1).T
+        grid = np.mgrid[table.x[0] : table.x[1] : _SPOT_SPACING, table.y[0] : table.y[1] : _SPOT_SPACING]
+        spots = grid.reshape(2, -1).T
         taken = np.reshape([prop.at for prop in self.objects], (-1, 2))
-        room = np.linalg.norm(spots[:, None] - taken, axis=-1).min(1, initial=0.18) * table.holds(spots, 0.08)
-        if room.max() < 0.1:
+        to_nearest = np.linalg.norm(spots[:, None] - taken, axis=-1).min(1, initial=_AMPLE_ROOM)
+        room = to_nearest * table.holds(spots, _EDGE_MARGIN)
+        if room.max() < _LEAST_ROOM:
             raise Problem("The table is full. Remove something first.")
-        x, y = spots[(room - 0.01 * np.linalg.norm(spots - table.centre[:2], axis=1)).argmax()].round(3).tolist()
+        score = room - _CENTRE_WEIGHT * np.linalg.norm(spots - table.centre[:2], axis=1)
+        x, y = spots[score.argmax()].round(3).tolist()
         return x, y
 
     def check_on(self, table: Table) -> None:
@@ -106,6 +116,9 @@ class Scene(Checked):
             if not table.holds(np.array(prop.at)):
                 raise Problem(f"object {prop.id!r} at {list(prop.at)} is off the table: x is {table.x}, y is {table.y}")
         for (one, size), (other, other_size) in combinations([(prop, prop.extent) for prop in self.objects], 2):
-            level = one.above < other.above + other_size[2] - 0.011 and other.above < one.above + size[2] - 0.011
-            if level and math.dist(one.at, other.at) < 0.25 * (min(size[:2]) + min(other_size[:2])):
+            level = (
+                one.above < other.above + other_size[2] - _HEIGHT_OVERLAP
+                and other.above < one.above + size[2] - _HEIGHT_OVERLAP
+            )
+            if level and math.dist(one.at, other.at) < _INSIDE * (min(size[:2]) + min(other_size[:2])):
                 raise Problem(f"objects {one.id!r} and {other.id!r} stand inside each other; move one of them")

@@ -45,6 +45,10 @@ SIZES = {
     "wide": (1.35, 1),
     "narrow": (0.72, 1),
 }
+_SIZE_SPREAD = 0.08  # standard deviation of the log of an object's scale
+_ASPECT_SPREAD = 0.04  # the same, for width and height separately
+_OBLONG_CHANCE = 0.4  # that a box is not a cube
+_TRIES_A_SPOT = 30
 
 
 @dataclass(frozen=True)
@@ -74,9 +78,9 @@ def sample(
     hue, saturation, value = (rng.uniform(*limits) for limits in COLOURS[colour])
     red, green, blue = (round(255 * part) for part in colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value))
     width, height = SIZES.get(size or "", (1, 1))
-    scale = np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.04, 2)) * (width, height)
+    scale = np.exp(rng.normal(0, _SIZE_SPREAD) + rng.normal(0, _ASPECT_SPREAD, 2)) * (width, height)
     scale = np.full(3, scale[0]) if shape == "ball" else scale[[0, 0, 1]]
-    if shape == "box" and rng.random() < 0.4:
+    if shape == "box" and rng.random() < _OBLONG_CHANCE:
         scale = scale * np.exp(rng.normal(0, [0.25, 0.2, 0.2]))
     x, y, z = np.round(scale * USUAL_SIZES[shape], 4).tolist()
     prop = Prop(id=name, shape=shape, colour=(red, green, blue), size=(x, y, z), at=at, yaw=rng.uniform(-np.pi, np.pi))
@@ -88,7 +92,7 @@ def places(rng: np.random.Generator, count: int, table: Table, apart: float = 0.
     low, high = np.transpose([table.x, table.y]) + np.array([[0.16, 0.18], [-0.18, -0.18]])
     while True:
         spots: list[tuple[float, float]] = []
-        for x, y in rng.uniform(low, high, (30 * count, 2)).round(3).tolist():
+        for x, y in rng.uniform(low, high, (_TRIES_A_SPOT * count, 2)).round(3).tolist():
             if all(np.hypot(x - a, y - b) >= apart for a, b in spots):
                 spots.append((x, y))
             if len(spots) == count:

@@ -12,8 +12,8 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 from hardware.runtime.open3d_import import o3d
 
-KEPT_SCANS = 100
-_THINNEST = 1e-4  # of its length
+KEPT_SCANS = 100  # in the cache
+_THINNEST = 1e-4  # of a mesh, as a share of its length
 
 
 def raycaster(mesh: Mesh) -> Any:

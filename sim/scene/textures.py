@@ -44,7 +44,8 @@ def _atlas(tiles: list[tuple[Image.Image, Array]]) -> tuple[Array, Array]:
     """The pictures in a square grid, and each vertex's (u, v) in it. A picture repeats only if it is the only one."""
     across = int(np.ceil(np.sqrt(len(tiles))))
     side = max(1, min(_WIDEST // across, max(max(picture.size) for picture, _ in tiles)))
-    atlas, places = Image.new("RGB", (side * across, side * across)), []
+    atlas = Image.new("RGB", (side * across, side * across))
+    places = []
     for index, (picture, uv) in enumerate(tiles):
         row, column = divmod(index, across)
         atlas.paste(picture.resize((side, side)), (column * side, (across - 1 - row) * side))
