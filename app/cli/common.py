@@ -26,7 +26,7 @@ class Options:
 
 
 def setup_of(context: typer.Context, simulated: bool = False, condition: Path | None = None) -> "Setup":
-    """With `simulated`, the config's real robot gives way to its simulation."""
+    """Loads the config and the home for a command. With `simulated`, a real robot is replaced by its simulation."""
     from app.config.home import Home
     from app.config.load import load_config
     from app.config.options import Setup
@@ -39,6 +39,6 @@ def setup_of(context: typer.Context, simulated: bool = False, condition: Path | 
 
 
 def report(as_json: bool, value: Any, text: str) -> None:
-    print(
-        json.dumps(value) if as_json else "".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True
-    )
+    """Prints the value as JSON, or else the text with its control characters replaced by spaces."""
+    printed = json.dumps(value) if as_json else "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    print(printed, flush=True)

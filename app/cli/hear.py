@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from perception.speech.pipeline import Hearing
 
 cli = typer.Typer()
-_LIKELY = 0.3  # as in the tree, which would ask about anything above this
-_TEXT = (".txt", ".md", ".text", "")
+_LIKELY = 0.3  # the probability above which the running robot would ask about a match
+_TEXT_SUFFIXES = (".txt", ".md", ".text", "")
 
 
 @cli.command()
@@ -27,10 +27,11 @@ def classify(context: typer.Context, files: list[Path], as_json: Json = False) -
     setup = setup_of(context)
     with open_mind(setup) as mind:
         concepts = mind.concepts
-    topics, hearing = open_topics(setup.config), hearing_for(setup.config)
+    topics = open_topics(setup.config)
+    hearing = hearing_for(setup.config)
     for file in files:
-        text = topics.text(read_text(file) if file.suffix.lower() in _TEXT else "")
-        for utterance in [] if file.suffix.lower() in _TEXT else hearing.listen([Sound(read_audio(file))], ""):
+        text = topics.text(read_text(file) if file.suffix.lower() in _TEXT_SUFFIXES else "")
+        for utterance in [] if file.suffix.lower() in _TEXT_SUFFIXES else hearing.listen([Sound(read_audio(file))], ""):
             text.add(confidences(utterance))
         concept, probability = topics.classify(text, concepts)
         value = {"file": str(file), "concept": concept and concept.name, "probability": round(probability, 4)}
@@ -41,9 +42,11 @@ def _judged(file: Path, mind: "Mind", hearing: "Hearing") -> tuple[dict[str, obj
     from app.tools.answer_recordings import evidence_in
     from learning.dialogues.judge_answer import decided, judge
 
-    judgement = judge(evidence := evidence_in(file, hearing), mind)
+    evidence = evidence_in(file, hearing)
+    judgement = judge(evidence, mind)
     chosen = decided(judgement, "motion", mind)
-    goal, probability = chosen.name.lower(), round(float(judgement.goals[chosen]), 4)
+    goal = chosen.name.lower()
+    probability = round(float(judgement.goals[chosen]), 4)
     recognised = evidence.recognised.name.lower() if evidence.recognised else "garbage"
     value = {"recognised": recognised, "goal": goal, "probability": probability, "snr_db": round(evidence.snr or 0, 1)}
     return {"file": str(file), **value}, f"{file}: {goal} ({probability:.0%}); the recogniser heard {recognised}"
@@ -78,7 +81,8 @@ def hear(
     from learning.language.wake_word import without_call
 
     setup = setup_of(context)
-    hearing, wake_word = hearing_for(setup.config), setup.config.speech.wake_word
+    hearing = hearing_for(setup.config)
+    wake_word = setup.config.speech.wake_word
     with open_mind(setup, hearing) as mind:
         for file in files:
             if answer:
@@ -88,6 +92,7 @@ def hear(
             matches = orders_in(without_call(heard, mind.language.tagger, wake_word), mind) if heard else []
             likely = ((order, p) for _, order, p in matches if p > _LIKELY and not isinstance(order, OutOfRange))
             order, probability = next(likely, (None, 0.0))
-            text, command = heard.text if heard else "", order and {"name": order.name, "slots": dict(order.slots)}
+            text = heard.text if heard else ""
+            command = order and {"name": order.name, "slots": dict(order.slots)}
             value = {"file": str(file), "text": text, "command": command, "probability": round(probability, 4)}
             report(as_json, value, f"{file}: {text}{f' -> {order}' if order else ''}")

@@ -1,4 +1,4 @@
-"""The command line: the options that come before a command, and how failures end."""
+"""The command line's entry point: the options that come before a command, signals, and how errors are shown."""
 
 import io
 import logging
@@ -20,6 +20,9 @@ from app.cli import teach as teaching
 from app.cli.common import Options
 from app.config.remedies import explained
 
+_REPEAT_AFTER = 60  # seconds
+_SIGNAL_EXIT_BASE = 128  # a shell's status for a process that a signal ended is this plus the signal's number
+
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for group in (running, teaching, listening, remembering, studying, setting_up):
     cli.add_typer(group.cli)
@@ -34,7 +37,7 @@ class Unrepeated(logging.Filter):
 
     def filter(self, record: logging.LogRecord) -> bool:
         place = record.pathname, record.lineno
-        if record.levelno > logging.DEBUG and record.created < self._last.get(place, 0) + 60:
+        if record.levelno > logging.DEBUG and record.created < self._last.get(place, 0) + _REPEAT_AFTER:
             return False
         self._last[place] = record.created
         return True
@@ -60,8 +63,8 @@ def common(
 
 
 def unwind(number: int, _frame: object) -> None:
-    """Leaves by an exception, which stops the arm on its way out."""
-    sys.exit(128 + number)
+    """A signal handler that exits by raising SystemExit, so that the cleanup code stops the arm."""
+    sys.exit(_SIGNAL_EXIT_BASE + number)
 
 
 def main() -> None:

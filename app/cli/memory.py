@@ -12,10 +12,12 @@ from app.cli.common import Json, report, setup_of
 if TYPE_CHECKING:
     from learning.store.database import Memory
 
+_MOST_LISTED = 20  # names in an error message
+
 cli = typer.Typer()
 
 
-def _named(help_text: str) -> Any:
+def _name_option(help_text: str) -> Any:
     return typer.Option(metavar="NAME", help=help_text)
 
 
@@ -38,9 +40,8 @@ def _listing(kind: str, items: list[dict[str, Any]]) -> str:
     details = (
         "; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in item.items() if key != "name") for item in items
     )
-    return "\n".join(
-        [f"{kind}:{'' if items else ' none'}", *(f"  {i['name']} ({d})" for i, d in zip(items, details, strict=True))]
-    )
+    heading = f"{kind}:{'' if items else ' none'}"
+    return "\n".join([heading, *(f"  {i['name']} ({d})" for i, d in zip(items, details, strict=True))])
 
 
 @cli.command()
@@ -54,19 +55,19 @@ def memory(context: typer.Context, as_json: Json = False) -> None:
 @cli.command()
 def forget(
     context: typer.Context,
-    word: Annotated[str | None, _named("A taught word or synonym.")] = None,
-    verb: Annotated[str | None, _named("A taught verb.")] = None,
-    concept: Annotated[str | None, _named("A concept.")] = None,
-    phrase: Annotated[str | None, _named("All examples of one meaning, such as BALL.")] = None,
-    sentences: Annotated[str | None, _named("A file of templates, by its name.")] = None,
-    conversation: Annotated[str | None, _named("One kept conversation.")] = None,
+    word: Annotated[str | None, _name_option("A taught word or synonym.")] = None,
+    verb: Annotated[str | None, _name_option("A taught verb.")] = None,
+    concept: Annotated[str | None, _name_option("A concept.")] = None,
+    phrase: Annotated[str | None, _name_option("All examples of one meaning, such as BALL.")] = None,
+    sentences: Annotated[str | None, _name_option("A file of templates, by its name.")] = None,
+    conversation: Annotated[str | None, _name_option("One kept conversation.")] = None,
     conversations: Annotated[bool, typer.Option("--conversations", help="All kept conversations.")] = False,
     episodes: Annotated[
         bool, typer.Option("--episodes", help="The learned weights, confidence and word order.")
     ] = False,
     network: Annotated[bool, typer.Option("--network", help="The retrained judge of answers.")] = False,
     journal: Annotated[bool, typer.Option("--journal", help="The record of what was said to the robot.")] = False,
-    participant: Annotated[str | None, _named("A participant's homes, logs, recordings and reports.")] = None,
+    participant: Annotated[str | None, _name_option("A participant's homes, logs, recordings and reports.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase something for good."""
@@ -77,18 +78,15 @@ def forget(
     named = {"word": word, "verb": verb, "concept": concept, "conversation": conversation}
     named |= {"phrase": phrase, "sentence": sentences}
     targets: list[tuple[str, str | None]] = [(kind, name.strip()) for kind, name in named.items() if name is not None]
-    targets += [
-        (kind, None)
-        for kind, chosen in {"episode": episodes, "conversation": conversations, "network": network}.items()
-        if chosen
-    ]
+    whole_kinds = {"episode": episodes, "conversation": conversations, "network": network}
+    targets += [(kind, None) for kind, chosen in whole_kinds.items() if chosen]
     if not (targets or journal or participant):
         raise Problem("say what to forget, such as --word stapler; `heedful forget --help` lists the choices")
     with _open(context) as store:
         for kind, name in targets:
             if name is not None and not store.named(kind, name):
                 names = list(dict.fromkeys(item.get("meaning", item["name"]) for item in store.summaries()[f"{kind}s"]))
-                raise Problem(f"no {kind} is called {name!r}; there are: {', '.join(names[:20]) or 'none'}")
+                raise Problem(f"no {kind} is called {name!r}; there are: {', '.join(names[:_MOST_LISTED]) or 'none'}")
         if not yes:
             typer.confirm("This cannot be undone. Go on?", abort=True, err=True)
         erased = sum(store.forget(kind, name) for kind, name in targets)

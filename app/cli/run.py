@@ -55,24 +55,26 @@ def run(
     setup = setup_of(context, simulated=dry_run, condition=file)
     from app.wiring.preload import Preloaded
 
-    early = None if as_json else Preloaded(setup.config)
+    preloaded = None if as_json else Preloaded(setup.config)
     from app.config.documents import read_as
     from app.files.scenes import read_scene
     from app.session.options import RunOptions, seated
     from learning.dialogues.tour import Tour
 
-    table, exhibits, enrolment = read_scene(scene, setup.config), read_as(Tour, tour) if tour else None, None
+    table = read_scene(scene, setup.config)
+    exhibits = read_as(Tour, tour) if tour else None
+    enrolment = None
     with setup.home.claimed():
         if participant and file:
             setup, enrolment = seated(setup, participant, file.stem, trials, consent)
-        if not early:
+        if not preloaded:
             from app.session.scripted import run_scripted
 
             run_scripted(setup, RunOptions(table, dry_run, record, exhibits, enrolment))
         else:
             from app.session.live import run_live
 
-            run_live(setup, RunOptions(table, dry_run, record, exhibits, enrolment), early)
+            run_live(setup, RunOptions(table, dry_run, record, exhibits, enrolment), preloaded)
 
 
 @cli.command()
@@ -118,7 +120,8 @@ def starter(
     from app.wiring.models import hearing_for
 
     setup = setup_of(context, simulated=True)
-    config, rng = setup.config, np.random.default_rng(setup.seed)
+    config = setup.config
+    rng = np.random.default_rng(setup.seed)
     if privacy:
         from learning.concepts.sensitivity_training import train
         from learning.language.wordnet import WordNet

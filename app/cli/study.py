@@ -44,6 +44,7 @@ def rerun(context: typer.Context, condition: Condition = "confidence", out: Out 
     from app.studies.participants import condition_file
     from app.studies.report import write_report
 
-    setup = setup_of(context, simulated=True, condition=(file := condition_file(condition)))
+    file = condition_file(condition)
+    setup = setup_of(context, simulated=True, condition=file)
     print(write_report(list(rerun.rerun(setup, file.stem)), out, setup.home))
     print(f"Wrote {out / 'episodes.csv'} and {out / 'report.html'}", file=sys.stderr)

@@ -44,11 +44,8 @@ def teach(
 
     with open_mind(setup) as mind:
         for learned in lessons.teach(lesson, mind):
-            value = {
-                "event": "learned",
-                "what": learned.kind,
-                "name": (name := learned.summary().get("meaning", learned.name)),
-            }
+            name = learned.summary().get("meaning", learned.name)
+            value = {"event": "learned", "what": learned.kind, "name": name}
             report(as_json, value, f"Learned the {learned.kind} {name!r}")
 
 
