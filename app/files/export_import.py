@@ -11,7 +11,8 @@ from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem, explain
 from learning.mind import LESSONS, Mind
 
-_LARGEST = 500_000_000
+_MOST_BYTES = 500_000_000
+_MOST_LISTED = 5  # names in an error message
 
 
 class Export(Checked):
@@ -20,6 +21,7 @@ class Export(Checked):
 
 
 def export(mind: Mind, path: Path) -> int:
+    """Writes every lesson that may be shared, and returns how many there were."""
     lessons = {
         kind: [shared.model_dump(mode="json") for each in mind.known(model).values() if (shared := each.shareable())]
         for kind, model in LESSONS.items()
@@ -29,8 +31,9 @@ def export(mind: Mind, path: Path) -> int:
 
 
 def take_in(mind: Mind, path: Path, replace: bool) -> int:
+    """Learns all of an exported file or none of it, and returns the number of lessons."""
     try:
-        sections = Export.model_validate_json(read_bytes(path, _LARGEST)).lessons
+        sections = Export.model_validate_json(read_bytes(path, _MOST_BYTES)).lessons
         if unknown := sections.keys() - LESSONS.keys():
             raise Problem(f"{path}: holds {', '.join(unknown)}, which needs a later heedful")
         lessons = [LESSONS[kind].model_validate(value) for kind, values in sections.items() for value in values]
@@ -42,6 +45,8 @@ def take_in(mind: Mind, path: Path, replace: bool) -> int:
     own = {(item.kind, item.name): item.value for kind in sections for item in mind.memory.items(kind)}
     clashes = [item.name for item in items if own.get((item.kind, item.name), item.value) != item.value]
     if clashes and not replace:
-        raise Problem(f"{path}: this robot has its own {', '.join(clashes[:5])}; add --replace to overwrite them")
+        raise Problem(
+            f"{path}: this robot has its own {', '.join(clashes[:_MOST_LISTED])}; add --replace to overwrite them"
+        )
     mind.learn(lessons)
     return len(lessons)

@@ -30,6 +30,9 @@ from perception.vision.objects import Thing
 from perception.vision.segmentation.tabletop import CannotSee
 from perception.vision.tracker import Tracker
 
+_NEAR = 0.06  # metres between an entry's `at` and the object that it means
+_LONGEST_NAME = 100  # characters
+
 
 def _listed(value: Any) -> Any:
     """An empty section is no entries, and one entry needs no brackets."""
@@ -95,7 +98,7 @@ def _thing_in(folder: Path, at: tuple[float, float] | None, mind: Mind) -> Thing
         things = Tracker(mind.table).update([read_frame(folder)], np.empty((0, 4)))
     except CannotSee:
         raise Problem(f"{folder}: shows no table; use a frame from `heedful capture`") from None
-    near = [thing for thing in things if at is None or np.linalg.norm(thing.centre[:2] - at) < 0.06]
+    near = [thing for thing in things if at is None or np.linalg.norm(thing.centre[:2] - at) < _NEAR]
     if len(near) != 1:
         places = ", ".join(str(thing.centre[:2].round(2).tolist()) for thing in things) or "none"
         raise Problem(f"{folder}: cannot tell which object is meant; give its place as `at: [x, y]`. Places: {places}")
@@ -126,7 +129,8 @@ def _verbs(entries: list[VerbEntry], path: Path, mind: Mind) -> Iterator[Lesson]
 
 def _concepts(entries: list[ConceptEntry], path: Path, mind: Mind) -> Iterator[Lesson]:
     """An entry replaces a known concept's settings and keywords, and keeps its examples."""
-    known, seen = {concept.name.casefold(): concept for concept in mind.concepts}, set()
+    known = {concept.name.casefold(): concept for concept in mind.concepts}
+    seen = set()
     for entry in entries:
         if (key := entry.name.casefold()) in seen:
             raise Problem(f"{path}: the concept {entry.name!r} stands twice; join the two")
@@ -159,7 +163,7 @@ def _phrases(entries: list[PhraseEntry], path: Path, mind: Mind) -> Iterator[Les
 
 
 def _sentences(file: Path) -> Lesson:
-    lesson = Sentences(name=file.stem[:100], document=read_document(file))
+    lesson = Sentences(name=file.stem[:_LONGEST_NAME], document=read_document(file))
     try:
         lesson.check()
     except Problem as problem:
