@@ -1,1 +1,1 @@
-"""The work of the commands that run no session."""
+"""The implementation of the commands that run no session."""

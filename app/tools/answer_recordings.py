@@ -1,4 +1,4 @@
-"""Answers as files: judging them, and training the network on them or on simulated ones."""
+"""Recorded answers: reading their evidence, and training the goal network on them or on simulated ones."""
 
 from pathlib import Path
 
@@ -18,14 +18,17 @@ from learning.user_goals.training import Labelled, accuracies, fit_probe, train
 from perception.speech.pipeline import Hearing
 from perception.speech.snr import snr_db
 
+# Each folder's label: the speaker's goal, and whether somebody stands in front of the robot.
 _FOLDERS = {
     "yes": (Goal.YES, True),
     "no": (Goal.NO, True),
     "other": (Goal.UNDEFINED, True),
     "nobody": (Goal.UNDEFINED, False),
 }
-_FEWEST, _SIMULATED = 9, 2400
+_FEWEST = 9  # recordings in each folder
+_SIMULATED = 2400  # answers that the shipped network is made from
 _STDERR = Console(stderr=True)
+_HELD_OUT_EVERY = 3  # one answer in this many is left out of the first fit, to test it
 
 
 def evidence_of(audio: Audio, scan: Scan | None, hearing: Hearing) -> Evidence:
@@ -36,15 +39,19 @@ def evidence_of(audio: Audio, scan: Scan | None, hearing: Hearing) -> Evidence:
 
 
 def evidence_in(file: Path, hearing: Hearing) -> Evidence:
-    beside = file.with_suffix(".scan.json")
-    return evidence_of(
-        read_audio(file), parse_scan(read_bytes(beside), str(beside)) if beside.exists() else None, hearing
-    )
+    scan_file = file.with_suffix(".scan.json")
+    audio = read_audio(file)
+    scan = parse_scan(read_bytes(scan_file), str(scan_file)) if scan_file.exists() else None
+    return evidence_of(audio, scan, hearing)
 
 
 def retrain(folder: Path, mind: Mind, hearing: Hearing) -> str:
-    """Table 1 is from a third of the answers that a first fit left out. The network that is kept has seen them all."""
-    answers, folders = [], {path.name.lower(): path for path in folder.iterdir()}
+    """Trains and keeps a network on all the recordings, and returns a table of accuracies like the paper's Table 1.
+
+    The table comes from a first fit that left a third of the answers out, and is measured on that third.
+    """
+    answers = []
+    folders = {path.name.lower(): path for path in folder.iterdir()}
     for name, label in _FOLDERS.items():
         files = sorted(folders[name].iterdir()) if name in folders and folders[name].is_dir() else []
         sounds = [file for file in files if file.suffix.lower() in (".wav", ".flac", ".ogg", ".mp3")]
@@ -54,24 +61,28 @@ def retrain(folder: Path, mind: Mind, hearing: Hearing) -> str:
             )
         answers += [Labelled(evidence_in(file, hearing), *label) for file in track(sounds, name, console=_STDERR)]
     start = GoalNetwork.shipped()
-    table = accuracies(train([answer for index, answer in enumerate(answers) if index % 3], start), answers[::3])
+    table = accuracies(
+        train([answer for index, answer in enumerate(answers) if index % _HELD_OUT_EVERY], start),
+        answers[::_HELD_OUT_EVERY],
+    )
     mind.learn([train(answers, start)])
     return table
 
 
 def learn_shipped(config: Config, hearing: Hearing, rng: np.random.Generator) -> GoalNetwork:
-    """The probe and the network get different halves, so that the network learns how far the probe can be trusted."""
+    """Trains the shipped network on simulated answers.
+
+    Half of them fit the probe for distant voices, and the other half the network, so that it learns how far the probe
+    can be trusted on new sound.
+    """
     from sim.people.crowds import Crowd
 
-    crowd, rows = Crowd(config.table, rng), []
+    crowd = Crowd(config.table, rng)
+    rows = []
     for index in track(range(_SIMULATED), "Answers", console=_STDERR):
         answer = crowd.answer(index)
-        rows.append(
-            (
-                Labelled(evidence_of(answer.audio, answer.scan, hearing), Goal[answer.goal.upper()], answer.present),
-                answer.distant,
-            )
-        )
+        labelled = Labelled(evidence_of(answer.audio, answer.scan, hearing), Goal[answer.goal.upper()], answer.present)
+        rows.append((labelled, answer.distant))
     voiced = [
         (row.evidence.voice, distant)
         for row, distant in rows[::2]

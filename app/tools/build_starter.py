@@ -25,16 +25,23 @@ from sim.people import gestures
 from sim.people.speaker import Person
 from sim.scene import random_scenes as samples
 
-_VIEWS, _DEMONSTRATIONS, _TABLES, _COMMANDS = 2400, 40, 150, 10
-_WORTH = 200  # in commands of a real user
+_VIEWS = 2400  # of objects, for the words
+_DEMONSTRATIONS = 40  # of each verb
+_TABLES = 150  # for the confidence
+_COMMANDS = 10  # at each table
+_WORTH = 200  # all the simulated commands together count as this many of a real user
 _STDERR = Console(stderr=True)
+_EDGE_MARGIN = 0.1  # metres
+_SIZE_WORD_CHANCE = 0.5
+_BIGRAM_DISCOUNT = 4  # the counts of simulated word orders are also divided by this
 
 
 def _lexicon(studio: Studio) -> Lexicon:
-    rng, seen = studio.rng, defaultdict[tuple[str, Kind], list[Array]](list)
-    low, high = np.transpose([studio.table.x, studio.table.y]) + np.array([[0.1], [-0.1]])
+    rng = studio.rng
+    seen = defaultdict[tuple[str, Kind], list[Array]](list)
+    low, high = np.transpose([studio.table.x, studio.table.y]) + np.array([[_EDGE_MARGIN], [-_EDGE_MARGIN]])
     for index in track(range(_VIEWS), "Words", console=_STDERR):
-        size = samples.pick(rng, list(samples.SIZES)) if rng.random() < 0.5 else None
+        size = samples.pick(rng, list(samples.SIZES)) if rng.random() < _SIZE_WORD_CHANCE else None
         x, y = rng.uniform(low, high).tolist()
         sample = samples.sample(rng, "shown", (x, y), samples.SHAPES[index % len(samples.SHAPES)], size=size)
         features = studio.see(sample).features
@@ -47,13 +54,13 @@ def _lexicon(studio: Studio) -> Lexicon:
 
 
 def _verb(name: str, studio: Studio) -> Verb:
-    demonstrations, tables = list[Demonstration](), []
+    demonstrations = list[Demonstration]()
+    tables = []
     while len(demonstrations) < _DEMONSTRATIONS:
         mover, landmark, bystander = samples.tableful(studio.rng, 3, studio.table, twins=0)
         if name != "place-on" or landmark.noun in gestures.SUPPORTS:
-            path = gestures.gesture(
-                name, mover.prop, landmark.prop if name in gestures.WITH_LANDMARK else None, studio.rng
-            )
+            reference = landmark.prop if name in gestures.WITH_LANDMARK else None
+            path = gestures.gesture(name, mover.prop, reference, studio.rng)
             others = {thing.prop.id: thing for thing in (landmark, bystander)}
             demonstrations.append(
                 Demonstration(path=path, others={key: gestures.centre(thing.prop) for key, thing in others.items()})
@@ -65,29 +72,34 @@ def _verb(name: str, studio: Studio) -> Verb:
         for (mover, others), landmark in zip(tables, landmarks, strict=True)
         if landmark
     ]
-    return Verb(
-        name=name, motion=motion, relation=Gaussian.fit(np.array(pairs), np.array([0.05, 0.15])) if pairs else None
-    )
+    relation = Gaussian.fit(np.array(pairs), np.array([0.05, 0.15])) if pairs else None
+    return Verb(name=name, motion=motion, relation=relation)
 
 
 def _practise(language: Language, studio: Studio) -> dict[str, object]:
-    """The confidence and the bigrams, from commands that are often ambiguous and come beside a misheard rival."""
-    rng, margins, right, orders = studio.rng, [], [], list[tuple[str, ...]]()
+    """Learns the confidence and the bigrams from often ambiguous commands, each with a misheard second hypothesis."""
+    rng = studio.rng
+    margins = []
+    right = []
+    orders = list[tuple[str, ...]]()
     for _ in track(range(_TABLES), "Confidence", console=_STDERR):
-        things, person = samples.tableful(rng, int(rng.integers(3, 6)), studio.table), Person(rng, careless=0)
-        scorer, props = Scorer(language, studio.situation(things)), [thing.prop for thing in things]
+        things = samples.tableful(rng, int(rng.integers(3, 6)), studio.table)
+        person = Person(rng, careless=0)
+        scorer = Scorer(language, studio.situation(things))
+        props = [thing.prop for thing in things]
         for _ in range(_COMMANDS):
             intent = person.intend(props)
             text = person.command(intent)
-            # A log-likelihood ratio that is honest about itself has a variance of twice its mean.
+            # A calibrated log-likelihood ratio has a variance of twice its mean.
             heard = ranked([(text, 0.0), (person.command(person.slip(intent, props)), -rng.normal(3, np.sqrt(6)))])
             best, lead = margin(scorer.rank(parse(Utterance(tuple(heard), spoken=False), language)))
             margins.append(lead)
             right.append(best is not None and best.action == action_of(intent, props))
             orders += language.orders(language.read(text)[0])
     # Simulated commands count for less than a user's own, who should be able to outweigh them.
-    belief, share = Confidence.prior().updated(np.array(margins), np.array(right)), _WORTH / len(margins)
-    counts = {pair: round(count * share / 4, 2) for pair, count in bigrams(orders).items()}
+    belief = Confidence.prior().updated(np.array(margins), np.array(right))
+    share = _WORTH / len(margins)
+    counts = {pair: round(count * share / _BIGRAM_DISCOUNT, 2) for pair, count in bigrams(orders).items()}
     return {"confidence": Confidence(mean=belief.mean, precision=belief.precision * share), "bigrams": counts}
 
 

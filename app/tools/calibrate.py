@@ -19,16 +19,21 @@ from hardware.runtime.errors import Fault, Problem
 from hardware.safety.stop_latch import StopLatch
 from perception.vision.calibration import FEWEST_POSES, Calibration, ball_in, calibrate
 
-_STILL = 0.002
+_STILL = 0.002  # radians that a joint may move while a picture is taken
 _GUIDE = """Fix the ball in the hand. With the arm's own pendant, jog it to {} or more poses in the camera's view: spread
 over the table, at two heights, and tilted by 20 degrees or more to several sides."""
+_SETTLING = 0.3  # seconds for the arm to settle, and for the first joint state to arrive
 
 
 def measure(config: Config, poses: Iterable[None], joints: Callable[[], Array], camera: Camera) -> Calibration:
-    chain, frames, balls, flanges = config.arm_model().chain, list[Frame](), list[Array](), list[Array]()
+    chain = config.arm_model().chain
+    frames = list[Frame]()
+    balls = list[Array]()
+    flanges = list[Array]()
     for _ in poses:
         try:
-            before, frame = joints(), camera.capture()[0]
+            before = joints()
+            frame = camera.capture()[0]
             moved = np.abs(joints() - before).max() > _STILL
         except Fault as fault:
             print(f"Not taken: {fault.reason}. `heedful doctor` can tell why.", file=sys.stderr)
@@ -40,7 +45,9 @@ def measure(config: Config, poses: Iterable[None], joints: Callable[[], Array], 
             )
             print(f"Not taken: {why}.", file=sys.stderr)
             continue
-        frames, balls, flanges = [*frames, frame], [*balls, ball], [*flanges, chain.flange(before)]
+        frames = [*frames, frame]
+        balls = [*balls, ball]
+        flanges = [*flanges, chain.flange(before)]
         print(f"Pose {len(balls)} taken.", file=sys.stderr)
     return calibrate(frames, np.array(balls), np.reshape(flanges, (-1, 4, 4)), config.table, rig_of(config))
 
@@ -51,7 +58,7 @@ def _by_hand() -> Iterator[None]:
         print('Press Enter to take a pose, or type "done": ', end="", file=sys.stderr, flush=True)
         if not (line := sys.stdin.readline()) or line.strip().lower() == "done":
             return
-        time.sleep(0.3)  # for the arm to settle, and for the first joint state
+        time.sleep(_SETTLING)
         yield
 
 
@@ -70,7 +77,8 @@ def run_calibration(setup: Setup) -> Calibration:
     if not config.ros.arm:
         raise Problem("calibration needs an arm and a live camera; set ros.arm and camera.driver")
     with ExitStack() as stack:
-        wiring, names = Wiring(config, WallClock(), StopLatch(), stack), config.arm_model().chain.names
+        wiring = Wiring(config, WallClock(), StopLatch(), stack)
+        names = config.arm_model().chain.names
         states = wiring.states
         found = measure(config, _by_hand(), lambda: states.of(names), wiring.camera())
     write_whole(setup.home.calibration, found.model_dump_json(indent=1))

@@ -18,35 +18,45 @@ from hardware.safety.stop_latch import StopLatch
 from perception.vision.segmentation.tabletop import CannotSee, table_plane
 
 T = TypeVar("T")
-_DRIFT = 0.005
+_DRIFT = 0.005  # metres by which a corner of the table may be off its calibrated height
+_TIMEOUT = 2  # seconds
+_POLL_INTERVAL = 0.05  # seconds
+_LEAST_DEPTH = 0.2  # share of the pixels that must have a depth
 
 
-def _soon(read: Callable[[], T | None], remedy: str) -> T:
-    deadline = time.monotonic() + 2
+def _wait_for(read: Callable[[], T | None], remedy: str) -> T:
+    """Polls until `read` gives a value. Raises Problem with the remedy if none comes in time."""
+    deadline = time.monotonic() + _TIMEOUT
     while time.monotonic() < deadline:
         with suppress(Fault):
             if (value := read()) is not None:
                 return value
-        time.sleep(0.05)
+        time.sleep(_POLL_INTERVAL)
     raise Problem(remedy)
 
 
 class _Checks:
     def __init__(self, setup: Setup, stack: ExitStack) -> None:
-        self._setup, self._config, self._ros, self._clock = setup, setup.config, setup.config.ros, WallClock()
-        self._wiring, self.linked = Wiring(setup.config, self._clock, StopLatch(), stack), False
+        self._setup = setup
+        self._config = setup.config
+        self._ros = setup.config.ros
+        self._clock = WallClock()
+        self._wiring = Wiring(setup.config, self._clock, StopLatch(), stack)
+        self.linked = False
 
     def bridge(self) -> str:
         self.linked = self._wiring.bridge.up
         return f"{self._ros.host}:{self._ros.port} answers"
 
     def joints(self) -> str:
-        states, chain, topic = self._wiring.states, self._config.arm_model().chain, self._ros.joint_states
-        _soon(
+        states = self._wiring.states
+        chain = self._config.arm_model().chain
+        topic = self._ros.joint_states
+        _wait_for(
             lambda: states.seen or None, f"nothing comes on {topic}; start the arm's driver, and check ros.joint_states"
         )
         remedy = f"must be those on {topic}, which has {', '.join(sorted(states.seen))}; change them under `arms`"
-        angles = _soon(lambda: states.of(chain.names), f"the names {', '.join(chain.names)} {remedy}")
+        angles = _wait_for(lambda: states.of(chain.names), f"the names {', '.join(chain.names)} {remedy}")
         if not chain.allows(angles):
             raise Problem(
                 f"{angles.round(2).tolist()} is past the limits; the driver must send radians. Or jog the arm back"
@@ -68,7 +78,7 @@ class _Checks:
             frame = self._wiring.camera(np.array(calibration.world_from_camera) if calibration else None).capture()[0]
         except Fault as fault:
             raise Problem(f"{fault.reason}; check its cable, and `camera` and its three topics in the config") from None
-        if (frame.depth > 0).mean() < 0.2:
+        if (frame.depth > 0).mean() < _LEAST_DEPTH:
             raise Problem("most of its picture has no depth; move it to about a metre from the table")
         if calibration:
             points, plane = frame.measured(1), np.ones(3)
@@ -85,18 +95,21 @@ class _Checks:
         return f"its residual is {1000 * found.residual:.1f} mm"
 
     def laser(self) -> str:
-        laser = RosLaser(self._wiring.bridge, topic := str(self._ros.scan), self._ros, self._clock)
-        return f"{len(_soon(laser.scan, f'nothing comes on {topic}; check ros.scan').points())} echoes"
+        topic = str(self._ros.scan)
+        laser = RosLaser(self._wiring.bridge, topic, self._ros, self._clock)
+        return f"{len(_wait_for(laser.scan, f'nothing comes on {topic}; check ros.scan').points())} echoes"
 
     def odometry(self) -> str:
         base = RosBase(self._wiring.bridge, str(self._ros.velocity), self._ros, self._clock)
-        _soon(base.pose, f"nothing comes on {self._ros.odometry}; check ros.odometry")
+        _wait_for(base.pose, f"nothing comes on {self._ros.odometry}; check ros.odometry")
         return "it arrives"
 
 
 def device_checks(setup: Setup, stack: ExitStack) -> Iterator[tuple[str, Callable[[], str]]]:
-    """Those that need the bridge are left out if it does not answer."""
-    checks, ros, over_ros = _Checks(setup, stack), setup.config.ros, setup.config.camera.driver == "ros"
+    """The checks that the config calls for. Those that need the bridge are left out if it does not answer."""
+    checks = _Checks(setup, stack)
+    ros = setup.config.ros
+    over_ros = setup.config.camera.driver == "ros"
     if any((ros.arm, ros.scan, ros.velocity, ros.touch, ros.head, ros.commands, ros.events, over_ros)):
         yield "bridge", checks.bridge
     wanted = {

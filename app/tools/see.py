@@ -23,10 +23,11 @@ from perception.vision.segmentation.tabletop import CannotSee
 from perception.vision.uncalibrated_frames import read_cloud, things_in
 
 _OUTLINE = 5  # pixels
+_HEIGHT_QUANTILES = [0.02, 0.98]  # an object's bottom and top, without stray points
 
 
 def _listed(thing: Thing, name: str) -> dict[str, Any]:
-    heights = np.quantile(thing.cloud.points[:, 2], [0.02, 0.98])
+    heights = np.quantile(thing.cloud.points[:, 2], _HEIGHT_QUANTILES)
     size = np.round([*thing.height_map.rectangle[2], np.ptp(heights)], 3).tolist()
     centre = np.append(thing.centre[:2], heights.mean()).round(3).tolist()
     return {"label": thing.id, "name": name, "at": centre, "size": size, "pixels": len(thing.cloud)}
@@ -62,7 +63,7 @@ def _save(image: Image.Image, folder: Path, source: Path) -> None:
 
 
 def see(path: Path, mind: Mind, phrases: Sequence[str], labels_to: Path | None, draw_to: Path | None) -> dict[str, Any]:
-    """With a calibrated pose it looks only over the config's table. Without, it finds the table itself."""
+    """Finds and names the objects. With a calibrated pose it looks over the config's table; else it finds the table."""
     frame = read_frame(path) if path.is_dir() else read_cloud(path)
     try:
         things, labels = things_in(frame, mind.table)
