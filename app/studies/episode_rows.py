@@ -1,4 +1,4 @@
-"""An episode's row, from what the robot weighed and did; and dialogues with a person who knows what they meant."""
+"""Builds an episode's row from the robot's decision, and runs dialogues with a person who answers truthfully."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -20,7 +20,7 @@ from perception.speech.utterance import Utterance
 
 
 def same(action: Action | None, meant: Action) -> bool:
-    """An intent that names no side allows any."""
+    """Whether the action is the one that was meant. An intent that names no side allows any."""
     return action is not None and (action if meant.side else replace(action, side=None)) == meant
 
 
@@ -33,18 +33,15 @@ class EpisodeRow:
     action: Action | None
 
     def verdict(self, meant: Action | None) -> Verdict:
-        return (
-            "refused"
-            if not self.action
-            else "unknown"
-            if not meant
-            else "right"
-            if same(self.action, meant)
-            else "wrong"
-        )
+        if not self.action:
+            return "refused"
+        if not meant:
+            return "unknown"
+        return "right" if same(self.action, meant) else "wrong"
 
     def columns(self, meant: Action | None) -> dict[str, Any]:
-        (best, lead), describer = margin(self.why.ranking), Describer.of(self.language, self.situation)
+        (best, lead) = margin(self.why.ranking)
+        describer = Describer.of(self.language, self.situation)
         actions = {"intent": meant, "guess": best and best.action, "action": self.action}
         seen = {*self.situation.ids, None}
         words = {key: describer.sentence(a) for key, a in actions.items() if a and {a.thing, a.landmark} <= seen}
@@ -61,6 +58,7 @@ class EpisodeRow:
 
 
 def truthful(question: Question, meant: Action | None, name: Callable[[int], str]) -> Utterance:
+    """The answer of a person who knows what they meant."""
     identity = None if not meant else meant.thing if question.role == "object" else meant.landmark
     if question.kind == "which" and identity is not None:
         return Utterance.typed(name(identity), addressed=True)
@@ -76,17 +74,19 @@ def converse(
     meant: Action | None,
     answer: Callable[[Question], Utterance | None],
 ) -> EpisodeRow:
-    """With no tree and no motion. The mind learns as it would, and a wrong motion is objected to."""
-    dialogue, language = command(heard, mind, situation), mind.language
-    decision, questions = next(dialogue), 0
+    """Runs one command's dialogue with no tree and no motion. The robot learns as usual, and a wrong action is objected
+    to.
+    """
+    dialogue = command(heard, mind, situation)
+    language = mind.language
+    decision = next(dialogue)
+    questions = 0
     why = decision.why if isinstance(decision, Act | Question | Refusal) else DecisionTrace()
-    while isinstance(decision, Question) or (
-        isinstance(decision, Act) and not decision.why.ranking
-    ):  # or it clears a pile
+    # An action with no ranking only clears something off the wanted object, so the dialogue goes on after it.
+    while isinstance(decision, Question) or (isinstance(decision, Act) and not decision.why.ranking):
         questions += isinstance(decision, Question)
-        decision = dialogue.send(
-            Outcome(situation, answer(decision) if isinstance(decision, Question) else None, ok=True)
-        )
+        reply = answer(decision) if isinstance(decision, Question) else None
+        decision = dialogue.send(Outcome(situation, reply, ok=True))
     episode = EpisodeRow(why, situation, language, questions, decision.action if isinstance(decision, Act) else None)
     with closing(dialogue), suppress(StopIteration):
         dialogue.send(Outcome(situation, ok=isinstance(decision, Act) or None))

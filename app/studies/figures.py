@@ -14,10 +14,14 @@ from app.studies.records import Result
 from app.studies.statistics import calibration, flags, interval
 from hardware.runtime.arrays import Array
 
+_UPPER_QUANTILE = 0.975  # of a two-sided 95% interval
+_DPI = 130
+_BAR_WIDTH = 0.27
+
 
 def mean_and_error(values: Array) -> tuple[Array, Array]:
-    """Over the first axis, which is people."""
-    return values.mean(0), t.ppf(0.975, len(values) - 1) * sem(values)
+    """The mean over people (the first axis), and half the width of its 95% interval."""
+    return values.mean(0), t.ppf(_UPPER_QUANTILE, len(values) - 1) * sem(values)
 
 
 def _axes(x_label: str, y_label: str) -> Axes:
@@ -28,7 +32,7 @@ def _axes(x_label: str, y_label: str) -> Axes:
 
 def _png(axes: Axes) -> bytes:
     assert isinstance(axes.figure, Figure)
-    axes.figure.savefig(png := io.BytesIO(), dpi=130)
+    axes.figure.savefig(png := io.BytesIO(), dpi=_DPI)
     return png.getvalue()
 
 
@@ -55,21 +59,23 @@ def _errors(hits: Array, counts: Array) -> Array:
 
 
 def rates(groups: Mapping[tuple[str, ...], Sequence[Result]]) -> bytes:
-    axes, places, each = _axes("", "% of episodes"), np.arange(len(groups)), [flags(group) for group in groups.values()]
+    axes = _axes("", "% of episodes")
+    places = np.arange(len(groups))
+    each = [flags(group) for group in groups.values()]
     for shift, name in enumerate(flags([]), -1):
         hits, counts = np.array([(sum(group[name]), len(group[name])) for group in each]).T
         heights = 100 * hits / np.maximum(counts, 1)
-        axes.bar(places + 0.27 * shift, heights, 0.27, yerr=100 * _errors(hits, counts), capsize=3, label=name)
+        axes.bar(
+            places + _BAR_WIDTH * shift, heights, _BAR_WIDTH, yerr=100 * _errors(hits, counts), capsize=3, label=name
+        )
     axes.set_xticks(places, [name for (name,) in groups], rotation=15)
     axes.legend()
     return _png(axes)
 
 
 def calibration_plot(results: Sequence[Result]) -> bytes:
-    axes, (confidence, hits, counts) = (
-        _axes("confidence", "share of first guesses that were right"),
-        calibration(results).T,
-    )
+    axes = _axes("confidence", "share of first guesses that were right")
+    (confidence, hits, counts) = calibration(results).T
     axes.plot([0, 1], [0, 1], color="grey", linestyle="--")
     axes.errorbar(confidence, hits / counts, _errors(hits, counts), fmt="o", capsize=4)
     return _png(axes)

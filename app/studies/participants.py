@@ -18,7 +18,10 @@ from learning.store.database import Memory
 
 NAME = r"^[A-Za-z][A-Za-z0-9_. -]{0,59}$"  # safe as a folder's name, and never a formula in a spreadsheet
 _SHIPPED = Path(__file__).with_name("conditions")
-_SIGNATURE = 24  # the first bytes of a file, by which it is known to be still ours
+_SIGNATURE = 24  # bytes at the start of a file, which show that it is still the one that heedful wrote
+_SHRED_BLOCK = 1 << 20  # bytes
+_OWNER_ONLY = 0o700
+_MOST_LISTED = 20  # names in an error message
 
 
 def _checked(name: str, what: str) -> str:
@@ -37,10 +40,11 @@ def condition_file(given: str) -> Path:
 
 
 def _shred(file: Path) -> None:
+    """Overwrites a file with zeros, and deletes it."""
     if file.is_file() and not file.is_symlink():
         with file.open("r+b") as stream:
-            for _ in range(0, size := file.stat().st_size, 1 << 20):
-                stream.write(bytes(min(size, 1 << 20)))
+            for _ in range(0, size := file.stat().st_size, _SHRED_BLOCK):
+                stream.write(bytes(min(size, _SHRED_BLOCK)))
             stream.flush()
             os.fsync(stream.fileno())
         file.unlink()
@@ -48,9 +52,11 @@ def _shred(file: Path) -> None:
 
 class Participant:
     def __init__(self, baseline: Home, name: str) -> None:
-        self.name, self._baseline = _checked(name.strip(), "--participant").upper(), baseline
+        self.name = _checked(name.strip(), "--participant").upper()
+        self._baseline = baseline
         self.folder = baseline.participants / self.name
-        self._consent, self._copies = self.folder / "consent.json", self.folder / "copies.jsonl"
+        self._consent = self.folder / "consent.json"
+        self._copies = self.folder / "copies.jsonl"
 
     @classmethod
     def everyone(cls, baseline: Home) -> list["Participant"]:
@@ -62,9 +68,9 @@ class Participant:
         return sorted(file.parent for file in self.folder.glob("[A-Za-z]*/memory.sqlite"))
 
     def home(self, condition: str) -> Home:
-        """At first a copy of what the baseline has learned, without its conversations."""
+        """Their home for a condition. It starts as a copy of the baseline's lessons, without conversations."""
         for folder in (self._baseline.participants, self.folder):
-            folder.mkdir(0o700, exist_ok=True)
+            folder.mkdir(_OWNER_ONLY, exist_ok=True)
         home = Home(self.folder / condition, self._baseline.calibration)
         if not home.memory.exists():
             with closing(Memory(self._baseline.memory)) as memory:
@@ -76,7 +82,7 @@ class Participant:
         return self._consent.exists()
 
     def record_consent(self, given: bool) -> None:
-        """Withdrawing it erases all sound that was kept."""
+        """Records or withdraws consent. Withdrawing it erases all sound that was kept."""
         if given and not self.consents:
             with open(self._consent, "w", encoding="utf-8", opener=private) as file:
                 json.dump({"participant": self.name, "audio": True, "recorded": time.strftime("%FT%T%z")}, file)
@@ -91,7 +97,10 @@ class Participant:
             self._consent.unlink(missing_ok=True)
 
     def note_copy(self, file: Path, beginning: str) -> None:
-        """Before their words go into a file elsewhere, which will begin with this text."""
+        """Notes a file outside the home that will hold this participant's words, so that `erase` can find it.
+
+        Call it before writing. `beginning` is the text that the file will start with.
+        """
         with open(self._copies, "a", encoding="utf-8", opener=private) as copies:
             print("\n" + json.dumps([str(file.resolve()), beginning.encode()[:_SIGNATURE].hex()]), file=copies)
 
@@ -104,11 +113,12 @@ class Participant:
                         yield Path(name)
 
     def erase(self) -> list[Path]:
-        """Gives the files outside the home that went too."""
+        """Erases all of the participant's data, and returns the files outside the home that were erased too."""
         if not self.folder.is_dir():
-            others = ", ".join(other.name for other in self.everyone(self._baseline)[:20]) or "none"
+            others = ", ".join(other.name for other in self.everyone(self._baseline)[:_MOST_LISTED]) or "none"
             raise Problem(f"no participant is called {self.name!r}; there are: {others}")
-        for file in [*(outside := list(self._copied())), *self.folder.rglob("*")]:
+        outside = list(self._copied())
+        for file in [*outside, *self.folder.rglob("*")]:
             _shred(file)
         shutil.rmtree(self.folder)
         return outside

@@ -1,4 +1,4 @@
-"""What a study keeps of each trial: one file, which appears whole or not at all."""
+"""What a study keeps of each trial: one file, which is written atomically."""
 
 import json
 import platform
@@ -20,8 +20,11 @@ _LIBRARIES = ("heedful", "numpy", "scipy", "py-trees", "ctranslate2", "pybullet"
 
 
 class Result(Checked):
-    """One episode: a command, and what came of it. The terms, margin, confidence and `guessed` are of the robot's
-    first guess. Times run from the end of the command. `was` is the outcome that a rerun is compared with."""
+    """One episode: a command, and what came of it.
+
+    The terms, margin, confidence and `guessed` describe the robot's first guess. Times run from the end of the command.
+    In a rerun, `was` is the original outcome.
+    """
 
     participant: str
     condition: str

@@ -40,7 +40,7 @@ def kept_rows(home: Home) -> Rows:
 
 
 def _csv(rows: Rows) -> str:
-    """Words stand in quotation marks of their own, so no spreadsheet takes them for a formula, a number or a date."""
+    """Text columns get curly quotation marks, so that no spreadsheet reads them as a formula, a number or a date."""
     text = io.StringIO()
     text.write(_HEADER + "\r\n")
     csv.writer(text).writerows(
@@ -82,7 +82,10 @@ def _page(rows: Rows, results: list[Result], rates: Table) -> str:
 
 
 def write_report(rows: Rows, out: Path, home: Home | None = None) -> str:
-    """Gives the table of rates. Each participant of the `home` notes the files, so that forgetting reaches them."""
+    """Writes both files, and returns the table of rates.
+
+    The files are noted for each participant of the `home`, so that forgetting a participant erases them too.
+    """
     if not (results := [result for result, _ in rows if counted(result)]):
         raise Problem(
             "there are no episodes to report; run `heedful run --participant P01 --condition NAME` in this home"

@@ -27,16 +27,17 @@ from learning.user_goals.evidence import HINT
 from perception.speech.pipeline import Hearing
 from perception.speech.utterance import Utterance
 
-_LARGEST = 200_000_000
+_MOST_BYTES = 200_000_000
 
 
 class _Replay:
     def __init__(self, setup: Setup, hearing: Hearing, mind: Mind, folder: Path) -> None:
-        self._mind, self._wake_word = mind, setup.config.speech.wake_word
+        self._mind = mind
+        self._wake_word = setup.config.speech.wake_word
         self._heard = partial(Speech.heard, folder=folder, hearing=hearing, mind=mind, wake_word=self._wake_word)
 
     def _answer(self, material: Material, left: list[Speech], question: Question) -> Utterance | None:
-        """What the person did answer, where the question is the same; and otherwise what they would have."""
+        """The person's recorded answer if the same question was asked, and otherwise a truthful one."""
         mind = self._mind
         while speech := next((s for s in left if (s.kind, s.guess) == (question.kind, question.guess)), None):
             del left[: next(index for index, each in enumerate(left) if each is speech) + 1]
@@ -56,20 +57,24 @@ class _Replay:
 
 def _materials(trial: Path) -> tuple[Material, ...]:
     try:
-        return Materials.model_validate_json(read_bytes(materials_of(trial), _LARGEST)).episodes
+        return Materials.model_validate_json(read_bytes(materials_of(trial), _MOST_BYTES)).episodes
     except ValidationError as error:
         raise explain(error, str(materials_of(trial))) from None
 
 
 def rerun(setup: Setup, condition: str) -> Iterator[tuple[Result, Run]]:
-    """Each session starts from a new copy of the baseline, and learns as it goes. An episode in which nobody knows what
-    was meant cannot be answered or judged, and is left out."""
-    hearing, run = hearing_for(setup.config), Run.of(setup.config, setup.seed)
+    """Reruns each session in a new copy of the baseline home, which learns as it goes.
+
+    An episode whose intent is unknown cannot be answered or judged, and is left out.
+    """
+    hearing = hearing_for(setup.config)
+    run = Run.of(setup.config, setup.seed)
     for participant in Participant.everyone(setup.home):
         for folder in participant.homes():
             with tempfile.TemporaryDirectory(prefix=".", dir=participant.folder) as scratch:
                 with closing(Memory(setup.home.memory)) as baseline:
-                    baseline.copy_lessons((home := Home(Path(scratch))).memory)
+                    home = Home(Path(scratch))
+                    baseline.copy_lessons(home.memory)
                 with open_mind(replace(setup, home=home), hearing) as mind:
                     replay = _Replay(setup, hearing, mind, folder / "trials")
                     for file, record in read_records(folder):

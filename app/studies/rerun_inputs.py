@@ -20,7 +20,7 @@ from perception.vision.description import Description
 from perception.vision.objects import Thing
 from perception.vision.segmentation.clusters import Cloud
 
-_NO_ECHO = -1.0
+_NO_ECHO = -1.0  # stands for an infinite laser range, which JSON cannot hold
 
 
 class Described(Stored):
@@ -64,7 +64,7 @@ class Speech(Stored):
     scan: Numbers | None = None
 
     def heard(self, folder: Path, hearing: Hearing, hint: str, mind: Mind, wake_word: str) -> Utterance:
-        """Recognised anew, if its sound was kept."""
+        """The utterance, recognised again if its sound was kept."""
         file = folder / Path(self.sound or "none").name
         if file.exists() and (heard := hearing.whole(read_audio(file), hint)):
             return without_call(heard, mind.language.tagger, wake_word)
@@ -77,7 +77,7 @@ class Speech(Stored):
 
 
 class Material(Stored):
-    """`episode` is its place in the trial. `meant` is what the person is known to have wanted."""
+    """The inputs of one episode. `episode` is its index in the trial, and `meant` is what the person wanted."""
 
     episode: int
     things: tuple[Seen, ...]
@@ -112,13 +112,14 @@ class Collector:
     """Gathers one trial's material in memory. Sound is taken only with `consent`."""
 
     def __init__(self, trial: Path, consent: bool) -> None:
-        self._trial, self._consent = trial, consent
+        self._trial = trial
+        self._consent = consent
         self._episodes: list[Material] = []
         self._sounds: dict[str, Audio] = {}
 
     def _speech(self, utterance: Utterance) -> Speech:
         name = None
-        if self._consent and utterance.audio and utterance.complete:  # the filter has read all of it
+        if self._consent and utterance.audio and utterance.complete:  # the privacy filter has read all of it
             self._sounds[name := f"{self._trial.stem}-{len(self._sounds) + 1}.flac"] = utterance.audio
         return Speech(
             hypotheses=utterance.hypotheses,

@@ -29,8 +29,13 @@ from sim.scene.description import Prop
 from sim.scene.random_scenes import pick, tableful
 
 CRITERIA: tuple[Criterion, ...] = get_args(Criterion)
-EXERCISES, TRAINING, SPLITS, TRIALS = 30, 30, 10, 50
-_TABLES, _POOL, _TERSE = 30, 240, 0.38
+EXERCISES = 30  # active episodes in experiment (i)
+TRAINING = 30  # passive episodes in experiment (ii)
+SPLITS = 10  # into training and test sets, in experiment (ii)
+TRIALS = 50  # commands under each condition, in experiment (iii)
+_TABLES = 30  # for each person
+_POOL = 240  # commands that the splits are drawn from
+_TERSE = 0.38  # the chance that the person leaves a colour out
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +48,12 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """For each criterion: the `practice` samples (EXERCISES, 2) of margin and outcome, and for each split the test
-    set's `likelihood` after each passive episode (SPLITS, TRAINING + 1). `failed` marks the episodes with a wrong
-    motion (SPLITS, TRAINING), and `best` is the likelihood of a fit to all the person's commands (SPLITS,)."""
+    """One person's results.
+
+    `practice` has each criterion's samples of margin and outcome (EXERCISES, 2). `likelihood` has each criterion's
+    test-set likelihood after each passive episode (SPLITS, TRAINING + 1). `failed` marks the episodes with a wrong
+    motion (SPLITS, TRAINING). `best` is the likelihood of a fit to all the person's commands (SPLITS,).
+    """
 
     practice: dict[Criterion, Array]
     likelihood: dict[Criterion, Array]
@@ -65,7 +73,9 @@ def _likelihood(belief: Confidence, samples: Array) -> float:
 
 class Session:
     def __init__(self, config: Config, studio: Studio, mind: Mind) -> None:
-        self._config, self._mind, self._rng = config, mind, mind.rng
+        self._config = config
+        self._mind = mind
+        self._rng = mind.rng
         self._person = Person(self._rng, _TERSE)
         tables = (tableful(self._rng, int(self._rng.integers(3, 6)), config.table) for _ in range(_TABLES))
         self._tables = [([thing.prop for thing in table], studio.situation(table)) for table in tables]
@@ -81,7 +91,8 @@ class Session:
 
     def practise(self) -> dict[Criterion, Array]:
         """Experiment (i), from the paper's flat prior. Each criterion meets the same tables."""
-        language, found = self._mind.language, {criterion: np.empty((0, 2)) for criterion in CRITERIA}
+        language = self._mind.language
+        found = {criterion: np.empty((0, 2)) for criterion in CRITERIA}
         while len(found["random"]) < EXERCISES:
             props, situation = pick(self._rng, self._tables)
             scorer = Scorer(language, situation)
@@ -113,11 +124,9 @@ class Session:
                 ]
             )
         everything = Confidence.prior().updated(*pool.T)
-        return (
-            curves,
-            np.array([1 - train[:, 1] for train, _ in splits]),
-            np.array([_likelihood(everything, t) for _, t in splits]),
-        )
+        failed = np.array([1 - train[:, 1] for train, _ in splits])
+        best = np.array([_likelihood(everything, t) for _, t in splits])
+        return curves, failed, best
 
     def _converse(self, trial: Trial) -> dict[str, Any]:
         meant = action_of(trial.intent, trial.props)
@@ -129,7 +138,10 @@ class Session:
 
     def execute(self, participant: str, seed: int) -> list[tuple[Result, Run]]:
         """Experiment (iii): passive learning on some commands, then the same new ones under each condition."""
-        mind, trials, rows, usual = self._mind, list(self._trials(TRIALS)), [], self._config.dialogue
+        mind = self._mind
+        trials = list(self._trials(TRIALS))
+        rows = []
+        usual = self._config.dialogue
         for trial in self._trials(TRIALS):
             self._converse(trial)
         mind.learning, mind.discourse.latest = mind.learning.model_copy(update={"frozen": True}), ()
@@ -152,5 +164,6 @@ def run_person(setup: Setup, studio: Studio, index: int, memory: Path) -> Findin
     config = setup.config.model_copy(update={"learning": setup.config.learning.model_copy(update={"frozen": False})})
     with closing(Memory(memory)) as store:
         mind = Mind(store, config, np.random.default_rng([setup.seed, index]), hearing_for(config).encoder)
-        practice = (session := Session(config, studio, mind)).practise()
+        session = Session(config, studio, mind)
+        practice = session.practise()
         return Findings(practice, *session.converge(practice), session.execute(f"S{index + 1:02}", setup.seed))

@@ -16,7 +16,7 @@ from app.wiring.sim_studio import Studio
 from hardware.runtime.arrays import Array
 from learning.decision.active_learning import Criterion
 
-_CONVERGED = 0.05  # nats an episode, short of the best fit
+_CONVERGED = 0.05  # nats an episode: a likelihood this near to that of the best fit has converged
 _SHORTFALLS = np.linspace(0.02, 0.4, 20)
 
 
@@ -44,7 +44,7 @@ def _draw(people: list[Findings], out: Path) -> None:
 
 
 def run_study(setup: Setup, out: Path, count: int) -> str:
-    """Writes the figures and the tables, and gives the tables. It leaves the robot's own memory alone."""
+    """Writes the figures and the tables, and returns the tables. The robot's own memory is not changed."""
     out.mkdir(parents=True, exist_ok=True)
     studio = Studio(setup.config, np.random.default_rng(setup.seed))
     with tempfile.TemporaryDirectory() as folder:

@@ -17,7 +17,7 @@ def counted(result: Result) -> bool:
 
 
 def interval(hits: int, count: int) -> tuple[float, float]:
-    """Wilson's."""
+    """Wilson's 95% interval for a proportion."""
     low, high = binomtest(hits, count).proportion_ci(method="wilson")
     return float(low), float(high)
 
@@ -45,7 +45,7 @@ def grouped(results: Sequence[Result], *keys: str) -> dict[tuple[str, ...], list
 
 
 def flags(results: Sequence[Result]) -> dict[str, list[bool]]:
-    """For each rate, whether each episode that it is a share of counts towards it."""
+    """For each rate, one flag for each episode in its denominator. The rate is the share of flags that are true."""
     return {
         "wrong motions": [result.outcome == "wrong" for result in results if result.outcome in ("right", "wrong")],
         "refusals": [result.outcome == "refused" for result in results],
@@ -56,20 +56,12 @@ def flags(results: Sequence[Result]) -> dict[str, list[bool]]:
 def rates_table(results: Sequence[Result], *keys: str) -> Table:
     rows = [[*keys, "episodes", *flags([]), "questions when asking", "calibration error"]]
     for names, group in grouped(results, *keys).items():
-        asked, (confidence, hits, counts) = (
-            [result.questions for result in group if result.questions],
-            calibration(group).T,
-        )
+        asked = [result.questions for result in group if result.questions]
+        (confidence, hits, counts) = calibration(group).T
         error = f"{np.abs(confidence * counts - hits).sum() / counts.sum():.3f}" if len(counts) else "-"
-        rows.append(
-            [
-                *names,
-                str(len(group)),
-                *map(rate, flags(group).values()),
-                f"{np.mean(asked):.2f}" if asked else "-",
-                error,
-            ]
-        )
+        rates = map(rate, flags(group).values())
+        questions = f"{np.mean(asked):.2f}" if asked else "-"
+        rows.append([*names, str(len(group)), *rates, questions, error])
     return rows
 
 

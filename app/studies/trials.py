@@ -20,7 +20,7 @@ Name = Annotated[str, Field(pattern=NAME)]
 
 
 class Intent(Checked):
-    """Things go by their ids in the trial's scene."""
+    """The action that a trial intends. Objects are named by their ids in the trial's scene."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
@@ -61,20 +61,23 @@ def counterbalanced(items: Sequence[T], number: int) -> list[T]:
 
 def read_trials(path: Path, participant: str) -> tuple[list[Trial], list[str]]:
     """The trials and the conditions, each in this participant's order."""
-    listed, trials = read_as(_List, path), []
+    listed = read_as(_List, path)
+    trials = []
     if not (number := re.search(r"\d+$", participant)):
         raise Problem(
             f"--participant {participant}: end it with a number, as in P07, which sets the order of the trials"
         )
     for index, entry in enumerate(listed.trials, 1):
-        scene = read_as(Scene, file := path.parent / entry.scene).beside(file.parent)
-        ids, intent = [prop.id for prop in scene.objects], entry.intent
+        file = path.parent / entry.scene
+        scene = read_as(Scene, file).beside(file.parent)
+        ids = [prop.id for prop in scene.objects]
+        intent = entry.intent
         if intent and not {intent.object, intent.landmark} <= {*ids, None}:
             raise Problem(f"{path}: trial {index} intends something that its scene lacks; it has {', '.join(ids)}")
         trials.append(Trial(entry.name or f"trial {index}", scene, intent, entry.note))
     name, count = Counter(trial.name for trial in trials).most_common(1)[0]
     if count > 1:
         raise Problem(f"{path}: {count} trials are called {name!r}; give each its own name")
-    return counterbalanced(trials, int(number[0]) - 1), counterbalanced(
-        listed.conditions, int(number[0]) - 1
-    ) if listed.conditions else []
+    row = int(number[0]) - 1
+    conditions = counterbalanced(listed.conditions, row) if listed.conditions else []
+    return counterbalanced(trials, row), conditions
