@@ -7,13 +7,13 @@ from scipy import fft
 from hardware.devices.audio import SPEECH_RATE
 from hardware.runtime.arrays import Array
 
-_HOP = 128
+_HOP = 128  # samples between frames of the short-time Fourier transform
 _WINDOW = np.sqrt(np.hanning(4 * _HOP + 1)[:-1] / 2).astype(np.float32)
-_LATEST, _MOST_TAPS, _FRAMES_A_TAP = int(0.6 * SPEECH_RATE), 24, 8
-_LEFT_OVER, _FADING = (
-    0.03,
-    0.85,
-)  # the share of the echo's power that a long fit leaves, and how the room lets it die away
+_LONGEST_DELAY = int(0.6 * SPEECH_RATE)  # samples from playing a sound to hearing it
+_MOST_TAPS = 24  # of the echo filter in each band
+_FRAMES_A_TAP = 8
+_RESIDUAL_ECHO = 0.03  # the share of the echo's power that a long fit leaves
+_REVERB_DECAY = 0.85  # the share of the echo's power that remains one frame later
 
 
 def _spectra(samples: Array) -> Array:
@@ -26,10 +26,15 @@ def _samples(spectra: Array, length: int) -> Array:
 
 
 def _delay(heard: Array, played: Array) -> int:
-    """Half whitened, so that neither the pitch nor the noise decides."""
+    """The echo's delay in samples, by cross-correlation.
+
+    The spectrum is half whitened, so that neither pitch nor noise dominates.
+    """
     size = fft.next_fast_len(len(heard) + len(played))
     cross = fft.rfft(heard, size) * fft.rfft(played, size).conj()
-    return int(np.abs(fft.irfft(cross / (np.sqrt(np.abs(cross)) + 1e-9), size)[: min(_LATEST, len(heard))]).argmax())
+    return int(
+        np.abs(fft.irfft(cross / (np.sqrt(np.abs(cross)) + 1e-9), size)[: min(_LONGEST_DELAY, len(heard))]).argmax()
+    )
 
 
 def without(played: Array, heard: Array) -> Array:
@@ -37,15 +42,18 @@ def without(played: Array, heard: Array) -> Array:
     the last few frames that were played, and whatever is no louder than the fit's usual error is silenced."""
     played = played[: len(heard)]
     reference = np.pad(played, (_delay(heard, played), len(heard)))[: len(heard)]
-    mixed, source = _spectra(heard).T, _spectra(reference).T
+    mixed = _spectra(heard).T
+    source = _spectra(reference).T
     taps = int(np.clip(mixed.shape[1] // _FRAMES_A_TAP, 3, _MOST_TAPS))
     past = sliding_window_view(np.pad(source, ((0, 0), (taps - 2, 1))), taps, axis=1)
     gram = past.conj().mT @ past
     ridge = (1e-4 * np.abs(gram[:, :1, :1]) + 1e-7) * np.eye(taps, dtype=np.float32)
     echo = (past @ np.linalg.solve(gram + ridge, past.conj().mT @ mixed[..., None]))[..., 0]
-    rest, lingering = mixed - echo, np.square(np.abs(echo))
+    rest = mixed - echo
+    lingering = np.square(np.abs(echo))
     for frame in range(1, lingering.shape[1]):
-        np.maximum(lingering[:, frame], _FADING * lingering[:, frame - 1], out=lingering[:, frame])
-    power, error = np.square(np.abs(rest)) + 1e-12, lingering * (_LEFT_OVER + _FADING ** (2 * taps))
+        np.maximum(lingering[:, frame], _REVERB_DECAY * lingering[:, frame - 1], out=lingering[:, frame])
+    power = np.square(np.abs(rest)) + 1e-12
+    error = lingering * (_RESIDUAL_ECHO + _REVERB_DECAY ** (2 * taps))
     gain = (1 - error / power).clip(0) * (power.sum(0) > error.sum(0) / 3)
     return _samples((rest * gain).T, len(heard)).astype(np.float32)

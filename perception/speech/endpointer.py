@@ -10,13 +10,19 @@ from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.runtime.arrays import Array
 from perception.speech.settings import SpeechSettings
 
-WINDOW = 512
-_STARTS, _CONTINUES = 0.5, 0.3  # voice probabilities
-_PRE_ROLL, POST_ROLL, _FEWEST_VOICED = 12, 8, 2  # in windows of 32 ms; a quick "no" is voiced for only a few
-_FADED = 0.003  # a share of the utterance's greatest power
-PAUSING, PAUSED, _SYLLABLE = 2, 5, 4  # windows: the first may be only the closure before a k or t
+WINDOW = 512  # samples: 32 ms
+_START_THRESHOLD = 0.5  # the voice probability at which speech starts
+_CONTINUE_THRESHOLD = 0.3  # the voice probability at which it continues
+_PRE_ROLL = 12  # windows kept before the speech
+POST_ROLL = 8  # windows kept after it
+_FEWEST_VOICED = 2  # windows; a quick "no" is voiced for only a few
+_FADED = 0.003  # a window under this share of the utterance's peak power is quiet
+PAUSING = 2  # quiet windows that may be a pause, or only the closure before a k or t
+PAUSED = 5  # quiet windows that are surely a pause
+_SYLLABLE = 4  # windows
 _CUT_SHARE = 0.2  # overlong speech is cut within this last share of the limit
 _CUT_WINDOWS = 5  # the quiet is measured over more than the closure inside a word
+_RECORDING_PEAK = 0.5  # the amplitude that a recording is scaled to
 
 
 class VoiceDetector:
@@ -25,18 +31,24 @@ class VoiceDetector:
         self.reset = self._vad.reset
 
     def voiced(self, window: Array, speaking: bool) -> bool:
-        return bool(self._vad.process(memoryview(window.data)) >= (_CONTINUES if speaking else _STARTS))
+        return bool(
+            self._vad.process(memoryview(window.data)) >= (_CONTINUE_THRESHOLD if speaking else _START_THRESHOLD)
+        )
 
     def hears(self, samples: Array, last: int) -> bool:
-        """Whether somebody speaks in the `last` samples. Those before them set the scene."""
+        """Whether somebody speaks in the `last` samples. The earlier samples only warm up the detector."""
         self.reset()
         voiced = [self.voiced(window, False) for window in samples[len(samples) % WINDOW :].reshape(-1, WINDOW)]
         return sum(voiced[-last // WINDOW :]) >= _FEWEST_VOICED
 
 
 class Endpointer:
-    """`silent` counts the windows of the present pause. The voice detector is slow to notice one, so `faint` goes by
-    the level too. `segment` is another for each stretch of speech that follows such a pause, and is more than a hiss."""
+    """Finds where utterances start and end.
+
+    `silent` counts the unvoiced windows of the current pause. The voice detector notices a pause late, so `faint` also
+    counts windows that are merely quiet. `segment` goes up by one when speech resumes after a pause, unless the new
+    sound is shorter than a syllable.
+    """
 
     def __init__(self, settings: SpeechSettings) -> None:
         self._vad = VoiceDetector()
@@ -60,10 +72,11 @@ class Endpointer:
         """The utterances that this sound completes. None straddles a change in whether it may hold the robot's voice."""
         if sound.ends or (sound.addressed, sound.echo) != (self._addressed, self._echo):
             yield from self._restart()
-        self._addressed, self._echo = sound.addressed, sound.echo
+        self._addressed = sound.addressed
+        self._echo = sound.echo
         samples = np.concatenate([self._rest, sound.audio.at(SPEECH_RATE).samples], dtype=np.float32)
         if sound.ends:  # a recording may have been made at any level
-            samples *= 0.5 / max(np.abs(samples).max(initial=0), 0.01)
+            samples *= _RECORDING_PEAK / max(np.abs(samples).max(initial=0), 0.01)
         whole = len(samples) // WINDOW * WINDOW
         self._rest = samples[whole:]
         for window in samples[:whole].reshape(-1, WINDOW):
@@ -79,7 +92,8 @@ class Endpointer:
         return self._utterance(windows, self._voiced)
 
     def _utterance(self, windows: list[Array], voiced: int) -> Sound:
-        audio, seconds = Audio(np.concatenate(windows), SPEECH_RATE), voiced * WINDOW / SPEECH_RATE
+        audio = Audio(np.concatenate(windows), SPEECH_RATE)
+        seconds = voiced * WINDOW / SPEECH_RATE
         return Sound(audio, self._addressed, self._echo, own=self._own, voiced=seconds, cut=self._cut)
 
     def _step(self, window: Array, own: Audio | None) -> Iterator[Sound]:
@@ -118,8 +132,12 @@ class Endpointer:
     def _close(self) -> Iterator[Sound]:
         utterance = self.so_far()
         self._before.clear()
-        self._speech, self._voiced, self.silent, self._own = [], 0, 0, None
-        self._voicing, self._cut = [], False
+        self._speech = []
+        self._voiced = 0
+        self.silent = 0
+        self._own = None
+        self._voicing = []
+        self._cut = False
         if utterance:
             yield utterance
 

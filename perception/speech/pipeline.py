@@ -17,7 +17,7 @@ _FEWEST_LETTERS = 6.0  # for each voiced second; ordinary speech has about 13
 _WORDLESS = 2.0  # voiced seconds that may be a hum, a laugh or a drawn-out word
 
 
-def _covers(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:
+def _is_complete(hypotheses: Sequence[Hypothesis], speech: Sound) -> bool:
     """Whether the decoder came to an end by itself, with enough words for the time that somebody spoke."""
     best = hypotheses[0] if hypotheses else Hypothesis("")
     return not best.capped and sum(map(str.isalnum, best.text)) >= _FEWEST_LETTERS * (speech.voiced - _WORDLESS)
@@ -28,8 +28,11 @@ class Hearing:
     open (`speaking`), the number of its latest stretch of speech (`segment`), and whether that has `paused`."""
 
     def __init__(self, settings: SpeechSettings, load: Callable[[], Recogniser]) -> None:
-        self._settings, self._load = settings, load
-        self.speaking, self.segment, self._drafted = False, 0, 0
+        self._settings = settings
+        self._load = load
+        self.speaking = False
+        self.segment = 0
+        self._drafted = 0
         self.paused = False
         self._ready: tuple[object, Utterance | None] | None = None
 
@@ -46,31 +49,36 @@ class Hearing:
 
     def listen(self, inputs: Sequence[Sound | Utterance], hint: str, unbroken: bool = False) -> list[Utterance]:
         """Slow. The utterances that the inputs complete, in order. Each is recognised during the pause that ends it."""
-        heard, endpointer = [], None
+        heard = []
+        endpointer = None
         for item in inputs:
             if isinstance(item, Utterance):
                 heard.append(item)
                 continue
             for speech in self._stream.feed(item, unbroken):
-                if utterance := self._once(speech, hint):
+                if utterance := self._recognise_cached(speech, hint):
                     heard.append(replace(utterance, waited=0.0 if item.ends else self._settings.end_silence))
                 self._ready = None
             endpointer = self._stream.endpointer
         if endpointer:
-            self.speaking, self.segment = endpointer.speaking, endpointer.segment
+            self.speaking = endpointer.speaking
+            self.segment = endpointer.segment
             self.paused = endpointer.silent > 0 and endpointer.faint >= PAUSED
             if endpointer.silent >= POST_ROLL and (so_far := endpointer.so_far()):
-                self._once(so_far, hint)
+                self._recognise_cached(so_far, hint)
         return heard
 
-    def _once(self, speech: Sound, hint: str) -> Utterance | None:
+    def _recognise_cached(self, speech: Sound, hint: str) -> Utterance | None:
         key = self._stream.endpointer.segment, len(speech.audio.samples), speech.cut, hint
         if not self._ready or self._ready[0] != key:
             self._ready = key, self._recognise(speech, hint)
         return self._ready[1]
 
     def draft(self, hint: str) -> Utterance | None:
-        """Slow. A quick reading at the very start of a pause, once for each. None once the robot has been spoken over."""
+        """Slow.
+
+        A quick, rough transcript, made once at the start of each pause. None if the robot spoke during the utterance.
+        """
         endpointer = self._stream.endpointer
         due = endpointer.faint >= PAUSING and self.segment != self._drafted
         if not (speech := endpointer.so_far() if due else None) or speech.own:
@@ -97,14 +105,14 @@ class Hearing:
     def _recognise(self, speech: Sound, hint: str, quickly: bool = False) -> Utterance | None:
         hint = "" if speech.cut or speech.voiced > _LONGEST_HINTED else hint
         hypotheses, encoding = self.recogniser.recognise(speech.audio, hint, quickly)
-        if hint and not quickly and speech.voiced > _WORDLESS and not _covers(hypotheses, speech):
+        if hint and not quickly and speech.voiced > _WORDLESS and not _is_complete(hypotheses, speech):
             unhinted = self.recogniser.recognise(speech.audio, "")
-            if _covers(unhinted[0], speech):
+            if _is_complete(unhinted[0], speech):
                 hypotheses, encoding = unhinted
         if not hypotheses:
             return None
         heard = Utterance(tuple(hypotheses), True, speech.addressed, speech.echo, speech.audio, encoding)
-        complete = _covers(hypotheses, speech)
+        complete = _is_complete(hypotheses, speech)
         return replace(heard, overlapped=speech.own is not None, complete=complete, cut=speech.cut)
 
     def encoder(self) -> Encoder:

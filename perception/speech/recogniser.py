@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 from hardware.devices.audio import Audio
 from hardware.runtime.arrays import Array
 
-FRAME_SAMPLES = 640
+FRAME_SAMPLES = 640  # for each encoder frame: 40 ms
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Recogniser(Protocol):
     ) -> tuple[Sequence[Hypothesis], Encoding | None]:
         """Best first, and none for no words. `hint` is text like that which is expected.
 
-        `quickly` allows a rougher reading, which may start a reply but never a deed.
+        `quickly` allows a rougher reading, which may start a reply but never an action.
         """
 
 

@@ -5,7 +5,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from hardware.devices.audio import Audio
 
-_WINDOW = 400
+_WINDOW = 400  # samples
+_EM_ITERATIONS = 8
+_ENERGY_FLOOR = 1e-5  # as a share of the peak energy
 
 
 def snr_db(audio: Audio) -> float:
@@ -15,15 +17,18 @@ def snr_db(audio: Audio) -> float:
     """
     windows = sliding_window_view(np.pad(audio.samples, (0, _WINDOW)), _WINDOW)[: -_WINDOW or None : _WINDOW // 2]
     energy = np.einsum("tn,tn->t", windows, windows) / _WINDOW
-    energy = energy + 1e-5 * energy.max() + 1e-12
+    energy = energy + _ENERGY_FLOOR * energy.max() + 1e-12
     level = 10 * np.log10(energy)
-    means, variances, shares = np.quantile(level, [0.2, 0.97]), np.full(2, 9.0), np.array([0.8, 0.2])
-    for _ in range(8):
+    means = np.quantile(level, [0.2, 0.97])
+    variances = np.full(2, 9.0)
+    shares = np.array([0.8, 0.2])
+    for _ in range(_EM_ITERATIONS):
         scores = np.log(shares) - (np.square(level[:, None] - means) / variances + np.log(variances)) / 2
-        belief = np.exp(scores - scores.max(1, keepdims=True)) + 1e-9
-        belief /= belief.sum(1, keepdims=True)
-        counts = belief.sum(0)
-        means, shares = level @ belief / counts, counts / len(level)
-        variances = np.full(2, (belief * np.square(level[:, None] - means)).sum() / len(level) + 1)
-    noise, speech = energy @ belief / counts
+        responsibilities = np.exp(scores - scores.max(1, keepdims=True)) + 1e-9
+        responsibilities /= responsibilities.sum(1, keepdims=True)
+        counts = responsibilities.sum(0)
+        means = level @ responsibilities / counts
+        shares = counts / len(level)
+        variances = np.full(2, (responsibilities * np.square(level[:, None] - means)).sum() / len(level) + 1)
+    noise, speech = energy @ responsibilities / counts
     return float(10 * np.log10(speech / noise))

@@ -1,4 +1,4 @@
-"""The microphone's stream: rid of the robot's own voice, cut into utterances, and open to a look at any moment."""
+"""The microphone's stream: removes the robot's echo, cuts utterances, and keeps the latest sound for a quick check."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,15 +11,20 @@ from perception.speech.echo_removal import without
 from perception.speech.endpointer import Endpointer, VoiceDetector
 from perception.speech.settings import SpeechSettings
 
-_RECENT, _FITTED, _AGAIN, _AHEAD = (int(seconds * SPEECH_RATE) for seconds in (1.6, 1.5, 0.25, 0.06))
+_RECENT = int(1.6 * SPEECH_RATE)  # samples that `latest` returns
+_ECHO_HISTORY = int(1.5 * SPEECH_RATE)  # earlier samples that the echo filter is also fitted to
+_CHECK_INTERVAL = int(0.25 * SPEECH_RATE)  # new samples needed before `latest` answers again
+_LOOKAHEAD = int(0.06 * SPEECH_RATE)  # samples held back for the echo filter
 
 
 class Stream:
     def __init__(self, settings: SpeechSettings) -> None:
-        self.endpointer, self._detector = Endpointer(settings), VoiceDetector()
+        self.endpointer = Endpointer(settings)
+        self._detector = VoiceDetector()
         self._held: list[Sound] = []  # while the robot speaks: its voice is best taken out of the whole stretch
-        self._recent, self._unseen = np.zeros(0, np.float32), 0
-        self._released = 0  # of the held blocks
+        self._recent = np.zeros(0, np.float32)
+        self._unseen = 0
+        self._released = 0  # how many of the held blocks have been passed on
         self._echo = self._overlapping = False
 
     def feed(self, sound: Sound, unbroken: bool = False) -> Iterator[Sound]:
@@ -28,17 +33,21 @@ class Stream:
         self._unseen += 0 if sound.ends else len(sound.audio.samples)
         if self._held and sound.own is not self._held[0].own:
             yield from self._release(echo=not self._overlapping)
-            self._held, self._released = [], 0
+            self._held = []
+            self._released = 0
         if not sound.own:
             yield from self._pass(sound)
             return
         self._held.append(sound)
         self._overlapping = unbroken or (self.endpointer.speaking and not self._echo)
         if self._overlapping:
-            yield from self._release(echo=False, keep=_AHEAD)
+            yield from self._release(echo=False, keep=_LOOKAHEAD)
 
     def _release(self, echo: bool, keep: int = 0) -> Iterator[Sound]:
-        """The newest blocks, of `keep` samples, stay: the echo's beginning cannot be fitted without what follows."""
+        """Passes on the held blocks with the echo removed.
+
+        The last `keep` samples stay held, because fitting the echo needs the sound that follows it.
+        """
         blocks = self._held[self._released :]
         ends = np.cumsum([0, *(len(block.audio.samples) for block in blocks)])
         if ends[-1] > 2 * keep:
@@ -57,18 +66,19 @@ class Stream:
             yield utterance
 
     def _cleaned(self, length: int) -> Array:
-        """The last samples of what is held."""
+        """The last `length` samples of the held sound, with the echo removed."""
         if not (length and (own := self._held[0].own)):
             return np.zeros(0, np.float32)
         heard = np.concatenate([block.audio.samples for block in self._held])
-        start = max(0, len(heard) - length - _FITTED)
+        start = max(0, len(heard) - length - _ECHO_HISTORY)
         return without(own.samples[start:], heard[start:])[-length:]
 
     def latest(self) -> Audio | None:
         """The last moments, at most four times a second, and only if somebody has spoken in the newest of them."""
-        if self._unseen < _AGAIN:
+        if self._unseen < _CHECK_INTERVAL:
             return None
         held = min(_RECENT, sum(len(block.audio.samples) for block in self._held[self._released :]))
         samples = np.concatenate([self._recent, self._cleaned(held)])[-_RECENT:]
-        unseen, self._unseen = self._unseen, 0
-        return Audio(samples, SPEECH_RATE) if self._detector.hears(samples, unseen + _AGAIN) else None
+        unseen = self._unseen
+        self._unseen = 0
+        return Audio(samples, SPEECH_RATE) if self._detector.hears(samples, unseen + _CHECK_INTERVAL) else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hardware.devices.audio import Audio
 from perception.speech.recogniser import Encoding, Hypothesis
 
-LONGEST_TEXT = 2000
+LONGEST_TEXT = 2000  # characters
 
 
 @dataclass(frozen=True, repr=False)  # so that no log or traceback can quote it
@@ -16,10 +16,10 @@ class Utterance:
     echo: bool = False
     audio: Audio | None = None
     encoding: Encoding | None = None
-    called: bool = False  # its sound begins with a wake word, which its text has lost
+    called: bool = False  # it began with the wake word, which was removed from its text
     doubtful: bool = False  # it may be a remark about robots, so nothing is done unasked
     overlapped: bool = False  # the robot spoke during it, and some of that may be left in it
-    waited: float = 0.0  # the pause that ended it
+    waited: float = 0.0  # seconds of the pause that ended it
     segment: int = 0  # of a draft: the stretch of speech that it ends with
     complete: bool = True  # False if the sound probably holds words that the text lacks
     cut: bool = False  # it is the first, the last or any other piece of speech that ran past the length limit

@@ -14,6 +14,9 @@ from hardware.runtime import native_libraries as native
 from hardware.runtime.errors import Problem
 from perception.speech.recogniser import Hypothesis, ranked
 
+_ALTERNATIVES = 5
+_INT16_MAX = 32767
+
 
 def _load(model: str) -> vosk.Model:
     folder = Path(model).expanduser()
@@ -38,7 +41,7 @@ class Vosk:
     def recognise(self, speech: Audio, hint: str, quickly: bool = False) -> tuple[list[Hypothesis], None]:
         """The hint is not used: a Vosk grammar would force any talk into a command."""
         decoder = vosk.KaldiRecognizer(self._model, speech.rate)
-        decoder.SetMaxAlternatives(5)
-        decoder.AcceptWaveform((speech.samples.clip(-1, 1) * 32767).astype(np.int16).tobytes())
+        decoder.SetMaxAlternatives(_ALTERNATIVES)
+        decoder.AcceptWaveform((speech.samples.clip(-1, 1) * _INT16_MAX).astype(np.int16).tobytes())
         alternatives = json.loads(decoder.FinalResult()).get("alternatives", [])
         return ranked([(alternative["text"], alternative["confidence"]) for alternative in alternatives]), None

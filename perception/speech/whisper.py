@@ -19,14 +19,24 @@ from hardware.runtime.model_cache import built, loading
 from perception.speech.recogniser import FRAME_SAMPLES, Hypothesis, ranked
 from perception.speech.whisper_conversion import convert
 
-_FFT, _HOP = 400, 160
-_SHORTEST_WINDOW, _PADDING, _LONGEST_WINDOW = 10.0, 2.0, 30.0  # in a tighter window Whisper starts to repeat itself
-_QUICK_WINDOW = 6.0
+_FFT = 400  # samples
+_HOP = 160  # samples
+_SHORTEST_WINDOW = 10.0  # seconds; in a tighter window Whisper starts to repeat itself
+_PADDING = 2.0  # seconds of silence after the speech
+_LONGEST_WINDOW = 30.0  # seconds
+_QUICK_WINDOW = 6.0  # seconds, for a draft
 _CONTEXT = 100  # tokens before a word whose sound is checked
-_BEAM, _DOUBT = 4, 3.0
+_BEAM_SIZE = 4
+_RIVAL_LOGIT_GAP = 3.0  # a token whose logit is this near the best is a rival
 _TOKENS_A_SECOND = 8
 _LONG_TEXT = 80  # characters
 _BROKEN_OFF = 0.7  # a reading with less than this share of a long greedy one has ended early
+_MOST_RIVALS = 20  # tokens compared at one step
+_MOST_HINT_TOKENS = 200
+_DECODER_POSITIONS = 448  # Whisper's limit, in tokens
+_MOST_THREADS = 4
+_PEAK_AMPLITUDE = 0.5  # speech is scaled to this
+_MEDIAN_FILTER_WIDTH = 20  # an argument of CTranslate2's `align`
 
 
 @cache
@@ -51,7 +61,7 @@ def log_mel(samples: Array, seconds: float, bands: int) -> Array:
     return (np.maximum(level, level.max() - 8) + 4) / 4
 
 
-def _said_once(text: str) -> str:
+def _without_repeats(text: str) -> str:
     """Whisper sometimes starts its last sentence again, and runs on until it is cut off."""
     sentences = re.split(r"(?<=[.?!]) ", text.strip())
     letters = [re.sub(r"\W", "", sentence.lower()) for sentence in sentences]
@@ -64,7 +74,7 @@ class _Reading(NamedTuple):
     tokens: int
 
 
-def _unbroken(beam: list[_Reading], greedy: _Reading) -> list[_Reading]:
+def _without_truncated(beam: list[_Reading], greedy: _Reading) -> list[_Reading]:
     """Each token costs probability, so on long speech a beam search prefers readings that end after a word or two."""
     if len(greedy.text) < _LONG_TEXT:
         return beam
@@ -98,10 +108,11 @@ class Encoded:
 
 class Whisper:
     def __init__(self, model: str, wake_word: str) -> None:
-        self.name, self._wake_word = model, wake_word
+        self.name = model
+        self._wake_word = wake_word
         folder = built(re.sub(r"\W+", "-", f"{model}-int8"), lambda draft: convert(model, draft))
         with loading(folder):
-            threads = min(4, os.cpu_count() or 1)
+            threads = min(_MOST_THREADS, os.cpu_count() or 1)
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
@@ -115,14 +126,16 @@ class Whisper:
     def encode(self, speech: Audio, shortest: float = _SHORTEST_WINDOW) -> Encoded:
         samples = speech.at(SPEECH_RATE).samples
         seconds = float(np.clip(speech.duration + _PADDING, shortest, _LONGEST_WINDOW))
-        features = log_mel(samples * (0.5 / max(np.abs(samples).max(), 1e-4)), seconds, self._model.n_mels)
+        features = log_mel(samples * (_PEAK_AMPLITUDE / max(np.abs(samples).max(), 1e-4)), seconds, self._model.n_mels)
         return Encoded(self, self._model.encode(ctranslate2.StorageView.from_array(features[None])), len(samples))
 
     def score(self, states: ctranslate2.StorageView, texts: Sequence[str], called: bool) -> list[float]:
         lead = f"{self._wake_word}, " * called
         tokens = [self.tokens(f"{sentence[0].upper()}{sentence[1:]}.") for sentence in (lead + text for text in texts)]
         repeated = np.repeat(np.asarray(states), len(texts), axis=0)
-        aligned = self._model.align(ctranslate2.StorageView.from_array(repeated), self._start[:-1], tokens, 20)
+        aligned = self._model.align(
+            ctranslate2.StorageView.from_array(repeated), self._start[:-1], tokens, _MEDIAN_FILTER_WIDTH
+        )
         return [float(np.log(np.add(each.text_token_probs, 1e-6)).sum()) for each in aligned]
 
     def chance_of(self, states: ctranslate2.StorageView, word: str, after: str) -> float | None:
@@ -138,10 +151,12 @@ class Whisper:
         return float(softmax(np.array(steps[min(forced, len(steps) - 1)]).ravel())[whole].sum()) if steps else 0.0
 
     def recognise(self, speech: Audio, hint: str, quickly: bool = False) -> tuple[list[Hypothesis], Encoded]:
-        earlier = [self._tokenizer.token_to_id("<|startofprev|>"), *self.tokens(hint)[-200:]] if hint else []
+        earlier = (
+            [self._tokenizer.token_to_id("<|startofprev|>"), *self.tokens(hint)[-_MOST_HINT_TOKENS:]] if hint else []
+        )
         prompt = earlier + self._start
         # CTranslate2 decodes at most half of max_length.
-        longest = min(448, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
+        longest = min(_DECODER_POSITIONS, 2 * max(len(prompt), 8 + int(speech.duration * _TOKENS_A_SECOND)))
         encoded = self.encode(speech, _QUICK_WINDOW if quickly else _SHORTEST_WINDOW)
         decode = partial(self._model.generate, encoded.states, [prompt], length_penalty=0, max_length=longest)
         # Most speech leaves no word in doubt, and then the greedy reading is the answer at half the cost.
@@ -150,18 +165,18 @@ class Whisper:
             encoded = replace(encoded, first_step=np.array(steps[0]))
         readings = self._readings(result)
         if any(map(self._in_doubt, steps)):
-            (result,) = decode(beam_size=_BEAM, num_hypotheses=_BEAM, return_scores=True)
-            readings = _unbroken(self._readings(result), readings[0])
+            (result,) = decode(beam_size=_BEAM_SIZE, num_hypotheses=_BEAM_SIZE, return_scores=True)
+            readings = _without_truncated(self._readings(result), readings[0])
         capped = {text.strip() for text, _, tokens in readings if tokens >= longest // 2 - 1}
         hypotheses = ranked([(text, score) for text, score, _ in readings])
         return [replace(each, capped=each.text in capped) for each in hypotheses], encoded
 
     def _readings(self, result: ctranslate2.models.WhisperGenerationResult) -> list[_Reading]:
-        texts = map(_said_once, self._tokenizer.decode_batch(result.sequences_ids))
+        texts = map(_without_repeats, self._tokenizer.decode_batch(result.sequences_ids))
         return list(map(_Reading, texts, result.scores, map(len, result.sequences_ids)))
 
     def _in_doubt(self, step: ctranslate2.StorageView) -> bool:
         """Whether two different words were likely at one step. Case and punctuation do not count."""
         logits = np.asarray(step)
-        likely = np.flatnonzero(logits > logits.max() - _DOUBT)[:20].tolist()
+        likely = np.flatnonzero(logits > logits.max() - _RIVAL_LOGIT_GAP)[:_MOST_RIVALS].tolist()
         return len({re.sub(r"\W", "", self._tokenizer.decode([token]).lower()) for token in likely} - {""}) > 1

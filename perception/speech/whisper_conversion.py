@@ -16,7 +16,7 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.model_cache import fetch, loading
 
 
-class _Filler:
+class _WeightCopier:
     def __init__(self, weights: dict[str, Array]) -> None:
         self.weights = {name.removeprefix("model."): value.astype(np.float32) for name, value in weights.items()}
 
@@ -27,7 +27,8 @@ class _Filler:
         spec.weight, spec.bias = np.concatenate(matrices), np.concatenate(biases)
 
     def norm(self, spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        spec.gamma = self.weights[f"{name}.weight"]
+        spec.beta = self.weights[f"{name}.bias"]
 
     def attention(self, spec: Any, name: str, *groups: tuple[str, ...]) -> None:
         self.norm(spec.layer_norm, f"{name}_layer_norm")
@@ -58,7 +59,7 @@ def _read(model: str, name: str, load: Callable[[Path], Any]) -> Any:
 
 def convert(model: str, folder: Path, quantisation: str | None = "int8") -> None:
     shape, decoding = (_read(model, name, _json) for name in ("config.json", "generation_config.json"))
-    fill = _Filler(_read(model, "model.safetensors", load_file))
+    fill = _WeightCopier(_read(model, "model.safetensors", load_file))
     print(f"Converting {model}", file=sys.stderr)
     spec = WhisperSpec(
         *(shape[f"{side}_{count}"] for side in ("encoder", "decoder") for count in ("layers", "attention_heads"))
