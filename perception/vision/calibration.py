@@ -18,8 +18,18 @@ from perception.vision.features import colour_gap, lab
 from perception.vision.segmentation.planes import largest_plane
 
 FEWEST_POSES = 8
-_ALIKE, _FEWEST_PIXELS, _ROUND = 30.0, 60, 0.003
-_WORST_RESIDUAL, _WORST_DOUBT, _MOST_TILT, _SEARCHED = 0.005, 0.002, np.radians(1), 0.3
+_BALL_COLOUR_GAP = 30.0  # the greatest colour_gap from the ball's colour
+_FEWEST_PIXELS = 60
+_SPHERE_TOLERANCE = 0.003  # metres: the median distance of the ball's points from the fitted sphere
+_WORST_RESIDUAL = 0.005  # metres
+_WORST_UNCERTAINTY = 0.002  # the standard deviation of the fit in its least certain direction
+_MOST_TILT = np.radians(1)  # of the table against the arm's base
+_TABLE_SEARCH_HEIGHT = 0.3  # metres above and below the arm's base
+_LEAST_POSE_SPREAD = 0.1  # metres: the second singular value of the hand's positions
+_LEAST_NOISE = 0.0005  # metres
+_FEWEST_TABLE_POINTS = 1000
+_PLANE_SAMPLES = 20000
+_ON_TABLE = 0.005  # metres from the table's plane
 Row = tuple[float, float, float, float]
 
 
@@ -29,15 +39,16 @@ class Calibration(Checked):
     format: Literal[1] = 1
     rig: str
     world_from_camera: tuple[Row, Row, Row, Row]
-    height: Annotated[float, Field(ge=-_SEARCHED, le=_SEARCHED)]
+    height: Annotated[float, Field(ge=-_TABLE_SEARCH_HEIGHT, le=_TABLE_SEARCH_HEIGHT)]
     table: Table
     residual: float
 
 
 def ball_in(frame: Frame, settings: CameraSettings) -> Array | None:
     """Its centre, in the frame's own coordinates. None unless exactly one ball of that colour and size shows."""
-    radius, found = settings.ball_radius, []
-    alike = colour_gap(lab(frame.colour), lab(np.array(settings.ball_colour))) < _ALIKE
+    radius = settings.ball_radius
+    found = []
+    alike = colour_gap(lab(frame.colour), lab(np.array(settings.ball_colour))) < _BALL_COLOUR_GAP
     labels, _ = ndimage.label(ndimage.binary_erosion(alike) & (frame.depth > 0))
     for label in np.flatnonzero(np.bincount(labels.ravel())[1:] >= _FEWEST_PIXELS) + 1:
         points = frame.points[labels == label]
@@ -50,13 +61,13 @@ def ball_in(frame: Frame, settings: CameraSettings) -> Array | None:
             f_scale=0.002,
             args=[points],
         )
-        if np.median(np.abs(fit.fun)) < _ROUND and np.ptp(points, axis=0).max() > radius:
+        if np.median(np.abs(fit.fun)) < _SPHERE_TOLERANCE and np.ptp(points, axis=0).max() > radius:
             found.append(fit.x)
     return found[0] if len(found) == 1 else None
 
 
 def camera_pose(balls: Array, flanges: Array) -> tuple[Array, float]:
-    """The camera's pose in the flanges' frame, and the root mean square of the misses. Where in the hand the ball sits
+    """The camera's pose in the flanges' frame, and the root mean square residual. Where in the hand the ball sits
     is found too, which takes poses that differ in tilt."""
 
     def misses(guess: Array) -> Array:
@@ -64,7 +75,7 @@ def camera_pose(balls: Array, flanges: Array) -> tuple[Array, float]:
         return (Rotation.from_rotvec(guess[:3]).apply(balls) + guess[3:6] - held).ravel()
 
     places = flanges[:, :3, 3]
-    if len(balls) < FEWEST_POSES or np.linalg.svd(places - places.mean(0))[1][1] < 0.1:
+    if len(balls) < FEWEST_POSES or np.linalg.svd(places - places.mean(0))[1][1] < _LEAST_POSE_SPREAD:
         raise Problem(f"calibration needs at least {FEWEST_POSES} poses, spread over the table")
     turn = Rotation.align_vectors(places - places.mean(0), balls - balls.mean(0))[0]
     fit = least_squares(misses, [*turn.as_rotvec(), *places.mean(0) - turn.apply(balls.mean(0)), 0, 0, 0])
@@ -72,12 +83,13 @@ def camera_pose(balls: Array, flanges: Array) -> tuple[Array, float]:
     if residual > _WORST_RESIDUAL:
         remedy = "check that the ball cannot slip, that the arm stood still, and the arm's lengths in the config"
         raise Problem(f"the poses disagree by {1000 * residual:.1f} mm; {remedy}")
-    if max(residual, 0.0005) / np.sqrt(3) > _WORST_DOUBT * np.linalg.svd(fit.jac)[1][-1]:
+    if max(residual, _LEAST_NOISE) / np.sqrt(3) > _WORST_UNCERTAINTY * np.linalg.svd(fit.jac)[1][-1]:
         raise Problem(
             "the poses leave it in doubt; take more, and tilt the hand by 20 degrees or more to several sides"
         )
     pose = np.eye(4)
-    pose[:3, :3], pose[:3, 3] = Rotation.from_rotvec(fit.x[:3]).as_matrix(), fit.x[3:6]
+    pose[:3, :3] = Rotation.from_rotvec(fit.x[:3]).as_matrix()
+    pose[:3, 3] = fit.x[3:6]
     return pose, residual
 
 
@@ -86,16 +98,18 @@ def calibrate(frames: Sequence[Frame], balls: Array, flanges: Array, expected: T
     pose, residual = camera_pose(balls, flanges)
     seen = np.concatenate([frame.measured(3) for frame in frames])
     seen = seen @ pose[:3, :3].T + pose[:3, 3]
-    seen = seen[expected.holds(seen) & (np.abs(seen[:, 2]) < _SEARCHED)]
-    if len(seen) < 1000:
+    seen = seen[expected.holds(seen) & (np.abs(seen[:, 2]) < _TABLE_SEARCH_HEIGHT)]
+    if len(seen) < _FEWEST_TABLE_POINTS:
         raise Problem("the camera sees no table where the config has it; check `table`")
-    middle, axes = largest_plane(seen[:: 1 + len(seen) // 20000])
+    middle, axes = largest_plane(seen[:: 1 + len(seen) // _PLANE_SAMPLES])
     if (tilt := np.arccos(min(1.0, abs(axes[2, 2])))) > _MOST_TILT:
         raise Problem(
             f"the table is tilted by {np.degrees(tilt):.1f} degrees against the arm's base; level one of them"
         )
     x, y = (
-        np.quantile(seen[np.abs((seen - middle) @ axes[2]) < 0.005, :2], [0.0005, 0.9995], axis=0).T.round(3).tolist()
+        np.quantile(seen[np.abs((seen - middle) @ axes[2]) < _ON_TABLE, :2], [0.0005, 0.9995], axis=0)
+        .T.round(3)
+        .tolist()
     )
     pose[2, 3] -= middle[2]
     found = {"world_from_camera": pose.tolist(), "height": -middle[2], "table": {"x": x, "y": y}}

@@ -9,18 +9,19 @@ from perception.vision.picture import Picture
 
 COLOUR_NAMES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey", "white")
 _HUE_BLUR = 3.0  # degrees
-_GREEN_SHOWS = 0.5  # neither daylight nor lamps tint a grey green, so a pale green counts for more
+_GREEN_BOOST = 0.5  # neither daylight nor lamps tint a grey green, so a pale green counts for more
 _MOST_PIXELS = 2000
 _EVEN_TINT = 2.0  # in 8-bit steps: little more than rounding
-_EXACT_TINT = 1.2  # rounding alone. A small shape with many facets is rough, but this exact
+_EXACT_TINT = 1.2  # rounding alone; the stricter limit for rough shading, as on a small shape with many facets
 _EVEN_SHADING = 9.0  # in 8-bit steps, summed over the three channels
 _DEEPEST_SHADE = 2.2  # the lit side against the shaded one; black print on white is far more
 _MARK = 20.0  # a pixel this far off is of another colour, as on a beak or a label
 _MOST_MARKS = 0.04
-_BLACK_LEVEL = 10
+_BLACK_LEVEL = 10  # added to the brightness, so that ratios of dark pixels stay stable
 
 
 def _above(values: Array, level: float, blur: float = 0.04) -> Array:
+    """A soft threshold: near 1 above `level`, and near 0 below it."""
     return expit((values - level) / blur)
 
 
@@ -33,7 +34,7 @@ def memberships(pixels: Array) -> Array:
     """How well each of COLOUR_NAMES suits each 8-bit pixel: (n, 11). Neighbouring names overlap, as they do in speech."""
     hue, saturation, value = (np.asarray(Image.fromarray(pixels[None]).convert("HSV"))[0] / 255).T
     hue = hue * 360
-    saturation = saturation * (1 + _GREEN_SHOWS * _hue_between(hue, 70, 182))
+    saturation = saturation * (1 + _GREEN_BOOST * _hue_between(hue, 70, 182))
     black = 1 - _above(value, 0.22, 0.03)
     coloured = _above(saturation * np.sqrt(value), 0.2, 0.025) * _above(value, 0.14, 0.02)
     neutral = 1 - _above(saturation, 0.26, 0.03)

@@ -17,17 +17,22 @@ from perception.vision.track_gaps import without_jumps
 
 Tracks = dict[str, Array]  # for each thing, rows of time, x, y and z
 COLUMNS = ("t", "object", "x", "y", "z")
-LOOK_EVERY = 1 / 15
-_PATIENCE, _REST, _LONGEST = 8.0, 0.8, 60.0
-_MOVED, _STILL = 0.02, 0.006
-_FARTHEST, _LARGEST_FILE = 10.0, 50_000_000
+LOOK_EVERY = 1 / 15  # seconds
+_PATIENCE = 8.0  # seconds to wait for something to move
+_REST = 0.8  # seconds of stillness that end a demonstration
+_LONGEST = 60.0  # seconds
+_MOVED = 0.02  # metres from its start at which a thing has moved
+_STILL = 0.006  # metres of jitter in a thing at rest
+_FARTHEST = 10.0  # metres
+_LARGEST_FILE = 50_000_000  # bytes
+_HEADER_SEARCH_LINES = 50
 
 
 class Follower:
     """Gathers looks until something has moved and come to rest, or nothing has moved for a long time."""
 
     def __init__(self, start: float) -> None:
-        self._start = self._stirred = start
+        self._start = self._last_movement = start
         self._rows: dict[str, list[Array]] = defaultdict(list)
         self._resting: dict[int, Array] = {}
         self._moved = False
@@ -38,9 +43,10 @@ class Follower:
             rows = self._rows[str(thing.id)]
             rows.append(np.append(time - self._start, thing.centre))
             if np.linalg.norm(thing.centre - self._resting.setdefault(thing.id, thing.centre)) > _STILL:
-                self._resting[thing.id], self._stirred = thing.centre, time
+                self._resting[thing.id] = thing.centre
+                self._last_movement = time
             self._moved |= bool(np.linalg.norm(thing.centre - rows[0][1:]) > _MOVED)
-        return time < min(self._stirred + (_REST if self._moved else _PATIENCE), self._start + _LONGEST)
+        return time < min(self._last_movement + (_REST if self._moved else _PATIENCE), self._start + _LONGEST)
 
     def tracks(self) -> Tracks:
         """Things that were only glimpsed are left out."""
@@ -58,7 +64,7 @@ def write_tracks(path: Path, tracks: Tracks) -> None:
 
 def _header(path: Path, lines: list[str]) -> tuple[int, str, list[int]]:
     """The header's line, its separator, and the place of each column. A unit such as (m) may follow a name."""
-    for number, line in enumerate(lines[:50]):
+    for number, line in enumerate(lines[:_HEADER_SEARCH_LINES]):
         for separator in ",;\t| ":
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             names = [re.sub(r"\s*[(\[](m|s)[)\]]$", "", cell.strip().lower()).replace("time", "t") for cell in cells]

@@ -1,4 +1,4 @@
-"""What is worked out from a thing's picture, once for as long as the picture serves."""
+"""The colours and the embedding of a thing's picture, cached for as long as the picture is in use."""
 
 import threading
 import weakref

@@ -8,7 +8,9 @@ from hardware.devices.camera import GLIMPSE, Frame
 from hardware.runtime.arrays import Array
 from perception.vision.segmentation.clusters import within
 
-_NEARER, _OWN_MARGIN, _PATH_MARGIN = 0.025, 0.03, 0.05
+_NEARER = 0.025  # metres by which a new point is nearer than before, and above the table
+_OWN_MARGIN = 0.03  # metres around the arm, within which a point is the arm's own
+_PATH_MARGIN = 0.05  # metres around the path ahead
 _SMALLEST = 0.0004  # square metres: less than a fingertip and its first joint
 
 
@@ -22,11 +24,9 @@ class IntrusionDetector:
 
     def intruded(self, depth: Array, underway: SweptVolume) -> bool:
         new = (depth > 0) & (depth < self._nearest - _NEARER)
-        points, areas = (
-            self._lens.rays[new] * depth[new, None] + self._lens.eye,
-            np.square(depth[new] / self._lens.focal),
-        )
-        strange = (points[:, 2] > _NEARER) & ~within(points, underway.own, _OWN_MARGIN)
-        if areas[strange].sum() < _SMALLEST:
+        points = self._lens.rays[new] * depth[new, None] + self._lens.eye
+        areas = np.square(depth[new] / self._lens.focal)
+        foreign = (points[:, 2] > _NEARER) & ~within(points, underway.own, _OWN_MARGIN)
+        if areas[foreign].sum() < _SMALLEST:
             return False
-        return bool(areas[strange][within(points[strange], underway.ahead, _PATH_MARGIN)].sum() >= _SMALLEST)
+        return bool(areas[foreign][within(points[foreign], underway.ahead, _PATH_MARGIN)].sum() >= _SMALLEST)

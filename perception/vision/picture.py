@@ -13,7 +13,7 @@ _SAMPLING = 8  # the light is judged from every eighth row and column
 _GREYISH = 0.25  # the most saturation of a pixel that may be a grey under tinted light
 _LIT = 60  # darker pixels are mostly noise
 _FEWEST_GREYS = 0.02  # as a share of the frame
-_WHITE = 235
+_WHITE = 235  # the 8-bit level that the brightest pixels are raised to
 _MOST_BRIGHTENING = 1.8
 
 
@@ -49,7 +49,8 @@ class Picture:
         """`pixels` index the flattened frame. Where the square leaves the frame, the frame's border is repeated."""
         height, width = frame.depth.shape
         places = np.column_stack(np.divmod(pixels, width))
-        low, high = places.min(0), places.max(0) + 1
+        low = places.min(0)
+        high = places.max(0) + 1
         longer = int((high - low).max())
         side = longer + 2 * max(round(_MARGIN * longer), _LEAST_MARGIN)
         corner = (low + high - side) // 2

@@ -1,4 +1,7 @@
-"""Whether an earlier picture of a thing still serves. Describing a new one is costly, and a wrong one misnames it."""
+"""Whether a thing is the one seen earlier, so that its picture can be reused.
+
+Describing a new picture is slow, but reusing the wrong one would misname the thing.
+"""
 
 from dataclasses import replace
 
@@ -13,14 +16,14 @@ from perception.vision.segmentation.clusters import Cloud
 from perception.vision.segmentation.depth_holes import silhouette
 
 _MUCH_MORE = 1.4  # times as many pixels as the picture has
-_SAMPLES = 150
-_SAME_SHADE = 8.0
-_MOST_STRANGE = 0.1  # the share of a view's colours that the other view may lack
+_SAMPLES = 150  # colours compared from each view
+_SAME_SHADE = 8.0  # in units of colour_gap
+_MOST_UNMATCHED = 0.1  # the share of a view's colours that the other view may lack
 _SAME_SIZE = 0.008  # metres
-_SAME_SHAPE = 0.12
+_SAME_SHAPE = 0.12  # the greatest difference in _PROPORTIONS
 _PROPORTIONS = slice(7, 9)  # roundness and fullness
 _IN_FRONT = 0.015  # metres
-_HIDDEN_BORDER = 0.1
+_HIDDEN_BORDER = 0.1  # the share of a thing's border with something in front, above which it is partly hidden
 
 
 def _shades(colours: Array) -> Array:
@@ -29,7 +32,7 @@ def _shades(colours: Array) -> Array:
 
 def _has_colours_of(one: Array, other: Array) -> bool:
     gaps = colour_gap(_shades(one)[:, None], _shades(other))
-    return bool((gaps.min(0) > _SAME_SHADE).mean() < _MOST_STRANGE)
+    return bool((gaps.min(0) > _SAME_SHADE).mean() < _MOST_UNMATCHED)
 
 
 def _partly_hidden(cloud: Cloud) -> bool:

@@ -71,7 +71,8 @@ class _TextTower:
 
     def embed(self, phrase: str) -> Array:
         """The model was trained on lower case, padded to a fixed length."""
-        length, tokenizer = len(self._positions), self._tokenizer
+        length = len(self._positions)
+        tokenizer = self._tokenizer
         words = [*tokenizer.encode(phrase.lower())[: length - 1], tokenizer.eos_id()]
         tokens = self._words[words + [tokenizer.pad_id()] * (length - len(words))] + self._positions
         return unit(self._session.run(None, {"tokens": tokens[None]})[0].ravel())

@@ -28,7 +28,9 @@ class _Graph:
     """Builds one tower. Each method adds nodes, and returns the name of their output."""
 
     def __init__(self, weights: Any, tower: str, heads: int) -> None:
-        self._weights, self._tower, self._heads = weights, tower, heads
+        self._weights = weights
+        self._tower = tower
+        self._heads = heads
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
 
@@ -55,7 +57,8 @@ class _Graph:
         return self._constants[-1].name
 
     def norm(self, tokens: str, name: str) -> str:
-        scale, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        scale = self.weight(f"{name}.weight")
+        bias = self.weight(f"{name}.bias")
         return self.node("LayerNormalization", tokens, scale, bias, epsilon=_LAYER_NORM_EPSILON)
 
     def linear(self, tokens: str, name: str) -> str:

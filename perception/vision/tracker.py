@@ -20,12 +20,17 @@ from perception.vision.segmentation.depth_holes import unseen_things
 from perception.vision.segmentation.objects_in_clusters import divided
 from perception.vision.segmentation.tabletop import Tabletop
 
-_LIFTED = 0.006
+_LIFTED = 0.006  # metres; a known thing that seems this much taller is off the table
+_MOST_COST = 2  # of pairing a new thing with a missing one
+_HELD_SIDE_MARGIN = 0.015  # metres around the held thing
+_HELD_HEIGHT_MARGIN = 0.012  # metres
+_COST_PER_METRE = 0.3  # that a thing has moved
 
 
 class Tracker:
     def __init__(self, table: Table) -> None:
-        self._table, self._ids = table, count(1)
+        self._table = table
+        self._ids = count(1)
         self._things: list[Thing] = []
         self._carried: int | None = None
 
@@ -45,10 +50,12 @@ class Tracker:
         others = [thing for thing in self._things if not held or thing.id != held[0]]
         # What was carried is measured anew, even if it is back where its points were seen.
         standing = [t for t in others if t.id != self._carried and any(still_there(t, frame, body) for frame in frames)]
-        released, self._carried = self._carried, held[0] if held else None
+        released = self._carried
+        self._carried = held[0] if held else None
         missing = [thing for thing in others if thing not in standing]
 
-        kept, fresh = {thing.id: thing for thing in standing}, list[Cloud]()
+        kept = {thing.id: thing for thing in standing}
+        fresh = list[Cloud]()
         for top, cloud in zip(tops, clouds, strict=True):
             found = [cluster for cluster in clusters(cloud) if len(body) or cluster.points[:, 2].min() <= HANGING]
             fresh += divided([rest for cluster in found for rest in news(cluster, top, kept, missing)], top)
@@ -61,12 +68,14 @@ class Tracker:
         return tuple(self._things)
 
     def _identify(self, found: list[Thing], missing: list[Thing], released: int | None) -> list[Thing]:
-        """Pair what has appeared with what has gone, by looks first and by distance second."""
-        costs = np.array([[_unlikeness(new, old) for old in missing] for new in found]).reshape(
+        """Pairs new things with missing ones, mainly by appearance and then by distance."""
+        costs = np.array([[_match_cost(new, old) for old in missing] for new in found]).reshape(
             len(found), len(missing)
         )
         pairs = {
-            new: old for new, old in zip(*linear_sum_assignment(costs.clip(max=2)), strict=True) if costs[new, old] < 2
+            new: old
+            for new, old in zip(*linear_sum_assignment(costs.clip(max=_MOST_COST)), strict=True)
+            if costs[new, old] < _MOST_COST
         }
         named = []
         for index, new in enumerate(found):
@@ -77,7 +86,7 @@ class Tracker:
                 new = replace(
                     new, height_map=HeightMap(new.height_map.columns, new.height_map.top - old.height_map.height)
                 )
-            # Part of a thing on or in another is cut off, so its earlier looks are the better ones.
+            # A thing on or in another is partly hidden, so its earlier features are more reliable.
             features = old.features if old and new.height_map.base > 0 else new.features
             named.append(replace(new, id=old.id if old else next(self._ids), features=features))
         return named
@@ -89,12 +98,12 @@ def _is_set_down(new: Thing, old: Thing, released: int | None) -> bool:
 
 
 def _inside(points: Array, height_map: HeightMap) -> Array:
-    beside = np.linalg.norm(points[:, :2] - height_map.centre[:2], axis=1) < height_map.radius + 0.015
-    return beside & (np.abs(points[:, 2] - height_map.centre[2]) < height_map.height / 2 + 0.012)
+    beside = np.linalg.norm(points[:, :2] - height_map.centre[:2], axis=1) < height_map.radius + _HELD_SIDE_MARGIN
+    return beside & (np.abs(points[:, 2] - height_map.centre[2]) < height_map.height / 2 + _HELD_HEIGHT_MARGIN)
 
 
-def _unlikeness(new: Thing, old: Thing) -> float:
+def _match_cost(new: Thing, old: Thing) -> float:
     colour = colour_gap(new.features[COLOUR], old.features[COLOUR]) / SAME_COLOUR
     extents = [(thing.height_map.rectangle[2][0], np.ptp(thing.cloud.points[:, 2]) + 0.005) for thing in (new, old)]
     size = np.abs(np.log(np.divide(extents[0], extents[1]))) @ [2, 1.5]
-    return float(colour**2 + size + 0.3 * np.linalg.norm(new.centre - old.centre))
+    return float(colour**2 + size + _COST_PER_METRE * np.linalg.norm(new.centre - old.centre))

@@ -12,9 +12,11 @@ from hardware.runtime.open3d_import import o3d
 from perception.vision.segmentation.tabletop import TALLEST, Tabletop
 
 FEWEST_POINTS = 25
-HANGING = 0.35  # where the robot's body is not known, what begins higher is its hand, or a lamp
-_VOXEL, _LINK = 0.004, 0.012
-_BODY_MARGIN = 0.008
+HANGING = 0.35  # metres; if the robot's body is not known, a cluster that starts higher is its hand or a lamp
+_VOXEL = 0.004  # metres
+_DBSCAN_RADIUS = 0.012  # metres
+_BODY_MARGIN = 0.008  # metres
+_DBSCAN_MIN_POINTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Cloud:
         return Cloud(self.points[chosen], self.colours[chosen], pixels, self.frame)
 
     def __add__(self, other: "Cloud") -> "Cloud":
-        """Pixels of two frames make no picture, so then it has none."""
+        """The sum keeps its pixels only if both clouds come from the same frame."""
         both = Cloud(np.vstack([self.points, other.points]), np.vstack([self.colours, other.colours]))
         if self.frame is not other.frame or self.pixels is None or other.pixels is None:
             return both
@@ -46,7 +48,10 @@ def as_open3d(points: Array) -> o3d.geometry.PointCloud:
 
 
 def within(points: Array, spheres: Array, margin: float) -> Array:
-    """A smaller sphere is moved further along a fourth axis, so that one search radius serves them all."""
+    """Whether each point is within `margin` of any sphere (x, y, z, radius).
+
+    Smaller spheres are offset along a fourth axis, so that one k-d tree query with one radius covers them all.
+    """
     radii = spheres[:, 3] + margin
     largest = radii.max(initial=0.0)
     tree = KDTree(np.column_stack([spheres[:, :3], np.sqrt(largest**2 - radii**2)]), balanced_tree=False)
@@ -66,7 +71,9 @@ def clusters(cloud: Cloud) -> Iterator[Cloud]:
         return
     cells = np.floor(cloud.points[:, :2] / _VOXEL).astype(int) @ [1, 1 << 16]
     _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
-    labels = np.array(as_open3d(cloud.points[first] * [1, 1, 0]).cluster_dbscan(_LINK, 4))[cell]
+    labels = np.array(as_open3d(cloud.points[first] * [1, 1, 0]).cluster_dbscan(_DBSCAN_RADIUS, _DBSCAN_MIN_POINTS))[
+        cell
+    ]
     for number in range(labels.max() + 1):
         if len(found := cloud[labels == number]) >= FEWEST_POINTS:
             yield found

@@ -15,14 +15,18 @@ _CELL = 0.004  # metres on the table, of a pixel of the thinned picture
 _NARROWEST = 4  # cells
 _SMALLEST = 50  # cells
 _AMID_TABLE = 0.7  # the share of a hole's surroundings that is bare. A thing's shadow has the thing along one side
-_MOST_UNKNOWN = 0.3  # the share of them that is off the table
+_MOST_UNKNOWN = 0.3  # the share of a hole's surroundings that may be off the table
 _HEIGHTS = (0.1, 0.3)  # metres: the least and the most that the unseen thing is taken to have
 _CLOSED = 0.006  # metres: a notch in an outline this deep is closed
 
 
 def _unseen(frame: Frame, pixels: Array) -> Cloud:
-    """It may stand anywhere in the hole, and be as tall as would hide the hole's far end from its near end."""
-    rays, eye = frame.lens.rays.reshape(-1, 3)[pixels], frame.lens.eye
+    """A cloud for a thing that gives no depth.
+
+    It fills the hole, and is tall enough to hide the hole's far end if it stood at the near end.
+    """
+    rays = frame.lens.rays.reshape(-1, 3)[pixels]
+    eye = frame.lens.eye
     points = eye - rays * eye[2] / rays[:, 2:]
     distances = np.linalg.norm((points - eye)[:, :2], axis=1)
     points[:, 2] = np.clip(eye[2] * (1 - distances.min() / distances.max()), *_HEIGHTS)
@@ -38,7 +42,8 @@ def unseen_things(top: Tabletop) -> Iterator[Cloud]:
         return
     wide = ndimage.maximum_filter(ndimage.minimum_filter(blank, _NARROWEST + 1), _NARROWEST + 1)
     holes, _ = ndimage.label(wide)
-    over, bare = top.over[thinned], (top.over & ~top.risen)[thinned]
+    over = top.over[thinned]
+    bare = (top.over & ~top.risen)[thinned]
     for number in np.flatnonzero(np.bincount(holes[wide]) >= _SMALLEST):
         hole = holes == number
         if hole[[0, -1]].any() or hole[:, [0, -1]].any():
@@ -54,15 +59,18 @@ def silhouette(frame: Frame, pixels: Array) -> Array:
     depths = frame.depth.take(pixels)
     reach = 2 * round(_CLOSED * frame.lens.focal / max(float(np.median(depths)), 0.3)) + 1
     rows, columns = np.divmod(pixels, frame.lens.width)
-    top, left = max(rows.min() - reach, 0), max(columns.min() - reach, 0)
+    top = max(rows.min() - reach, 0)
+    left = max(columns.min() - reach, 0)
     window = np.s_[top : rows.max() + reach + 1, left : columns.max() + reach + 1]
-    depth, colours = frame.depth[window], frame.colour[window]
+    depth = frame.depth[window]
+    colours = frame.colour[window]
     mask = np.zeros(depth.shape, bool)
     mask[rows - top, columns - left] = True
     closed = ndimage.minimum_filter(ndimage.maximum_filter(mask, reach), reach)
     enclosed = ndimage.binary_fill_holes(closed)
     mask |= enclosed & (depth == 0)
-    # Through a handle the table shows, and in a bowl another thing may. Its own floor has its own colour.
+    # An enclosed gap is part of the thing only if it has the thing's colour. Otherwise it is the table, seen through a
+    # handle, or another thing in a bowl.
     gaps, _ = ndimage.label(enclosed & ~mask)
     for number in np.flatnonzero(np.bincount(gaps[gaps > 0]) > reach**2):
         gap = gaps == number

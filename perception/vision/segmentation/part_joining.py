@@ -6,25 +6,25 @@ from hardware.runtime.arrays import Array
 from perception.vision.features import SAME_COLOUR, colour_gap, colour_of
 from perception.vision.segmentation.parts import FARTHEST, RIM, TOUCHING, Part
 
-_ON_RIM = 0.7
+_ON_RIM = 0.7  # the share of each part's rim that must lie on the common circle
 _ROUND = 0.17  # of its radius: how far a rim strays from a circle
 _WIDEST_VESSEL = 0.16  # metres of radius
-_DISHED = 0.003
-_FLUSH = 0.008
-_FLAT = 0.025  # the height of cutlery
-_THIN = 0.03
-_LYING = 0.065  # the height of a tool on its side
-_AFLOAT = 0.012
-_CAP = 0.04
-_CRUMB = 0.0005  # square metres
-_SMALL = 0.004
+_DISHED = 0.003  # metres by which a vessel's floor sinks in the middle
+_FLUSH = 0.008  # metres between surfaces that line up
+_FLAT = 0.025  # metres: the height of cutlery
+_THIN = 0.03  # metres: the thickness of a handle
+_LYING = 0.065  # metres: the height of a tool on its side
+_OFF_TABLE = 0.012  # metres; anything higher is clear of the surface below
+_CAP = 0.04  # metres: the height of a bottle's cap
+_FRAGMENT = 0.0005  # square metres; a smaller part joins the printed part that it touches
+_SMALL = 0.004  # square metres: the largest cap, knob or head
 _MINOR = 0.35  # of the larger part's area
-_TINY = 0.1
+_TINY = 0.1  # of the larger part's area
 _LONG = 5  # times its thickness
 _END = 0.2  # of its length
-_MOSTLY = 0.8
-_SAME_SHADE = 12.0
-_SHARED_COLOURS = 0.7
+_MOSTLY = 0.8  # a share of a part's points
+_SAME_SHADE = 12.0  # in units of colour_gap
+_SHARED_COLOURS = 0.7  # the share of a part's colours that the whole must also have
 
 
 def _radii(points: Array, fitted: Array) -> Array:
@@ -48,16 +48,19 @@ def _one_rim(one: Part, other: Part, gap: float) -> bool:
 
 
 def _is_floor_of(vessel: Part, part: Part) -> bool:
-    """It lies within the vessel, and sinks in the middle or is level with the table. What is put in one bulges."""
+    """Whether the part is the vessel's floor: inside it, and concave or level with the table.
+
+    A thing placed in the vessel would be convex.
+    """
     if part.top > vessel.top - RIM or (vessel.footprint.outside(part.points) < 0).mean() < _MOSTLY:
         return False
     radii = np.linalg.norm(part.points[:, :2] - part.box.mean(0)[:2], axis=1)
     middle = part.points[radii <= np.median(radii), 2].mean()
-    return bool(part.top < _AFLOAT or (part.bottom < _FLAT and middle < part.points[:, 2].mean() - _DISHED))
+    return bool(part.top < _OFF_TABLE or (part.bottom < _FLAT and middle < part.points[:, 2].mean() - _DISHED))
 
 
 def _is_lid_of(lid: Part, walls: Part) -> bool:
-    """Walls that the camera sees at a slant seem to jump away from their own top."""
+    """Whether `lid` is the flat top of `walls`. Seen at a slant, the two are separated by a jump in depth."""
     if lid.top - np.median(lid.points[:, 2]) > RIM or walls.top > lid.top:
         return False
     return bool((np.abs(lid.footprint.outside(walls.points)) < _FLUSH).mean() > _MOSTLY)
@@ -81,7 +84,7 @@ def _is_shaft_of(shaft: Part, head: Part) -> bool:
 
 
 def _is_level_with(one: Part, other: Part) -> bool:
-    """On what is as flat and narrow as scissors, a crease is no more than noise."""
+    """Whether both are flat, narrow and equally high, like the halves of scissors. A crease there is only noise."""
     flat = max(one.top, other.top, one.thickness, other.thickness) < _FLAT
     return flat and abs(one.top - other.top) < _DISHED
 
@@ -100,17 +103,17 @@ def _is_sliver_of(whole: Part, part: Part) -> bool:
 
 def _is_head_of(body: Part, part: Part) -> bool:
     """A toy animal's neck creases as a stack does, but its head is small and of its body's colour."""
-    over = body.footprint.outside(part.points.mean(0)[None])[0] < 0 and part.bottom > body.bottom + _AFLOAT
+    over = body.footprint.outside(part.points.mean(0)[None])[0] < 0 and part.bottom > body.bottom + _OFF_TABLE
     alike = colour_gap(colour_of(body.cloud.colours), colour_of(part.cloud.colours)) < _SAME_SHADE
     return bool(part.area < _SMALL and over and alike)
 
 
 def _is_fitting_of(whole: Part, part: Part) -> bool:
-    """A handle, a cap or a knob: what could not stand there by itself, or is small and has the whole's colours."""
+    """Whether the part is a handle, cap or knob: it could not stand alone, or is small and has the whole's colours."""
     small = part.area < min(_SMALL, _MINOR * whole.area)
     if small and _same_colours(whole, part):
         return True
-    if part.area < min(2 * _CRUMB, _TINY * whole.area) and abs(part.top - whole.top) < _FLUSH:
+    if part.area < min(2 * _FRAGMENT, _TINY * whole.area) and abs(part.top - whole.top) < _FLUSH:
         return True
     if whole.bears(part):
         slender = np.ptp(whole.rim, axis=0).max() < 2 * _CAP < whole.top - whole.bottom
@@ -118,7 +121,7 @@ def _is_fitting_of(whole: Part, part: Part) -> bool:
     if not _is_slim(part):
         return False
     upright = part.thickness < RIM and part.top - part.bottom > _CAP
-    return upright or part.bottom > (_AFLOAT if small else _LYING)
+    return upright or part.bottom > (_OFF_TABLE if small else _LYING)
 
 
 def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
@@ -137,12 +140,13 @@ def _belongs_to(whole: Part, part: Part, gap: float) -> bool:
     either_way = (
         rule(*pair) for rule in (_is_lid_of, _is_shaft_of, _is_head_of) for pair in ((whole, part), (part, whole))
     )
-    return part.area < _CRUMB or _is_level_with(whole, part) or _is_fitting_of(whole, part) or any(either_way)
+    return part.area < _FRAGMENT or _is_level_with(whole, part) or _is_fitting_of(whole, part) or any(either_way)
 
 
 def assembled(parts: list[Part]) -> list[Part]:
     """From the smallest up, each part joins the nearest larger one that it belongs to."""
-    waiting, wholes = sorted(parts, key=lambda part: part.area), []
+    waiting = sorted(parts, key=lambda part: part.area)
+    wholes = []
     while waiting:
         part = waiting.pop(0)
         gaps = sorted((whole.gap(part), index) for index, whole in enumerate(waiting))

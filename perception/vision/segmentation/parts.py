@@ -11,17 +11,17 @@ from hardware.runtime.arrays import Array
 from perception.vision.features import lab
 from perception.vision.segmentation.clusters import Cloud
 
-_SAMPLES = 400
-_SHADES = 60
+_SAMPLES = 400  # points kept for measuring
+_SHADES = 60  # colours kept for comparing
 RIM = 0.012  # metres: how far below its top a vessel's rim reaches
-FARTHEST = 0.08  # no gap between two parts of a thing is wider
-TOUCHING = 0.015
-_BESIDE = 0.08
+FARTHEST = 0.08  # metres; no gap between two parts of a thing is wider
+TOUCHING = 0.015  # metres
+_BESIDE = 0.08  # metres around a part's centre in which its support is looked for
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """`area` is what it covers of the picture, in square metres at its distance. A `plain` one is all of one paint."""
+    """`area` is what it covers of the picture, in square metres at its distance. A `plain` one is all of one colour."""
 
     cloud: Cloud
     area: float

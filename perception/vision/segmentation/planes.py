@@ -4,9 +4,11 @@ import numpy as np
 
 from hardware.runtime.arrays import Array
 
-_MOST_VOTERS = 500
-_UNDER = 4  # tolerances
-_AGAINST = 3
+_MOST_SCORED = 500  # points that each candidate plane is scored on
+_UNDER = 4  # tolerances below a plane, beyond which a point counts against it
+_UNDER_PENALTY = 3  # inliers that each such point cancels
+_TOLERANCE = 0.005  # metres
+_TRIALS = 200
 
 
 def fitted(points: Array) -> tuple[Array, Array]:
@@ -21,14 +23,14 @@ def inliers(points: Array, tolerance: float, trials: int, lowest: bool = False) 
     lengths = np.linalg.norm(normals, axis=1)
     normals /= np.copysign(np.maximum(lengths, 1e-12), normals[:, 2])[:, None]
     offsets = (normals * first).sum(1)
-    voters = points[:: 1 + len(points) // _MOST_VOTERS]
+    voters = points[:: 1 + len(points) // _MOST_SCORED]
     heights = voters @ normals.T - offsets
     votes = np.count_nonzero(np.abs(heights) < tolerance, 0)
     if lowest:
-        votes -= _AGAINST * np.count_nonzero(heights < -_UNDER * tolerance, 0)
+        votes -= _UNDER_PENALTY * np.count_nonzero(heights < -_UNDER * tolerance, 0)
     best = np.where(lengths > 0, votes, -np.inf).argmax()
     return np.abs(points @ normals[best] - offsets[best]) < tolerance
 
 
 def largest_plane(points: Array) -> tuple[Array, Array]:
-    return fitted(points[inliers(points, 0.005, 200)])
+    return fitted(points[inliers(points, _TOLERANCE, _TRIALS)])

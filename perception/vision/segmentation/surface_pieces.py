@@ -1,4 +1,4 @@
-"""Tells touching and stacked objects apart. A thing's own edges bulge out; where two meet, the surface creases in."""
+"""Splits a surface at concave creases and jumps in depth, which is where touching or stacked objects meet."""
 
 import numpy as np
 from scipy import ndimage
@@ -10,13 +10,22 @@ from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 
 _SEEN_BETWEEN = 0.1  # the share of the way between two pieces on which the table may show
-_LOOSE = 0.02  # how far from its piece a point on an edge may be
+_LOOSE = 0.02  # metres from its piece that a point on an edge may be
 _SPACING = 0.003  # metres between the pixels that are worked on, where the camera is that sharp
-_KINECT_HALF = 262  # the focal length at which the thresholds below hold
-_SMOOTH, _SMALLEST = 1.0, 30  # pixels: of blur, and in a piece
-_CREASE, _JUMP = 0.28, 0.015  # radians that the normal turns inward, and the share of its distance that a surface leaps
-_APART, _TOPS, _FLAT, _RIM = 0.13, 0.015, 0.004, 0.03  # metres
-_COLOUR, _CONVEX, _HOLLOW = 70, 0.1, 0.3
+_REFERENCE_FOCAL = 262  # pixels: half a Kinect's focal length, for which the thresholds below hold
+_BLUR = 1.0  # pixels
+_SMALLEST = 30  # pixels in a piece
+_CREASE = 0.28  # radians that the normal turns inward
+_JUMP = 0.015  # a jump in depth, as a share of the distance
+_WIDEST_GAP = 0.13  # metres between two pieces of one thing
+_SAME_HEIGHT = 0.015  # metres
+_FLAT = 0.004  # metres that a point may lie outside a tangent plane
+_RIM = 0.03  # metres between the inside and the outside of a vessel
+_SAME_CHANNEL = 70  # the greatest difference in each 8-bit channel
+_CONVEX = 0.1  # the share of point pairs that may be concave in a convex thing
+_HOLLOW = 0.3  # the share of point pairs that are concave in a hollow piece
+_PIECE_SAMPLES = 60  # points
+_TOP_QUANTILE = 0.97
 
 
 def _shifted(array: Array, rows: int, columns: int) -> Array:
@@ -29,11 +38,9 @@ def _lengths(vectors: Array) -> Array:
 
 
 def normals_of(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
-    """Of the smoothed surface, facing the camera."""
-    weight = ndimage.gaussian_filter(valid.astype(np.float32), _SMOOTH, radius=2)[..., None]
-    smooth = ndimage.gaussian_filter(points * valid[..., None], _SMOOTH, radius=2, axes=(0, 1)) / np.maximum(
-        weight, 1e-6
-    )
+    """The smoothed points, and their normals, which face the camera."""
+    weight = ndimage.gaussian_filter(valid.astype(np.float32), _BLUR, radius=2)[..., None]
+    smooth = ndimage.gaussian_filter(points * valid[..., None], _BLUR, radius=2, axes=(0, 1)) / np.maximum(weight, 1e-6)
     normals = np.cross(
         _shifted(smooth, -1, 0) - _shifted(smooth, 1, 0), _shifted(smooth, 0, -1) - _shifted(smooth, 0, 1)
     )
@@ -43,7 +50,8 @@ def normals_of(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
 
 def _edges(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
     smooth, normals = normals_of(points, valid, eye)
-    distance, edges = _lengths(points - eye), ~valid
+    distance = _lengths(points - eye)
+    edges = ~valid
     for rows, columns in ((0, 1), (1, 0), (1, 1), (1, -1)):
         jump = (
             valid
@@ -59,15 +67,15 @@ def _edges(points: Array, valid: Array, eye: Array) -> tuple[Array, Array]:
 
 def _alike(pieces: list[Array]) -> Array:
     """The pairs (n, 2) of pieces that are as high as each other, and of one colour."""
-    marks = np.array([(np.quantile(piece[:, 2], 0.97), *np.median(piece[:, 6:9], 0)) for piece in pieces])
-    return np.argwhere(np.tril((np.abs(marks[:, None] - marks) <= [_TOPS, *[_COLOUR] * 3]).all(-1), -1))
+    marks = np.array([(np.quantile(piece[:, 2], _TOP_QUANTILE), *np.median(piece[:, 6:9], 0)) for piece in pieces])
+    return np.argwhere(np.tril((np.abs(marks[:, None] - marks) <= [_SAME_HEIGHT, *[_SAME_CHANNEL] * 3]).all(-1), -1))
 
 
 def _belong_together(one: Array, other: Array, bare: Array) -> bool:
     """Whether two like pieces are one thing that something in front has cut in two, or the inside and outside of one
     vessel. Each row of a piece is a point, its normal, its colour and its pixel. `bare` is where the table shows."""
     gaps = _lengths(one[:, None, :3] - other[:, :3])
-    if gaps.min() > _APART:
+    if gaps.min() > _WIDEST_GAP:
         return False
     start, end = np.unravel_index(gaps.argmin(), gaps.shape)
     between = np.linspace(one[start, 9:], other[end, 9:], 20).round().astype(int)
@@ -96,9 +104,13 @@ def separate(points: Array, colours: Array, valid: Array, above: Array, eye: Arr
     labels = np.where(np.isin(labels, kept), np.searchsorted(kept, labels) + 1, 0)
     if not len(kept):
         return labels
-    core, loose = labels > 0, above & (labels == 0)
-    described, of_core = np.column_stack([points[core], normals[core], colours[core], np.argwhere(core)]), labels[core]
-    pieces = [(piece := described[of_core == label])[:: 1 + len(piece) // 60] for label in range(1, len(kept) + 1)]
+    core = labels > 0
+    loose = above & (labels == 0)
+    described = np.column_stack([points[core], normals[core], colours[core], np.argwhere(core)])
+    of_core = labels[core]
+    pieces = [
+        (piece := described[of_core == label])[:: 1 + len(piece) // _PIECE_SAMPLES] for label in range(1, len(kept) + 1)
+    ]
     links = [(a, b) for a, b in _alike(pieces) if _belong_together(pieces[a], pieces[b], valid & ~above)]
     graph = coo_array((np.ones(len(links)), np.reshape(links, (-1, 2)).T.astype(int)), (len(pieces),) * 2)
     of_core = connected_components(graph, directed=False)[1][of_core - 1] + 1
@@ -110,14 +122,17 @@ def separate(points: Array, colours: Array, valid: Array, above: Array, eye: Arr
 
 def label(frame: Frame, pixels: Array) -> Array:
     """The piece that each of the `pixels` is on, or 0. The frame must be level. The work is on a thinned picture."""
-    focal, depths = frame.lens.focal, frame.depth.take(pixels)
-    step = max(1, round(focal / _KINECT_HALF), round(_SPACING * focal / float(np.median(depths))))
+    focal = frame.lens.focal
+    depths = frame.depth.take(pixels)
+    step = max(1, round(focal / _REFERENCE_FOCAL), round(_SPACING * focal / float(np.median(depths))))
     rows, columns = np.divmod(pixels, frame.lens.width)
-    top, left = max(rows.min() - 4 * step, 0), max(columns.min() - 4 * step, 0)
+    top = max(rows.min() - 4 * step, 0)
+    left = max(columns.min() - 4 * step, 0)
     window = np.s_[top : rows.max() + 4 * step + 1 : step, left : columns.max() + 4 * step + 1 : step]
     above = np.zeros(frame.depth.shape, bool)
     above.flat[pixels] = True
-    depth, eye = frame.depth[window], frame.lens.eye.astype(np.float32)
+    depth = frame.depth[window]
+    eye = frame.lens.eye.astype(np.float32)
     points = frame.lens.rays[window] * depth[..., None] + eye
     thinned = separate(points, frame.colour[window], depth > 0, above[window], eye)
     # Of the four thinned pixels around it, each pixel follows the one that is most nearly as far away.

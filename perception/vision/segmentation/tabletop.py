@@ -11,21 +11,25 @@ from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 from perception.vision.segmentation.planes import inliers
 
-TALLEST = 0.65
+TALLEST = 0.65  # metres
 _LOWEST = 0.0045  # metres: what is surely over the table, for the best camera
-_SIGMAS = 3.5
-_SIGMA_PER_MEDIAN = 1.48
-_TABLE_BAND = 0.02
+_SIGMAS = 3.5  # standard deviations of noise by which a pixel must rise
+_SIGMA_PER_MEDIAN = 1.48  # converts a median absolute deviation to a standard deviation
+_TABLE_BAND = 0.02  # metres around z = 0 in which the table top is looked for
 _MOST_TILT = np.radians(5)
 _SAMPLES = 4000
-_OVERHANG = 0.12  # how far a thing may reach beyond the part of the table that shows
+_OVERHANG = 0.12  # metres that a thing may reach beyond the visible part of the table
 _COLOUR_SAMPLES = 300
 _PLAIN_SHARE = 0.8  # of a plain table is of one colour
 _PLAIN_SPREAD = 6  # of 255
-_OTHER_COLOUR = 14
-_NEIGHBOURS = 15
-_FLATTEST = 0.0012
-_STEEP = 0.015  # beside something this high, a low pixel is only its foot
+_OTHER_COLOUR = 14  # of 255, in any channel
+_NEIGHBOURS = 15  # samples of bare table that give its local colour
+_FLATTEST = 0.0012  # metres: the least mean height of a flat thing
+_STEEP = 0.015  # metres; a low pixel beside something this high is part of that thing's base
+_FEWEST_PLANE_POINTS = 100
+_PLANE_SAMPLES = 1500
+_PLANE_TOLERANCE = 0.002  # metres
+_PLANE_TRIALS = 100
 
 
 class CannotSee(Exception):
@@ -35,10 +39,10 @@ class CannotSee(Exception):
 def table_plane(points: Array) -> Array:
     """a, b and c of the table top, z = ax + by + c, which calibration puts near z = 0."""
     near = points[np.abs(points[:, 2]) < _TABLE_BAND]
-    if len(near) < 100:
+    if len(near) < _FEWEST_PLANE_POINTS:
         raise CannotSee
-    near = near[:: max(1, len(near) // 1500)]
-    flat = near[inliers(near, 0.002, 100, lowest=True)]
+    near = near[:: max(1, len(near) // _PLANE_SAMPLES)]
+    flat = near[inliers(near, _PLANE_TOLERANCE, _PLANE_TRIALS, lowest=True)]
     plane = np.linalg.lstsq(np.column_stack([flat[:, :2], np.ones(len(flat))]), flat[:, 2])[0]
     if not np.hypot(*plane[:2]) < np.tan(_MOST_TILT):
         raise CannotSee
@@ -84,7 +88,7 @@ class Tabletop:
 
     @cached_property
     def risen(self) -> Array:
-        """The noise grows with the square of the distance."""
+        """Which pixels are above the table by more than the noise, which grows with the square of the distance."""
         lowest = np.maximum(self.frame.depth**2 * np.float32(_SIGMAS * self.noise / self.distance**2), _LOWEST)
         return self.over & (self.heights > lowest)
 
@@ -94,7 +98,10 @@ class Tabletop:
         return np.median(self.frame.colour.reshape(-1, 3)[self.bare[np.argsort(distances)[:_NEIGHBOURS]]], axis=0)
 
     def flat_things(self) -> Array:
-        """The pixels too low for depth alone. On a plain table they are patches of another colour that rise on average."""
+        """The pixels of things too flat to find by depth alone.
+
+        On a plain table they are patches of another colour whose mean height is above the noise.
+        """
         colours = self.frame.colour.reshape(-1, 3)
         bare = colours[self.bare[:: 1 + len(self.bare) // _COLOUR_SAMPLES]]
         usual = np.median(bare, axis=0).astype(np.int16)
