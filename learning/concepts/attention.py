@@ -1,4 +1,7 @@
-"""The attention cycle of Kraft's section III: overheard talk gathers here, in memory only, until it is judged."""
+"""The attention cycle of Kraft's section III.
+
+Overheard talk is held in RAM only, until the privacy filter has judged it.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,10 +17,12 @@ from perception.speech.utterance import Utterance
 if TYPE_CHECKING:
     from learning.concepts.classifier import Text, Topics
 
-MOST_WORDS, MOST_SOUND = 20_000, 900.0  # a longer conversation is still followed, but never kept
-_ENOUGH_TO_REACT, _ENOUGH_TO_LEARN = 12, 25  # words
-_SURE_TO_REACT = 0.8
-_PART = 30  # words
+MOST_WORDS = 20_000  # a longer conversation is still classified, but never kept
+MOST_SOUND = 900.0  # seconds; the same limit for sound
+_ENOUGH_TO_REACT = 12  # words
+_ENOUGH_TO_LEARN = 25  # words
+_SURE_TO_REACT = 0.8  # the probability of the concept
+_PART = 30  # words in each window that is checked for private talk
 _LOOKS_PRIVATE = 2.2  # standard deviations, for any one part; a reaction takes about 3.5, for the whole
 _ON_CONCEPT = 1.5  # standard deviations, for one sentence
 
@@ -30,7 +35,7 @@ def confidences(utterance: Utterance) -> list[tuple[str, float]]:
 
 @dataclass(repr=False)
 class Conversation:
-    """`doomed` means that its words are already dropped."""
+    """A conversation in progress. `doomed` means that its words have been dropped, and nothing of it will be kept."""
 
     text: "Text | None" = None
     utterances: list[Utterance] = field(default_factory=list)
@@ -40,7 +45,8 @@ class Conversation:
     noticed: set[str] = field(default_factory=set)
 
     def doom(self) -> None:
-        self.doomed, self.utterances = True, []
+        self.doomed = True
+        self.utterances = []
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +66,8 @@ class Attention:
     """For one thread at a time. The models are loaded only when there is something to classify."""
 
     def __init__(self, load: Callable[[], "Topics"]) -> None:
-        self._load, self._talk = load, Conversation()
+        self._load = load
+        self._talk = Conversation()
 
     @cached_property
     def topics(self) -> "Topics":
@@ -75,7 +82,8 @@ class Attention:
 
     def hear(self, utterance: Utterance, concepts: Sequence[Concept]) -> Concept | None:
         """The concept, the first time that the conversation is surely about it."""
-        talk, words = self._talk, confidences(utterance)
+        talk = self._talk
+        words = confidences(utterance)
         talk.words, talk.seconds = (
             talk.words + len(words),
             talk.seconds + (utterance.audio.duration if utterance.audio else 0),
@@ -99,7 +107,10 @@ class Attention:
         self._talk = Conversation(doomed=True, noticed=self._talk.noticed)
 
     def _discreet(self, concepts: Sequence[Concept]) -> bool:
-        """Parts are judged alone, so that a private remark cannot hide in a long public talk."""
+        """Whether no part resembles a private concept.
+
+        Parts are judged separately, so that one private remark is noticed in a long public talk.
+        """
         private = [index for index, concept in enumerate(concepts) if concept.private]
         sentences = [words_of(utterance.text) for utterance in self._talk.utterances]
         words = [word for sentence in sentences for word in sentence]
@@ -115,7 +126,10 @@ class Attention:
         return bool(text.counts and standings[[each.name for each in concepts].index(concept.name)] > _ON_CONCEPT)
 
     def end(self, concepts: Sequence[Concept]) -> Ended:
-        """The privacy filter's verdict. Unknown means private."""
+        """Ends the conversation, and returns the privacy filter's verdict.
+
+        Talk on an unknown concept counts as private.
+        """
         try:
             return self._judge(self._talk, concepts)
         finally:
@@ -126,10 +140,10 @@ class Attention:
             return Ended(None, True, "it was too long, or I was told to")
         if not concepts and talk.words < _ENOUGH_TO_LEARN:
             return Ended(None, False, "its concept is unknown")
-        concept, discreet = self.topics.classify(self._text(), concepts)[0], self._discreet(concepts)
-        words, gist = (
-            self.topics.gist(self._text()) if talk.words >= _ENOUGH_TO_LEARN and self._text().counts else ([], None)
-        )
+        concept = self.topics.classify(self._text(), concepts)[0]
+        discreet = self._discreet(concepts)
+        learnable = talk.words >= _ENOUGH_TO_LEARN and self._text().counts
+        words, gist = self.topics.gist(self._text()) if learnable else ([], None)
         public = concept if concept and not concept.private else None
         kept: tuple[Utterance, ...] = ()
         if discreet:
@@ -139,7 +153,8 @@ class Attention:
                 self.topics.sensitivity,
                 lambda sentence: public is not None and self._is_about(public, concepts, sentence),
             )
-            kept, discreet = sifted.kept, sifted.clean
+            kept = sifted.kept
+            discreet = sifted.clean
         why = "its concept is unknown" if not concept else "its concept is not private" if kept else "it may be private"
         noticed = concept is not None and concept.name in talk.noticed
         return Ended(concept, noticed, why, kept, tuple(words), gist, discreet)

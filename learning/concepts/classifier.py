@@ -1,4 +1,7 @@
-"""Scores a text against concepts. "Off-concept" is decided against a crowd of everyday topics, not by a raw cosine."""
+"""Classifies a text by concept.
+
+A text is off-concept unless a concept fits it better than a set of everyday topics does.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,9 +22,12 @@ from learning.language.wordnet import WordNet
 
 # With embeddings and without: the weights of ESA, of running text and of content words; then the calibration.
 _BLENDS = {True: ((0.2, 0.5, 0.3), (1.97, -1.3)), False: ((1.0, 0.0, 0.0), (0.76, -0.9))}
-_CROWD = 0.6  # how much of the best everyday topic's lead counts against a concept
-_PASSAGE, _CONTENT = 40, 12  # words that are embedded together
-_DOMINANT = 7
+_BACKGROUND_WEIGHT = 0.6  # how much of the best everyday topic's lead counts against a concept
+_PASSAGE = 40  # words of running text that are embedded together
+_CONTENT = 12  # content words that are embedded together
+_DOMINANT = 7  # words that sum up a text
+_DOMINANT_CANDIDATES = 40  # the heaviest terms, from which those are chosen
+_LEAST_CONFIDENCE = 0.3  # of the recogniser, for a content word to be embedded
 
 
 def _frequency(count: float) -> float:
@@ -33,7 +39,8 @@ class _Passages:
     """The mean embedding of a growing list of words, at a cost that does not grow with it."""
 
     def __init__(self, topics: "Topics", length: int) -> None:
-        self._embed, self._length = topics.embed, length
+        self._embed = topics.embed
+        self._length = length
         self._done: Array | float = 0.0
         self._open: list[str] = []
 
@@ -55,22 +62,21 @@ class Text:
         self.counts: dict[str, float] = defaultdict(float)
         self.spellings: dict[str, str] = {}
         self.vector = np.zeros(topics.index.size, np.float32)
-        self.running, self.content = _Passages(topics, _PASSAGE), _Passages(topics, _CONTENT)
+        self.running = _Passages(topics, _PASSAGE)
+        self.content = _Passages(topics, _CONTENT)
 
     def add(self, words: Sequence[tuple[str, float]]) -> "Text":
         """Each word comes with the recogniser's confidence in it."""
-        telling, growth = (
-            [(word, sure) for said, sure in words for word in content_words(said)],
-            defaultdict[str, float](float),
-        )
-        for word, sure in telling:
+        content = [(word, confidence) for said, confidence in words for word in content_words(said)]
+        growth = defaultdict[str, float](float)
+        for word, confidence in content:
             if self._index.rarity(term := term_of(word)):
-                growth[term] += _frequency(self.counts[term] + sure) - _frequency(self.counts[term])
-                self.counts[term] += sure
+                growth[term] += _frequency(self.counts[term] + confidence) - _frequency(self.counts[term])
+                self.counts[term] += confidence
                 self.spellings.setdefault(term, word)
         self.vector += self._index.vector(growth)
         self.running.add([word for word, _ in words])
-        self.content.add([word for word, sure in telling if sure > 0.3])
+        self.content.add([word for word, confidence in content if confidence > _LEAST_CONFIDENCE])
         return self
 
 
@@ -78,11 +84,12 @@ class Topics:
     """Slow to make, and for one thread at a time."""
 
     def __init__(self, settings: ConceptSettings, wordnet: WordNet) -> None:
-        self.index, self._model = Index(wordnet, settings.categories), settings.embeddings
+        self.index = Index(wordnet, settings.categories)
+        self._model = settings.embeddings
         self._embedder = open_embedder(settings.embeddings) if settings.embeddings else None
         self.sensitivity = Sensitivity(settings, wordnet)
         lines = (files("learning.concepts") / "everyday.txt").read_text("utf-8").splitlines()
-        self._crowd = [self._profile(Concept(name="everyday", keywords=tuple(line.split()))) for line in lines]
+        self._background = [self._profile(Concept(name="everyday", keywords=tuple(line.split()))) for line in lines]
         self._concepts: Sequence[Concept] | None = None
 
     def embed(self, words: Sequence[str]) -> Array:
@@ -96,7 +103,8 @@ class Topics:
 
     def _profile(self, concept: Concept) -> tuple[csr_array, Array]:
         vector, embedding = self._keyworded(concept.keywords)
-        vector, embedding = 2 * vector, 2 * embedding * bool(concept.keywords)
+        vector = 2 * vector
+        embedding = 2 * embedding * bool(concept.keywords)
         for gist in concept.examples:
             if gist.index == self.index.name and max(gist.categories, default=0) < len(vector):
                 vector[list(gist.categories)] += gist.strengths
@@ -105,30 +113,37 @@ class Topics:
         return csr_array(unit(vector)[None]), unit(embedding)
 
     def standings(self, text: Text, concepts: Sequence[Concept]) -> tuple[Array, Array]:
-        """By how many standard deviations the text is nearer to each concept, and to each everyday topic, than usual."""
+        """The text's z-score for each concept, and for each everyday topic.
+
+        The mean and the standard deviation are those of its similarities to the everyday topics.
+        """
         if concepts is not self._concepts:
-            vectors, embeddings = zip(*map(self._profile, concepts), *self._crowd, strict=True)
+            vectors, embeddings = zip(*map(self._profile, concepts), *self._background, strict=True)
             self._concepts, self._vectors, self._embeddings = concepts, vstack(vectors, "csr"), np.array(embeddings)
         cosines = np.array(
             [self._vectors @ unit(text.vector), *(self._embeddings @ p.mean() for p in (text.running, text.content))]
         )
-        crowd = cosines[:, len(concepts) :]
-        scores = _BLENDS[bool(self._embedder)][0] @ ((cosines.T - crowd.mean(1)) / (crowd.std(1) + 1e-3)).T
+        background = cosines[:, len(concepts) :]
+        scores = _BLENDS[bool(self._embedder)][0] @ ((cosines.T - background.mean(1)) / (background.std(1) + 1e-3)).T
         return scores[: len(concepts)], scores[len(concepts) :]
 
     def classify(self, text: Text, concepts: Sequence[Concept]) -> tuple[Concept | None, float]:
         """The nearest concept and the probability that it is the topic (equation 10). Under a half it is off-concept."""
         if not (concepts and text.counts):
             return None, 0.0
-        scores, crowd = self.standings(text, concepts)
+        scores, background = self.standings(text, concepts)
         slope, offset = _BLENDS[bool(self._embedder)][1]
-        probability = float(expit(slope * (scores.max() - _CROWD * logsumexp(2 * crowd) / 2) + offset))
+        probability = float(expit(slope * (scores.max() - _BACKGROUND_WEIGHT * logsumexp(2 * background) / 2) + offset))
         return concepts[int(scores.argmax())] if probability > 0.5 else None, probability
 
     def gist(self, text: Text) -> tuple[list[str], Gist]:
-        """The dominant words, and their vectors. These are of a kind with keywords, so one threshold serves for both."""
+        """The dominant words, and their vectors.
+
+        They are encoded as keywords are, so that one threshold serves for both.
+        """
         weight = {term: _frequency(count) * self.index.rarity(term) for term, count in text.counts.items()}
-        likely, whole = sorted(weight, key=lambda term: -weight[term])[:40], text.running.mean() + text.content.mean()
+        likely = sorted(weight, key=lambda term: -weight[term])[:_DOMINANT_CANDIDATES]
+        whole = text.running.mean() + text.content.mean()
         typical = {
             term: weight[term] ** 0.5 * (1e-3 + max(0, self.embed([text.spellings[term]]) @ whole)) ** 2
             for term in likely

@@ -9,7 +9,8 @@ from hardware.runtime.arrays import Array
 from learning.store.schema import Lesson, Numbers, Stored
 
 REACTIONS = ("none", "approach", "follow", "leave")
-MOST_EXAMPLES, _STRONGEST = 20, 1500
+MOST_EXAMPLES = 20
+_STRONGEST = 1500  # categories that a gist keeps
 
 
 class Gist(Stored):
@@ -58,7 +59,7 @@ class Concept(Lesson):
         }
 
     def shareable(self) -> "Concept | None":
-        """A gist still betrays its topic, so one from private talk never leaves the robot."""
+        """The concept without examples from private talk, since a gist reveals its topic even with no words."""
         if not self.secret:
             return self
         return self.model_copy(update={"examples": (), "secret": False}) if self.keywords else None

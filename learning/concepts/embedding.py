@@ -10,6 +10,8 @@ from tokenizers import Tokenizer
 from hardware.runtime.arrays import Array
 from hardware.runtime.model_cache import fetch, loading
 
+_MOST_TOKENS = 256
+
 
 class Embedder:
     def __init__(self, model: str) -> None:
@@ -19,7 +21,7 @@ class Embedder:
             self._session = onnxruntime.InferenceSession(weights, options)
         with loading(words := fetch(model, "tokenizer.json")):
             self._tokenizer = Tokenizer.from_file(str(words))
-        self._tokenizer.enable_truncation(256)
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.no_padding()
 
     def tokens(self, text: str) -> Array:

@@ -15,7 +15,10 @@ from learning.language.wordnet import WordNet
 
 
 class Index:
-    """`name` differs for other categories, whose vectors would not compare."""
+    """The term-by-category matrix.
+
+    `name` identifies the set of categories, since vectors from different sets cannot be compared.
+    """
 
     def __init__(self, wordnet: WordNet, texts: Path | None) -> None:
         files = indexing.text_files(texts.expanduser()) if texts else []
@@ -24,7 +27,8 @@ class Index:
         categories = indexing.folder_categories(files) if files else indexing.wordnet_categories(wordnet)
         folder = built(self.name, lambda draft: indexing.build_index(categories, draft))
         with loading(folder):
-            header, self._rarity = json.loads((folder / "terms.json").read_bytes()), np.load(folder / "rarity.npy")
+            header = json.loads((folder / "terms.json").read_bytes())
+            self._rarity = np.load(folder / "rarity.npy")
             arrays = tuple(np.load(folder / f"{name}.npy", "r") for name in ("data", "indices", "indptr"))
         self.size: int = header["categories"]
         self._terms: dict[str, int] = header["terms"]

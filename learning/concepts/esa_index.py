@@ -16,7 +16,8 @@ from hardware.runtime.errors import Problem
 from learning.concepts.terms import terms_of
 from learning.language.wordnet import WordNet, parse_synset
 
-_MOST_LINKS, _LARGEST_TEXT = 60, 10_000_000
+_MOST_LINKS = 60  # followed from one synset
+_LARGEST_TEXT = 10_000_000  # characters read from one file
 _FEWEST_TEXTS = 50  # with fewer, everyday topics all look alike and nothing stands out from them
 _STDERR = Console(stderr=True)
 
@@ -53,7 +54,7 @@ def folder_categories(files: list[Path]) -> Iterator[list[str]]:
 def build_index(categories: Iterable[list[str]], folder: Path) -> None:
     dictionary = Dictionary()
     corpus = [np.array(dictionary.doc2bow(terms, allow_update=True), np.int32).reshape(-1, 2) for terms in categories]
-    # Equations 3 and 4, with 1 + log(count), since log(count) would drop a word that stands once.
+    # Equations 3 and 4, with 1 + log(count), since log(count) would drop a word that occurs once.
     model = TfidfModel(dictionary=dictionary, wlocal=lambda counts: 1 + np.log(counts))
     weighted = (model[bag.tolist()] for bag in corpus)
     matrix = corpus2csc(weighted, len(dictionary), np.float32, len(corpus), sum(map(len, corpus))).tocsr()

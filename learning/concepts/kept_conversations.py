@@ -11,7 +11,7 @@ from learning.concepts.attention import Ended
 from learning.concepts.settings import ConceptSettings
 from learning.store.database import Item
 
-_DAY = 86_400
+_DAY = 86_400  # seconds
 
 
 def conversation_item(name: str, ended: Ended, settings: ConceptSettings, may_keep_sound: bool) -> Item:

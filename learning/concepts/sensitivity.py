@@ -1,4 +1,4 @@
-"""Whether a text is private: by its nature, as a learned classifier judges, or by a keyword of a private concept."""
+"""Whether a text is private, by a trained classifier or by a keyword of a private concept."""
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
@@ -20,12 +20,12 @@ from learning.store.schema import Numbers, Stored
 
 _SHIPPED = Path(__file__).with_name("sensitivity.json")
 _PROBABLE = 2.0  # log odds
-_PEAK_SCALE = 0.7
-_TRAIT_SCALE = 0.12
+_PEAK_SCALE = 0.7  # the weight of the max-pooled features against the mean-pooled ones
+_TRAIT_SCALE = 0.12  # the weight of the WordNet features
 
 
 class Risk(IntEnum):
-    """That a text is private. POSSIBLE is above the threshold of high recall."""
+    """How likely a text is to be private. POSSIBLE is above a threshold that is set for high recall."""
 
     NONE = 0
     POSSIBLE = 1
@@ -33,10 +33,14 @@ class Risk(IntEnum):
 
 
 def features(span: str, embedder: str, traits: Iterable[str], wordnet: WordNet) -> Array:
-    """The mean of the token vectors; their peaks, in which one telling word is not diluted; and WordNet's traits."""
+    """The classifier's input: mean-pooled token vectors, max-pooled ones, and WordNet traits.
+
+    Max pooling keeps a single revealing word from being averaged away.
+    """
     from learning.concepts.embedding import open_embedder  # ONNX Runtime is slow to import
 
-    tokens, present = open_embedder(embedder).tokens(span), traits_of(span, wordnet)
+    tokens = open_embedder(embedder).tokens(span)
+    present = traits_of(span, wordnet)
     mean = tokens.mean(0)
     pooled = np.concatenate([mean, _PEAK_SCALE * (tokens[1:-1].max(0) - mean)]) / np.linalg.norm(mean)
     return np.concatenate([pooled, [_TRAIT_SCALE * (trait in present) for trait in traits]])
@@ -54,7 +58,7 @@ class Head(Stored):
     threshold: float
 
     def log_odds(self, rows: Array) -> Array:
-        """That each row of features is private."""
+        """The log odds that each row of features is private."""
         scores = rows @ self.weights.T + self.biases
         return logsumexp(scores[:, : self.private], axis=1) - logsumexp(scores[:, self.private :], axis=1)
 
@@ -63,7 +67,8 @@ class Sensitivity:
     """For any thread. The model is loaded at first use."""
 
     def __init__(self, settings: ConceptSettings, wordnet: WordNet) -> None:
-        self._path, self._wordnet = settings.classifier or _SHIPPED, wordnet
+        self._path = settings.classifier or _SHIPPED
+        self._wordnet = wordnet
 
     @cached_property
     def _head(self) -> Head:
@@ -92,7 +97,7 @@ class Sensitivity:
         return False
 
     def risk(self, text: str, concepts: Sequence[Concept]) -> Risk:
-        """That of its riskiest part."""
+        """The risk of the text's riskiest span."""
         if self._has_keyword(text, concepts):
             return Risk.PROBABLE
         worst = Risk.NONE

@@ -19,12 +19,16 @@ _RECALL = 0.99  # of private sentences, in cross-validation
 _INVERSE_PENALTY = 10.0
 _RAREST_TRAIT = 5  # sentences
 _DECIMALS = 3
+_MOST_ITERATIONS = 500
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """`spans` has a row of features for each span, of which the first is the whole. `buried` has those of a private
-    sentence between two harmless ones, which is only tested on."""
+    """A training sentence.
+
+    `spans` has a row of features for each span; the first is the whole sentence. `buried` has the rows of a private
+    sentence placed between two harmless ones, and is used only for testing.
+    """
 
     subject: int
     spans: Array
@@ -54,7 +58,9 @@ def _fit(sentences: list[Sentence], blank: Head) -> Head:
         for row in (each.spans[:1] if each.subject < blank.private else each.spans)
     ]
     rows, subjects = zip(*examples, strict=True)
-    model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=500).fit(np.array(rows), subjects)
+    model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced", max_iter=_MOST_ITERATIONS).fit(
+        np.array(rows), subjects
+    )
     return blank.model_copy(
         update={"weights": model.coef_.round(_DECIMALS), "biases": model.intercept_.round(_DECIMALS)}
     )
@@ -62,7 +68,9 @@ def _fit(sentences: list[Sentence], blank: Head) -> Head:
 
 def _cross_validated(sentences: list[Sentence], blank: Head, rng: np.random.Generator) -> tuple[Array, Array]:
     """The log odds of the private sentences, alone and buried, and those of the harmless ones."""
-    folds, private, harmless = rng.permutation(len(sentences)) % _FOLDS, [], []
+    folds = rng.permutation(len(sentences)) % _FOLDS
+    private = []
+    harmless = []
     for fold in range(_FOLDS):
         head = _fit([sentences[index] for index in np.flatnonzero(folds != fold)], blank)
         for each in (sentences[index] for index in np.flatnonzero(folds == fold)):
@@ -74,7 +82,8 @@ def _cross_validated(sentences: list[Sentence], blank: Head, rng: np.random.Gene
 
 
 def train(wordnet: WordNet, rng: np.random.Generator, folder: Path = SENTENCES) -> Trained:
-    private, harmless = read_sentences(folder / "private.txt"), read_sentences(folder / "harmless.txt")
+    private = read_sentences(folder / "private.txt")
+    harmless = read_sentences(folder / "harmless.txt")
     subjects = private | harmless
     lines = [(subject, line) for subject, section in enumerate(subjects.values()) for line in section]
     counts = Counter(trait for _, line in lines for trait in traits_of(spans_of(line)[0], wordnet))

@@ -49,11 +49,15 @@ def sift(
     sensitivity: Sensitivity,
     on_concept: Callable[[str], bool],
 ) -> Sifted:
-    """Keeps each sentence that is on the concept and not private. A probably private one takes its neighbours with
-    it, since they may lead up to it or refer back to it. Only an utterance that is kept whole keeps its sound."""
+    """Keeps each sentence that is on the concept and not private.
+
+    The neighbours of a probably private sentence are dropped too, since they may refer to it. An utterance keeps its
+    sound only if all its sentences are kept.
+    """
     split = [_pieces(utterance.text) if utterance.complete else [_UNREAD] for utterance in utterances]
     risks = _risks([sentence for sentences in split for sentence in sentences], concepts, sensitivity)
-    kept, first = [], 0
+    kept = []
+    first = 0
     for utterance, sentences in zip(utterances, split, strict=True):
         passed = [
             sentence

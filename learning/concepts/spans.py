@@ -10,7 +10,7 @@ _WINDOW = 6  # words
 _CLAUSE_LENGTHS = range(3, 13)  # words
 _STRIDE = 3  # words
 LONGEST_SENTENCE = 24  # words; a longer sentence is judged by its windows alone
-_FIGURE_COUNTS = (1, 3, 4, 5, 6)
+_FIGURE_COUNTS = (1, 3, 4, 5, 6)  # a span has a trait for each of these numbers of digits that it reaches
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)\s+|\n+")
 # Regular English inflection, as endings and what replaces each in the base form.
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))

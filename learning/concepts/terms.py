@@ -6,7 +6,7 @@ from gensim.parsing.porter import PorterStemmer
 from gensim.parsing.preprocessing import STOPWORDS
 
 _STEMMER = PorterStemmer()
-# Words that fill talk on any subject. A dictionary seldom uses them, so its counts would make them look telling.
+# Words common in talk on any subject. They are rare in a dictionary, so the index would weight them highly.
 _SMALL_TALK = frozenset(
     """yeah yes yep nope okay ok oh ah uh um hmm hey hi hello bye goodbye thanks thank sorry sure great good nice cool fine
     like love know think guess mean want need let got gonna wanna going lot thing things stuff right pretty maybe
