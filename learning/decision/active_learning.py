@@ -18,7 +18,11 @@ from learning.motion.trajectory_hmm import Ending
 from learning.world.situation import Action
 
 Criterion = Literal["variance", "log-loss", "random"]
-_PLAUSIBLE, _USUAL, _MOST_THINGS, _MOST_WORDS = 0.01, -3.0, 6, 3
+_PLAUSIBLE = 0.01  # the least fit of a word to the thing that it names
+_USUAL = -3.0  # the least log probability of a word order that counts as usual
+_MOST_THINGS = 6  # named in one round
+_MOST_WORDS = 3  # tried of each kind
+_TIE_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,8 @@ class Exercise:
 
 def _phrases(scorer: Scorer, index: int) -> list[tuple[tuple[str, ...], float, bool]]:
     """Each phrase that points to the thing no less than to any rival, with its margin and whether it is usual."""
-    looks, everything = scorer.looks, np.ones(scorer.looks.count)
+    looks = scorer.looks
+    everything = np.ones(scorer.looks.count)
     slots = []
     for kind in Kind:
         known = [word for word, its in looks.kinds.items() if its is kind]
@@ -44,7 +49,7 @@ def _phrases(scorer: Scorer, index: int) -> list[tuple[tuple[str, ...], float, b
     for words in (sum(choice, ()) for choice in product(*slots)):
         fit = looks.of_words(words) + 1e-12
         lead = scorer.language.knowledge.weights.vision * np.log(fit[index] / np.delete(fit, index).max(initial=ABSENT))
-        if words and lead > -1e-3:  # an even match counts, since it is what an ambiguous command looks like
+        if words and lead > -_TIE_TOLERANCE:  # a tie counts too: it is an ambiguous command
             usual = scorer.language.usualness([looks.kinds[word] for word in words]) > _USUAL
             found.append((words, round(float(lead), 2), usual))
     return found
@@ -53,9 +58,11 @@ def _phrases(scorer: Scorer, index: int) -> list[tuple[tuple[str, ...], float, b
 def exercises(scorer: Scorer, rng: np.random.Generator) -> list[Exercise]:
     """Every wording of every pair of things, each with a verb that suits the pair and whose motion can be seen.
 
-    On a crowded table a random few are named, though all remain rivals: only the margins matter, and they repeat.
+    On a crowded table only a random few things are named, though all still count as rivals. Little is lost, since the
+    choice depends only on the margin, and many pairs have the same one.
     """
-    ids, found = scorer.situation.ids, []
+    ids = scorer.situation.ids
+    found = []
     named = range(len(ids)) if len(ids) <= _MOST_THINGS else rng.permutation(len(ids))[:_MOST_THINGS].tolist()
     phrases = {index: _phrases(scorer, index) for index in named}
     verbs = [v for v in scorer.language.verbs.values() if v.relation and v.motion.ending is not Ending.HELD]
@@ -84,10 +91,10 @@ def expected_log_loss(prior: Confidence, margins: Array, right: Array, options: 
 def expected_gain(belief: Confidence, options: Array) -> Array:
     """How much a sample at each margin should shrink the variance of the confidence, summed over all the margins."""
     inputs = np.column_stack([np.ones(len(options)), options])
-    shared = inputs @ np.linalg.solve(belief.precision, inputs.T)
-    chance = expit(inputs @ belief.mean / np.sqrt(1 + np.pi / 8 * np.diag(shared)))  # MacKay's moderated output
-    sharpness = chance * (1 - chance)
-    return sharpness * (shared**2 @ sharpness) / (1 + sharpness * np.diag(shared))
+    covariance = inputs @ np.linalg.solve(belief.precision, inputs.T)
+    chance = expit(inputs @ belief.mean / np.sqrt(1 + np.pi / 8 * np.diag(covariance)))  # MacKay's moderated output
+    variance = chance * (1 - chance)
+    return variance * (covariance**2 @ variance) / (1 + variance * np.diag(covariance))
 
 
 def choose(
@@ -100,7 +107,7 @@ def choose(
 ) -> Exercise:
     """`margins` and `right` are the samples so far. A criterion sees only the margin, so each is scored once."""
     if criterion == "variance":
-        # How people take an odd phrase says little about how they give commands themselves.
+        # Prefer the user's own forms of phrase, since those are what the confidence will be used on.
         options = [option for option in options if option.usual] or options
     if criterion != "random":
         distinct = np.array(sorted({option.margin for option in options}))

@@ -1,4 +1,4 @@
-"""What the answer to a question changes in a negotiation."""
+"""Applies the answer to a clarifying question to the command that is being negotiated."""
 
 import re
 from dataclasses import replace
@@ -15,7 +15,7 @@ from learning.language.short_replies import Reply, split_reply, verdict
 from learning.language.tagger import Role, Token
 from perception.speech.utterance import Utterance
 
-_FARTHER_BACK = 3.0
+_EARLIER_PHRASE_PENALTY = 3.0  # in log probability, for correcting the object when the landmark was named last
 _RETRACTION = re.compile(r"(?<=\w)\W+(?:(?:no|wait|sorry|actually|i meant?)\W+)+(?=\w)", re.IGNORECASE)
 
 
@@ -26,7 +26,7 @@ def description(text: str, language: Language) -> Phrase | None:
 
 
 def _known(phrase: Phrase, language: Language) -> bool:
-    """Almost any chatter is near some known word, so what is ruled out must be in the very words."""
+    """Whether every word is known exactly. Near matches do not count, since almost any word is near a known one."""
     return all(word in language.kinds for word in phrase.words)
 
 
@@ -38,7 +38,9 @@ def _describes(phrase: Phrase, language: Language) -> bool:
 def _phrase(text: str, language: Language) -> Phrase | None:
     tokens = [t for t in language.tag(text) if t.role not in (Role.FILLER, Role.PREPOSITION, Role.WISH, Role.COPULA)]
     parts = chunks([Token(Role.GENERIC, "one", "one"), *tokens] if tokens and tokens[0].role is Role.PLACE else tokens)
-    named, excluded, rest = set[Phrase](), list[Phrase](), iter(parts)
+    named = set[Phrase]()
+    excluded = list[Phrase]()
+    rest = iter(parts)
     for part in rest:
         negated = isinstance(part, Token) and part.value == "not"
         said = next(rest, None) if negated else part
@@ -75,7 +77,7 @@ def _narrowed(old: Parse, role: Slot, phrase: Phrase, language: Language) -> Rea
     return replace(reading, thing=joined) if role == "object" else replace(reading, landmark=joined)
 
 
-def _loses_words(old: Parse, new: Reading, language: Language) -> bool:
+def _drops_unknown_words(old: Parse, new: Reading, language: Language) -> bool:
     """Whether the answer has replaced words that were not understood. They may have said how to move the thing."""
 
     def strange(reading: Reading) -> set[str]:
@@ -89,14 +91,17 @@ def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], l
     phrases = [(description(split_reply(h.text)[1], language), h.score) for h in answer.hypotheses]
 
     def oddness(old: Parse, role: Slot, phrase: Phrase) -> float:
-        """Another noun replaces what was named last, as in "on the box; no, the bowl"."""
+        """The penalty for this role.
+
+        A new noun usually replaces the one named last, as in "on the box; no, the bowl".
+        """
         thing, landmark = (
             (old.reading.thing, old.reading.landmark) if isinstance(old.reading, Reading) else (None, None)
         )
         nouns = {word for word in phrase.words if language.kinds.get(word, Kind.NOUN) is Kind.NOUN} - set(
             thing.words if thing else ()
         )
-        return _FARTHER_BACK * bool(len(roles) > 1 and role == "object" and landmark and nouns)
+        return _EARLIER_PHRASE_PENALTY * bool(len(roles) > 1 and role == "object" and landmark and nouns)
 
     narrowed = [
         replace(
@@ -104,20 +109,21 @@ def described(parses: list[Parse], answer: Utterance, roles: tuple[Slot, ...], l
             reading=reading,
             score=old.score + score - oddness(old, role, phrase),
             spoken=old.spoken or answer.spoken,
-            doubtful=old.doubtful or _loses_words(old, reading, language),
+            doubtful=old.doubtful or _drops_unknown_words(old, reading, language),
         )
         for phrase, score in phrases
         for old in parses
         for role in roles
         if phrase and (reading := _narrowed(old, role, phrase, language))
     ]
-    # The answer says nothing of whether the words were a command at all.
+    # Keep the parses that are no command, since the answer does not rule them out.
     return narrowed + [old for old in parses if narrowed and not isinstance(old.reading, Reading)]
 
 
 def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> None:
     """Take in the answer to the last question. One that makes no sense changes nothing, so the question comes again."""
-    question, reply = talk.questions[-1], verdict(answer) if answer else None
+    question = talk.questions[-1]
+    reply = verdict(answer) if answer else None
     if not answer or reply is Reply.CANCEL or (reply is Reply.NO and question.kind == "repeat"):
         talk.dropped = True
     elif reply is Reply.YES and question.kind == "confirm":
@@ -136,7 +142,10 @@ def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> N
 
 
 def unprefaced(answer: Utterance) -> Utterance:
-    """Here "no, lift the cup" is a command, but "no need to" and "do not lift the cup" are not."""
+    """The answer without a leading yes or no.
+
+    Punctuation must follow it: "no, lift the cup" loses its "no", but "no need to" does not.
+    """
     opening = re.compile(r"^\W*(no|yes|nope|yeah)[,.!]", re.IGNORECASE)
     return replace(answer, hypotheses=tuple(replace(h, text=opening.sub("", h.text)) for h in answer.hypotheses))
 

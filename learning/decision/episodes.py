@@ -14,9 +14,12 @@ from learning.grounding.confidence import Confidence
 from learning.grounding.knowledge import TERMS, Knowledge, Weights
 from learning.store.schema import Lesson, Numbers
 
-RIVALS = 8
-_STEADINESS = 12.0  # how strongly the log weights are drawn to where they began
-_STEPS, _RATE = 25, 0.5
+RIVALS = 8  # candidates stored for each command
+_REGULARISATION = 12.0  # how strongly the log weights are drawn to where they began
+_STEPS = 25  # of gradient descent
+_LEARNING_RATE = 0.5
+_EXCLUDED = -1e9  # a score that never wins
+_MOST_MARGIN = 30
 
 
 class Episode(Lesson):
@@ -48,10 +51,12 @@ class Episode(Lesson):
 
 
 def _stacked(episodes: Sequence[Episode]) -> tuple[Array, Array]:
-    """Terms (n, RIVALS, terms), and an offset that takes the padding out of any race."""
-    terms, offset = np.zeros((len(episodes), RIVALS, len(TERMS))), np.full((len(episodes), RIVALS), -1e9)
+    """The terms (n, RIVALS, terms), padded with zeros, and a score offset that keeps the padding from winning."""
+    terms = np.zeros((len(episodes), RIVALS, len(TERMS)))
+    offset = np.full((len(episodes), RIVALS), _EXCLUDED)
     for row, episode in enumerate(episodes):
-        terms[row, : len(episode.terms)], offset[row, : len(episode.terms)] = episode.terms, 0
+        terms[row, : len(episode.terms)] = episode.terms
+        offset[row, : len(episode.terms)] = 0
     return terms, offset
 
 
@@ -61,16 +66,17 @@ def minimise_errors(start: Weights, episodes: Sequence[Episode]) -> Weights:
     if not known:
         return start
     terms, offset = _stacked(known)
-    rows, meant = np.arange(len(known)), np.array([episode.meant for episode in known])
-    offset[rows, meant] = -1e9
+    rows = np.arange(len(known))
+    meant = np.array([episode.meant for episode in known])
+    offset[rows, meant] = _EXCLUDED
     change = np.zeros(len(TERMS))  # in logarithms, so that no weight turns negative
     for _ in range(_STEPS):
         weights = start.vector * np.exp(change)
         shares = softmax(terms @ weights + offset, axis=1)
         lead = np.einsum("nk,nkt->nt", shares, terms) - terms[rows, meant]
         loss = expit(lead @ weights)
-        slope = (loss * (1 - loss)) @ lead * weights + _STEADINESS * change
-        change -= _RATE * slope / (_STEADINESS + len(known) / 10)
+        slope = (loss * (1 - loss)) @ lead * weights + _REGULARISATION * change
+        change -= _LEARNING_RATE * slope / (_REGULARISATION + len(known) / 10)
     return Weights(**dict(zip(TERMS, (start.vector * np.exp(change)).tolist(), strict=True)))
 
 
@@ -83,7 +89,7 @@ def samples(weights: Weights, episodes: Sequence[Episode]) -> tuple[Array, Array
         if episode.meant is not None or guess in episode.wrong:
             found.append((scores.pop(guess) - max(scores), guess == episode.meant))
     margins, right = np.reshape(found, (-1, 2)).T
-    return margins.clip(-30, 30), right
+    return margins.clip(-_MOST_MARGIN, _MOST_MARGIN), right
 
 
 def confidence_validated(knowledge: Knowledge, episodes: Sequence[Episode], threshold: float) -> bool:
@@ -98,14 +104,18 @@ def bigrams(orders: Sequence[Sequence[str]]) -> Counter[str]:
 
 
 def tuned(starter: Knowledge, episodes: Sequence[Episode]) -> dict[str, Weights | Confidence | dict[str, float]]:
-    """The active phase's result is the passive phase's prior."""
+    """The weights, confidence and bigrams after these episodes.
+
+    The active phase's result is the passive phase's prior.
+    """
     # An unasked viewpoint is the robot's own guess, and so no evidence of the user's habit.
     counts = bigrams([order for e in episodes for order in e.orders if not (e.unasked and order[:1] == ("view",))])
     # Silence after a motion means assent only from a user who is known to object. Otherwise the robot would grow
     # bolder on nothing but its own guesses.
     if not any(episode.unasked and episode.meant is None for episode in episodes):
         episodes = [episode for episode in episodes if not episode.unasked]
-    weights, confidence = minimise_errors(starter.weights, episodes), starter.confidence
+    weights = minimise_errors(starter.weights, episodes)
+    confidence = starter.confidence
     for active in (True, False):
         confidence = confidence.updated(*samples(weights, [e for e in episodes if e.active is active]))
     return {"weights": weights, "confidence": confidence, "bigrams": dict(counts + Counter(starter.bigrams))}

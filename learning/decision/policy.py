@@ -13,8 +13,9 @@ from learning.language.resources import listing
 from learning.world.situation import Action
 
 SLOTS: tuple[Slot, ...] = ("object", "landmark")
-_CONFIRMS_WORTH_A_WHICH = 1.15  # yes-or-no questions that are expected before the right guess
-_MOST_OPTIONS = 4
+_CONFIRMS_WORTH_A_WHICH = 1.15  # ask "which" if guessing would take this many yes-or-no questions on average
+_MOST_OPTIONS = 4  # that a question lists
+_LEAST_OPTION_PROBABILITY = 0.04
 
 
 @dataclass
@@ -61,11 +62,13 @@ def _which(ranking: tuple[Candidate, ...], best: Action, describer: Describer) -
                 beliefs[filler] += np.exp(candidate.score - ranking[0].score)
         if _filler(best, role) is None:
             continue
-        odds = np.array([belief for _, belief in beliefs.most_common()]) / beliefs.total()
-        if odds @ np.arange(1, len(odds) + 1) < _CONFIRMS_WORTH_A_WHICH:
+        probabilities = np.array([belief for _, belief in beliefs.most_common()]) / beliefs.total()
+        if probabilities @ np.arange(1, len(probabilities) + 1) < _CONFIRMS_WORTH_A_WHICH:
             continue
-        options = [identity for identity, _ in beliefs.most_common(max(2, int((odds > 0.04).sum())))]
-        nouns, names = {describer.noun(option) for option in options}, [describer.name(option) for option in options]
+        plausible = int((probabilities > _LEAST_OPTION_PROBABILITY).sum())
+        options = [identity for identity, _ in beliefs.most_common(max(2, plausible))]
+        nouns = {describer.noun(option) for option in options}
+        names = [describer.name(option) for option in options]
         noun = " ".join(nouns.pop()) if len(nouns) == 1 else ""
         if noun:
             names = [name.replace(f" {noun}", " one") for name in names]
