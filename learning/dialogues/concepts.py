@@ -18,10 +18,17 @@ _SAID_AS = {
 }
 _FILLERS = {"and", "the", "a", "an", "it", "is", "was", "call", "about", "called", "please"}
 NO_BASE = "I have no wheels, so I cannot approach, follow or leave."
+_TRIES = 3
+_LONGEST_NAME = 100  # characters
+_MOST_KEYWORDS = 200
+_WORDS_QUOTED = 5  # from a conversation, when offering to learn it
+_NAME_WORDS = 6  # the longest answer that is expected to each question
+_REACTION_WORDS = 8
+_KEYWORD_WORDS = 12
 
 
 def react(concept: Concept, mind: Mind, situation: Situation) -> Dialogue:
-    """It never names the concept, which may be private."""
+    """Carries out the concept's reaction. The robot never says the concept's name, which may be private."""
     if concept.reaction not in REACTIONS:
         order = mind.commands.parse(concept.reaction)
         if (yield from agrees(f"Shall I {mind.commands.worded(order)}?")):
@@ -40,8 +47,8 @@ def _words(question: Question) -> Talk[list[str]]:
 
 def _reaction(mind: Mind) -> Talk[str | None]:
     text = "What shall I do when it comes up: nothing, approach, follow or leave?"
-    for _ in range(3):
-        if not (answer := (yield Question("reaction", text, most_words=8)).answer):
+    for _ in range(_TRIES):
+        if not (answer := (yield Question("reaction", text, most_words=_REACTION_WORDS)).answer):
             return None
         chosen = [name for name, forms in _SAID_AS.items() if set(words_of(answer.text)) & set(forms.split())]
         if order := mind.commands.said(answer.text):
@@ -61,7 +68,7 @@ def _define(name: str, mind: Mind) -> Talk[Concept | None]:
     if not (reaction := (yield from _reaction(mind))):
         return None
     answer = (yield Question("confirm", "Is such talk private?", stakes="privacy")).answer
-    return Concept(name=name[:100], reaction=reaction, private=not (answer and verdict(answer) is Reply.NO))
+    return Concept(name=name[:_LONGEST_NAME], reaction=reaction, private=not (answer and verdict(answer) is Reply.NO))
 
 
 def _with_example(concept: Concept, ended: Ended) -> Concept:
@@ -80,15 +87,16 @@ def offer(ended: Ended, mind: Mind) -> Dialogue:
     if not (yield from agrees("I do not know what that was about. Shall I learn it?", kind="offer")):
         return
     mind.discourse.offers_declined = 0
-    aloud = f"I heard {listing(list(ended.dominant[:5]), 'and')}."
-    name = " ".join((yield from _words(Question("name", "What shall I call it?", aloud=aloud, most_words=6))))
+    aloud = f"I heard {listing(list(ended.dominant[:_WORDS_QUOTED]), 'and')}."
+    name = " ".join((yield from _words(Question("name", "What shall I call it?", aloud=aloud, most_words=_NAME_WORDS))))
     concept = (yield from _define(name, mind)) if name else None
     yield _learned(_with_example(concept, ended), mind) if concept else NEVER_MIND
 
 
 def label(name: str, mind: Mind) -> Dialogue:
     """The person says what the last conversation was about."""
-    ended, mind.discourse.last_talk = mind.discourse.last_talk, None
+    ended = mind.discourse.last_talk
+    mind.discourse.last_talk = None
     if not (ended and ended.gist):
         yield Refusal("I have no finished conversation in mind.")
         return
@@ -97,13 +105,16 @@ def label(name: str, mind: Mind) -> Dialogue:
 
 
 def from_keywords(name: str | None, keywords: str | None, mind: Mind) -> Dialogue:
-    name = name or " ".join((yield from _words(Question("name", "What is the concept called?", most_words=6))))
+    name = name or " ".join(
+        (yield from _words(Question("name", "What is the concept called?", most_words=_NAME_WORDS)))
+    )
     words = [word for word in (keywords or "").split() if word not in _FILLERS]
     if name and not words:
-        words = yield from _words(Question("keywords", "Tell me a few of its keywords.", most_words=12))
+        words = yield from _words(Question("keywords", "Tell me a few of its keywords.", most_words=_KEYWORD_WORDS))
     if not (words and (concept := (yield from _define(name, mind)))):
         yield NEVER_MIND
         return
     yield _learned(
-        concept.model_copy(update={"keywords": tuple(dict.fromkeys([*concept.keywords, *words]))[:200]}), mind
+        concept.model_copy(update={"keywords": tuple(dict.fromkeys([*concept.keywords, *words]))[:_MOST_KEYWORDS]}),
+        mind,
     )

@@ -1,4 +1,4 @@
-"""What a dialogue is given when a yes-or-no question is answered aloud."""
+"""Judges a spoken answer to a yes-or-no question with the Bayesian network."""
 
 from dataclasses import dataclass, replace
 
@@ -11,6 +11,7 @@ from learning.user_goals.network import Judgement
 from perception.speech.utterance import Utterance
 
 YES_OR_NO = ("confirm", "offer")
+_WORDS_AFTER_YES = 2  # an answer with more words than this says more than yes or no
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,17 @@ class Ruling:
 
 
 def judge(evidence: Evidence, mind: Mind) -> Judgement:
-    """The probe for distance means nothing on another encoder's frames."""
+    """The network's judgement. The voice features are left out if the network was trained with another encoder."""
     return mind.network.judge(evidence if mind.network.encoder == mind.encoder_name else replace(evidence, voice=None))
 
 
 def decided(judgement: Judgement, stakes: str, mind: Mind) -> Goal:
-    """The cost of a mistake sets how sure it must be. For "is it private?" the risky answer is the no."""
-    risky, cost = Goal.NO if stakes == "privacy" else Goal.YES, getattr(mind.dialogue.mistaken_answer, stakes)
+    """The goal that is probable enough for what a mistake would cost.
+
+    The risky answer is yes, except for "is it private?", where it is no.
+    """
+    risky = Goal.NO if stakes == "privacy" else Goal.YES
+    cost = getattr(mind.dialogue.mistaken_answer, stakes)
     sure = (
         goal for goal in (Goal.YES, Goal.NO) if judgement.goals[goal] > (cost / (1 + cost) if goal is risky else 0.5)
     )
@@ -41,8 +46,9 @@ def rule(question: Question, answer: Utterance, scan: Scan | None, mind: Mind) -
     judgement, (reply, rest) = judge(observe(answer, scan), mind), split_reply(answer.text)
     if goal := decided(judgement, question.stakes, mind):
         return Ruling(Utterance.typed(goal.name.lower(), addressed=True), judgement)
-    # "No, the blue one" and "never mind" are no goals of the network's, and can start nothing by a yes.
-    says_more = reply is Reply.CANCEL or len(rest.split()) > (0 if reply is Reply.NO else 2)
+    # The network knows only yes and no. An answer that says more, such as "no, the blue one" or "never mind", is passed
+    # on as text, without any hypothesis that is a bare yes.
+    says_more = reply is Reply.CANCEL or len(rest.split()) > (0 if reply is Reply.NO else _WORDS_AFTER_YES)
     hypotheses = tuple(h for h in answer.hypotheses if split_reply(h.text) != (Reply.YES, ""))
     passed = (
         says_more

@@ -1,4 +1,4 @@
-"""Dialogues about commands in the user's own words: obeying one, and the lesson in the living room."""
+"""Dialogues about commands in the user's own words: obeying one, and the lesson that teaches them."""
 
 from contextlib import suppress
 
@@ -14,8 +14,11 @@ from learning.phrasebook.training import Silent
 from learning.world.situation import Situation
 from perception.speech.utterance import Utterance
 
-_LEARNED, _MOST_TRIES = 0.75, 6  # three examples that agree reach this strength
+_LEARNED = 0.75  # the link strength that three agreeing examples reach
+_MOST_TRIES = 6  # for each meaning, in one lesson
 _SIGNALS = {"YES": "say yes", "NO": "say no", "STOP": "tell me to stop", "WAKE": "call me"}
+_SIGNAL_EXAMPLES = 3  # asked for when only one signal is taught
+_MOST_ANSWER_WORDS = 40
 
 
 def own_command(
@@ -37,7 +40,8 @@ def own_command(
 
 
 def reinforce(mind: Mind, wrong: bool) -> bool:
-    last, mind.discourse.last_phrase = mind.discourse.last_phrase, None
+    last = mind.discourse.last_phrase
+    mind.discourse.last_phrase = None
     if not last or mind.learning.frozen or not mind.learning.keep_sound:
         return False
     with suppress(Silent):
@@ -51,7 +55,10 @@ def feedback(mind: Mind, wrong: bool) -> Dialogue:
 
 
 def _weakest(book: Book, tries: dict[str, int], mind: Mind) -> Order | str | None:
-    """Names come first, since a command's pattern is what is left when they are cut out of it."""
+    """The least learned meaning that has tries left.
+
+    Names come first, since a command's pattern is learned by cutting the names out of it.
+    """
     for meanings in (mind.commands.names, list(mind.commands.each())):
         if due := [m for m in meanings if book.strength(m) < _LEARNED and tries.get(m, 0) < _MOST_TRIES]:
             meaning = min(due, key=lambda m: (book.strength(m), tries.get(m, 0)))
@@ -76,9 +83,17 @@ def _prompt(meaning: Order | str, mind: Mind) -> str:
 
 def lesson(mind: Mind, signal: str | None) -> Dialogue:
     """Each example counts at once, so the person may break off at any time. With a `signal`, only that is taught."""
-    tries, asked, again = dict[str, int](), 0, None
-    while meaning := again or (signal if asked < 3 else None) or (None if signal else _weakest(mind.book, tries, mind)):
-        answer = (yield Question("phrase", _prompt(meaning, mind), most_words=40, showing=str(meaning))).answer
+    tries = dict[str, int]()
+    asked = 0
+    again = None
+    while (
+        meaning := again
+        or (signal if asked < _SIGNAL_EXAMPLES else None)
+        or (None if signal else _weakest(mind.book, tries, mind))
+    ):
+        answer = (
+            yield Question("phrase", _prompt(meaning, mind), most_words=_MOST_ANSWER_WORDS, showing=str(meaning))
+        ).answer
         if not answer or words_of(answer.text)[-1:] == ["enough"] or (not signal and verdict(answer) is Reply.CANCEL):
             break
         again = meaning
@@ -94,6 +109,7 @@ def lesson(mind: Mind, signal: str | None) -> Dialogue:
             with suppress(Silent):
                 mind.discourse.latest = (mind.phrasebook.example(mind.new_name(), meaning, answer.audio),)
                 mind.learn(mind.discourse.latest)
-                again, asked = None, asked + 1
+                again = None
+                asked = asked + 1
                 yield Tell("", ("phrase", str(meaning)))
     yield Tell(f"Thank you. I have learned from {asked} examples.")

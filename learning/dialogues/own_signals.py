@@ -7,11 +7,12 @@ from learning.phrasebook.recogniser import SIGNALS
 from perception.speech.recogniser import Hypothesis
 from perception.speech.utterance import Utterance
 
-_SURE = {"YES": 0.9, "NO": 0.5, "STOP": 0.3, "WAKE": 0.7}  # by what a mistake would cost
+# The probability that each signal needs: higher where a mistake costs more.
+_SURE = {"YES": 0.9, "NO": 0.5, "STOP": 0.3, "WAKE": 0.7}
 
 
 def in_english(utterance: Utterance, mind: Mind, wake_word: str) -> Utterance:
-    """An own word becomes the English one, so that all that follows treats both alike."""
+    """Replaces the user's own word for a signal with the English one, so that later code handles both alike."""
     if not any(example.meaning in SIGNALS for example in mind.examples):
         return utterance
     meaning, probability = mind.phrasebook.match(utterance, mind.examples) or ("", 0.0)

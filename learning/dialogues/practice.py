@@ -16,7 +16,8 @@ def practise(mind: Mind, situation: Situation) -> Dialogue:
     if situation.held:
         yield Refusal("Tell me where to put what I am holding first.")
         return
-    recogniser, done = MotionRecogniser(mind.language.verbs.values(), situation.table), 0
+    recogniser = MotionRecogniser(mind.language.verbs.values(), situation.table)
+    done = 0
     while done < mind.learning.exercises:
         scorer = Scorer(mind.language, situation.uncovered())
         if not (options := exercises(scorer, mind.rng)):
@@ -35,5 +36,6 @@ def practise(mind: Mind, situation: Situation) -> Dialogue:
         ranking = scorer.rank(parse(Utterance.typed(text, addressed=True), mind.language))
         mind.learn([episode(mind, ranking, did, set(), active=True)])
         yield Tell("Thank you." if did == exercise.action else "I see.", ("episode", text))
-        situation, done = outcome.situation, done + 1
+        situation = outcome.situation
+        done = done + 1
     yield Tell(f"That is enough practice. I learned from {done} of your moves.")

@@ -22,7 +22,7 @@ from learning.store.schema import Lesson
 from learning.world.situation import Action, Situation
 from perception.speech.utterance import Utterance
 
-_NEAR_ENOUGH = 0.15
+_NEAR_ENOUGH = 0.15  # the least similarity times fit at which an unknown word becomes a synonym
 
 
 def episode(
@@ -47,8 +47,12 @@ def episode(
 
 
 def _synonyms(talk: Negotiation, scorer: Scorer) -> list[Synonym]:
-    """The unknown words of a confirmed command, each for the near word that was true of its thing."""
-    language, action = scorer.language, talk.agreed
+    """Synonyms learned from a confirmed command.
+
+    Each unknown word is paired with the similar known word that best fits the thing that was meant.
+    """
+    language = scorer.language
+    action = talk.agreed
     source = next((c.parse for c in talk.first if c.action == action), None)
     if not (action and source and isinstance(source.reading, Reading)):
         return []
@@ -71,9 +75,10 @@ def _perform(act: Act) -> Talk[Outcome]:
     return (yield act) if outcome.retry else outcome
 
 
-def _cleared(act: Act, scorer: Scorer) -> Talk[Outcome]:
+def _uncover_and_perform(act: Act, scorer: Scorer) -> Talk[Outcome]:
     """Whatever lies on the thing is first set on the table, after asking."""
-    situation, describer = scorer.situation, Describer.by(scorer)
+    situation = scorer.situation
+    describer = Describer.by(scorer)
     pile = [] if situation.held else situation.pile_on(act.action.thing)
     names = [describer.name(identity) for identity in pile]
     if pile and not (yield from agrees(f"Shall I first take {listing(names, 'and')} off {act.it}?", pile[0])):
@@ -96,7 +101,8 @@ def command(utterance: Utterance, mind: Mind, situation: Situation) -> Dialogue:
 
 def _complete(candidate: Candidate, language: Language) -> bool:
     """Whether its words name each thing to the end, unlike "lift the white" or "put the cup"."""
-    reading, action = candidate.parse.reading, candidate.action
+    reading = candidate.parse.reading
+    action = candidate.action
     if not (action and isinstance(reading, Reading) and reading.thing and (reading.landmark or not action.landmark)):
         return False
     return all(
@@ -105,7 +111,7 @@ def _complete(candidate: Candidate, language: Language) -> bool:
     )
 
 
-def _plain(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | None:
+def _clear_decision(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | None:
     decision = decide(talk, scorer, mind.dialogue, mind.confirms)
     if (
         isinstance(decision, Refusal)
@@ -117,17 +123,17 @@ def _plain(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | No
 
 
 def foresee(utterance: Utterance, mind: Mind, situation: Situation) -> Act | Question | None:
-    """What a command would first lead to, where that is plain. It changes nothing."""
+    """The first action or question that a command would lead to, if that is clear. It changes nothing."""
     talk = Negotiation(steps_in(utterance, mind.language)[0], careful=utterance.doubtful)
-    decision = _plain(talk, Scorer(mind.language, situation), mind)
-    # Any other doubt may be the quick reading's alone.
+    decision = _clear_decision(talk, Scorer(mind.language, situation), mind)
+    # Any other question may come only from errors in the draft transcript.
     certain = not isinstance(decision, Question) or decision.kind == "which" or mind.confirms == "always"
     return decision if certain else None
 
 
 def _foresee_answer(talk: Negotiation, scorer: Scorer, mind: Mind, answer: Utterance) -> Act | None:
     absorb(talk := replace(talk, declined=set(talk.declined)), answer, mind.language)
-    return decision if isinstance(decision := _plain(talk, scorer, mind), Act) else None
+    return decision if isinstance(decision := _clear_decision(talk, scorer, mind), Act) else None
 
 
 def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:
@@ -141,7 +147,7 @@ def free_hand(mind: Mind, situation: Situation) -> Talk[Outcome]:
 
 def park(mind: Mind, situation: Situation) -> Dialogue:
     if situation.held:
-        yield from free_hand(mind, situation)  # which ends parked
+        yield from free_hand(mind, situation)  # this also parks the arm
     elif mind.confirms != "always" or (yield from agrees("Shall I park my arm?")):
         yield Park()
     else:
@@ -149,8 +155,12 @@ def park(mind: Mind, situation: Situation) -> Dialogue:
 
 
 def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
-    """Here "no, the blue one" comes after the motion. The wrong thing is put down, and the command is done again."""
-    parses, mind.discourse.last_parses = described(mind.discourse.last_parses, answer, SLOTS, mind.language), []
+    """Handles a correction such as "no, the blue one" after the motion.
+
+    The wrong thing is put down, and the command is done again.
+    """
+    parses = described(mind.discourse.last_parses, answer, SLOTS, mind.language)
+    mind.discourse.last_parses = []
     yield from objection(mind)
     if (outcome := (yield from free_hand(mind, situation))).ok:
         yield from _step(parses, mind, replace(outcome.situation, recent=None), careful=True)
@@ -158,21 +168,26 @@ def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
 
 def _decision(talk: Negotiation, scorer: Scorer, mind: Mind) -> Act | Question | Refusal:
     decision = decide(talk, scorer, mind.dialogue, mind.confirms)
-    override, mind.discourse.override = mind.discourse.override, None
+    override = mind.discourse.override
+    mind.discourse.override = None
     return overridden(override, decision.why, scorer) if override else decision
 
 
 def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool = False) -> Talk[Outcome]:
-    scorer, talk = Scorer(mind.language, situation), Negotiation(parses, careful=careful)
+    scorer = Scorer(mind.language, situation)
+    talk = Negotiation(parses, careful=careful)
     while isinstance(decision := _decision(talk, scorer, mind), Question):
         talk.questions.append(decision)
-        if decision.kind == "which":  # never a yes or no, whose sound is judged, and must hold none of the robot's
+        # Only a "which" is answered from a draft. A yes or no is judged by its sound, which must be free of the robot's
+        # voice.
+        if decision.kind == "which":
             decision = replace(decision, foresee=partial(_foresee_answer, talk, scorer, mind))
         answer = (yield decision).answer
         if not mind.discourse.override:
             absorb(talk, answer, mind.language)
-    mind.discourse.last_parses, mind.discourse.latest = talk.parses, ()  # a correction may come in mid-motion
-    outcome = (yield from _cleared(decision, scorer)) if isinstance(decision, Act) else (yield decision)
+    mind.discourse.last_parses = talk.parses  # a correction may come in mid-motion
+    mind.discourse.latest = ()
+    outcome = (yield from _uncover_and_perform(decision, scorer)) if isinstance(decision, Act) else (yield decision)
     mind.discourse.last_parses = [] if outcome.ok is None else talk.parses
     yield from _learn(talk, decision, outcome, scorer, mind)
     return outcome
@@ -180,7 +195,7 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
 
 def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer: Scorer, mind: Mind) -> Dialogue:
     meant = decision.action if isinstance(decision, Act) else None
-    if decision.why.override:  # which says nothing of what the person meant
+    if decision.why.override:  # an experimenter's choice is no evidence of what the person meant
         return
     if mind.learning.frozen or not (meant or talk.declined) or not any(candidate.action for candidate in talk.first):
         return
@@ -196,7 +211,8 @@ def _learn(talk: Negotiation, decision: Act | Refusal, outcome: Outcome, scorer:
 
 def objection(mind: Mind) -> Dialogue:
     """The person said that the last motion was wrong, or touched the robot."""
-    latest, mind.discourse.latest = mind.discourse.latest, ()
+    latest = mind.discourse.latest
+    mind.discourse.latest = ()
     if not latest or not isinstance(last := latest[0], Episode):
         yield Tell("Sorry about that.")
         return

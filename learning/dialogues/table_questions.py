@@ -10,7 +10,10 @@ from learning.language.resources import listing
 from learning.mind import Mind
 from learning.world.situation import Situation
 
-_NEXT_TO, _MIDDLE = 0.05, 0.1
+_NEXT_TO = 0.05  # metres between two things
+_MIDDLE = 0.1  # metres from the table's centre
+_LEAST_FIT = 0.3  # of a thing to the phrase
+_MOST_LISTED = 4  # things in one answer
 
 
 def inventory(mind: Mind, situation: Situation) -> Dialogue:
@@ -42,11 +45,12 @@ def _where(index: int, situation: Situation, describer: Describer) -> str:
 
 def whereabouts(phrase: Phrase, mind: Mind, situation: Situation) -> Dialogue:
     scorer = Scorer(mind.language, situation)
-    describer, found = (
-        Describer.by(scorer),
-        np.flatnonzero(scorer.fits(phrase) > 0.3).tolist(),
-    )
-    answers = [f"The {describer.looks_like(situation.ids[i])} is {_where(i, situation, describer)}." for i in found[:4]]
+    describer = Describer.by(scorer)
+    found = np.flatnonzero(scorer.fits(phrase) > _LEAST_FIT).tolist()
+    answers = [
+        f"The {describer.looks_like(situation.ids[i])} is {_where(i, situation, describer)}."
+        for i in found[:_MOST_LISTED]
+    ]
     yield Tell(
         " ".join(answers) or f"I see no {phrase.text or 'such thing'}.",
         about=situation.ids[found[0]] if found else None,

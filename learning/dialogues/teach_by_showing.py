@@ -21,7 +21,12 @@ from learning.motion.taught_verbs import TaughtVerb, Unusable, demonstration_in
 from learning.world.situation import Situation
 from perception.vision.objects import Thing
 
-_CLEAR_SHARE, _TRIES = 0.95, 3
+_CLEAR_SHARE = 0.95  # of the total fit, at which one thing is clearly meant
+_TRIES = 3
+_LEAST_FIT = 0.05  # of a thing to the phrase
+_MOST_NAME_WORDS = 3
+_MOST_OPTIONS = 4  # that a question lists
+_ENOUGH_DEMONSTRATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class NameGiven:
 def unteachable(word: str, language: Language) -> str | None:
     """Why the word cannot name a thing, if it cannot."""
     tokens = language.tagger.tag(word)
-    if not 0 < len(tokens) <= 3:
+    if not 0 < len(tokens) <= _MOST_NAME_WORDS:
         return f"{word!r} cannot be a name: give one to three words."
     if len(tokens) == 1 and tokens[0].role not in (Role.LOOK, Role.UNKNOWN, Role.HEAD, Role.INFLECTED):
         return f"I need the word {word!r} for understanding commands. Please choose another."
@@ -52,7 +57,8 @@ def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind, proper: 
     """More views of a word add to those that it has."""
     language = mind.language
     name = language.names.get(word, word)
-    before, kind = mind.known(TaughtWord).get(name), language.kinds.get(name)
+    before = mind.known(TaughtWord).get(name)
+    kind = language.kinds.get(name)
     views = (*(before.views if before else ()), *(View.of(thing, language.naming) for thing in things))[-MOST_VIEWS:]
     if before:
         return TaughtWord(name=name, noun=before.noun, colour=before.colour, proper=before.proper, views=views)
@@ -67,18 +73,19 @@ def word_lesson(word: str, noun: bool, things: list[Thing], mind: Mind, proper: 
 
 
 def _shown(naming: NameGiven, scorer: Scorer) -> Talk[int | None]:
-    situation, phrase = scorer.situation, naming.subject
+    situation = scorer.situation
+    phrase = naming.subject
     if not phrase and (pointed := situation.held or situation.put_down):
         return pointed
     describer = Describer.by(scorer)
     for attempt in range(_TRIES):
         fits = scorer.fits(phrase or Phrase())
-        if fits.max(initial=0) > max(0.05, _CLEAR_SHARE * fits.sum()):
+        if fits.max(initial=0) > max(_LEAST_FIT, _CLEAR_SHARE * fits.sum()):
             return situation.ids[int(fits.argmax())]
-        if fits.max(initial=0) <= 0.05 or attempt == _TRIES - 1:
+        if fits.max(initial=0) <= _LEAST_FIT or attempt == _TRIES - 1:
             break
-        names = [describer.name(situation.ids[index]) for index in np.flatnonzero(fits > 0.05)]
-        offer = f", {listing(names, 'or')}" if len(set(names)) == len(names) <= 4 else ""
+        names = [describer.name(situation.ids[index]) for index in np.flatnonzero(fits > _LEAST_FIT)]
+        offer = f", {listing(names, 'or')}" if len(set(names)) == len(names) <= _MOST_OPTIONS else ""
         answer = (yield Question("which", f"Which one do you mean{offer}?", role="object")).answer
         if not answer or verdict(answer):
             yield NEVER_MIND
@@ -90,7 +97,8 @@ def _shown(naming: NameGiven, scorer: Scorer) -> Talk[int | None]:
 
 def _may_be_a_remark(naming: NameGiven, language: Language) -> bool:
     """Such as "the duck is cute" or "this is a mess". A word that no dictionary has can only be a name."""
-    word, wordnet = naming.word, language.wordnet
+    word = naming.word
+    wordnet = language.wordnet
     if naming.doubtful:
         return True
     if word in language.names or language.is_colour(word) or naming.proper:
@@ -107,7 +115,8 @@ def show_word(naming: NameGiven, mind: Mind, situation: Situation) -> Dialogue:
     if (identity := (yield from _shown(naming, scorer))) is None:
         return
     if _may_be_a_remark(naming, mind.language):
-        name, article = Describer.by(scorer).name(identity), "called " if naming.proper else "a " * naming.noun
+        name = Describer.by(scorer).name(identity)
+        article = "called " if naming.proper else "a " * naming.noun
         if not (yield from agrees(f"Shall I learn that {name} is {article}{naming.word}?", identity)):
             yield NEVER_MIND
             return
@@ -134,7 +143,11 @@ def show_verb(name: str, mind: Mind) -> Dialogue:
         before = mind.known(TaughtVerb).get(name)
         lesson = TaughtVerb.learn(name, [*(before.demonstrations if before else ()), shown], mind.table.centre)
         mind.teach([lesson])
-        more = " Show me again from another place, to make sure." if len(lesson.demonstrations) < 3 else ""
+        more = (
+            " Show me again from another place, to make sure."
+            if len(lesson.demonstrations) < _ENOUGH_DEMONSTRATIONS
+            else ""
+        )
         yield Tell(f"{name.capitalize()}. I will remember.{more}", ("verb", name))
         return
     yield Refusal(f"I could not follow that, so I have not learned {name!r}.")

@@ -19,7 +19,7 @@ def take_back(mind: Mind) -> Dialogue:
 
 
 def forget_word(word: str, mind: Mind) -> Dialogue:
-    """A word takes its synonyms with it."""
+    """Forgets a taught word or verb, and its synonyms."""
     synonyms = [each for each in mind.known(Synonym).values() if word in (each.name, each.means)]
     name = word if synonyms else mind.language.names.get(word, word)
     taught = (mind.known(TaughtWord).get(name), mind.known(TaughtVerb).get(name))
