@@ -23,12 +23,16 @@ from learning.world.situation import Action, Situation
 from perception.speech.recogniser import Hypothesis
 from perception.speech.utterance import Utterance
 
-_GARBLED = np.log(0.03)  # that a command holds a word or a wording that the robot does not know
-_MOST_MOTION, _MOST_RELATION, _USUAL_RELATION = 0.5, 4.0, 9.0
-_KEPT = 30
+_GARBLED = np.log(0.03)  # the log probability that a command has an unknown word or wording
+_MOST_MOTION = 0.5  # bounds the motion term
+_MOST_RELATION = 4.0  # bounds the relation term
+_USUAL_RELATION = 9.0  # the squared Mahalanobis distance up to which a pair of things costs nothing
+_KEPT = 30  # candidates for each verb of a reading
 NEXT_STEP = r"\b(?:then|after that|afterwards|and)\b"
-_CLEARLY_SEEN = 10 * ABSENT
-_NEW_NOUN = np.log(0.5)  # that a command names a thing by a word that only the picture model knows
+_CLEARLY_SEEN = 10 * ABSENT  # a fit at which the picture model has clearly found the thing
+_NEW_NOUN = np.log(0.5)  # the log probability of a noun that only the picture model knows
+_MOST_FAULTS = 2  # unknown words and wordings that are penalised in one reading
+_EASE_SCALE = 10  # the log-likelihood at which the motion term starts to level off
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,10 @@ class Candidate:
 
 
 def parse(utterance: Utterance, language: Language) -> list[Parse]:
-    """Nonsense is unlikely to have been said, so such a hypothesis yields to a sound one near it in the list."""
+    """Every reading of every hypothesis.
+
+    Unknown words are penalised, so a sensible hypothesis can beat a nonsensical one that the recogniser ranked higher.
+    """
     parses = []
     for hypothesis in utterance.hypotheses:
         try:
@@ -70,10 +77,16 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
                 stretched = max(reading.verbs.values()) < 1
                 unknown = sum(word not in language.kinds for word in words) + any(p.complement for p in phrases)
                 faults = unknown + stretched
-                # Orders of different lengths do not compare, so each is held against its own rearrangements.
+                # Longer orders are always less probable, so each is compared only with those of its own length.
                 best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
-                score = hypothesis.score + usualness - best + language.habit(reading.view) + _GARBLED * min(faults, 2)
-                cost = _GARBLED * (min(faults, 2) - stretched)
+                score = (
+                    hypothesis.score
+                    + usualness
+                    - best
+                    + language.habit(reading.view)
+                    + _GARBLED * min(faults, _MOST_FAULTS)
+                )
+                cost = _GARBLED * (min(faults, _MOST_FAULTS) - stretched)
                 doubtful = may_be_misheard(hypothesis, reading, utterance, language)
                 parses.append(Parse(reading, score, utterance.spoken, cost, doubtful))
         except NoCommand as refusal:
@@ -82,13 +95,17 @@ def parse(utterance: Utterance, language: Language) -> list[Parse]:
 
 
 def is_command(parses: Sequence[Parse]) -> bool:
-    """Whether the best hypothesis is worded as a verb is known to be."""
+    """Whether the best hypothesis uses a known wording of a verb."""
     return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
 
 
 def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
-    """The parses of each step. It is cut before a verb only where it is not one action, and each part then is."""
-    whole, parts = parse(utterance, language), list[list[Parse]]()
+    """The parses of each step of a command.
+
+    It is split at "then" or "and" only if it is not one action as a whole, and every part is a command.
+    """
+    whole = parse(utterance, language)
+    parts = list[list[Parse]]()
     if str(whole[0].reading) != SEVERAL_STEPS:
         return [whole]
     pending = ""
@@ -98,9 +115,11 @@ def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
             parse(replace(utterance, hypotheses=(Hypothesis(text),)), language) for text in (pending + piece, piece)
         )
         if parts and str(longer[0].reading) != SEVERAL_STEPS:
-            parts[-1], pending = longer, pending + piece
+            parts[-1] = longer
+            pending = pending + piece
         else:
-            parts, pending = [*parts, alone], piece
+            parts = [*parts, alone]
+            pending = piece
     return parts if all(map(is_command, parts)) else [whole]
 
 
@@ -112,7 +131,8 @@ def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
 
 class Scorer:
     def __init__(self, language: Language, situation: Situation) -> None:
-        self.language, self.situation = language, situation
+        self.language = language
+        self.situation = situation
         self.looks = WordEvidence(language, situation)
         self._weights = language.knowledge.weights.vector
         self.physical = cache(lambda name: self._plausibility(language.verbs[name]))
@@ -137,20 +157,21 @@ class Scorer:
                 best.setdefault(candidate.action, candidate)
         return list(best.values())
 
-    def _nothing(self, source: Parse, terms: tuple[float, float], reason: str, garbled: bool = False) -> Candidate:
+    def _no_action(self, source: Parse, terms: tuple[float, float], reason: str, garbled: bool = False) -> Candidate:
         every = (*terms, 0.0, 0.0, 0.0, 0.0)
         return Candidate(None, float(self._weights @ every), every, source, reason, garbled)
 
     def _candidates(self, source: Parse) -> Iterator[Candidate]:
-        reading, ids = source.reading, self.situation.ids
+        reading = source.reading
+        ids = self.situation.ids
         if isinstance(reading, NoCommand):
-            yield self._nothing(source, (source.score, 0), str(reading), reading.garbled)
+            yield self._no_action(source, (source.score, 0), str(reading), reading.garbled)
             return
         thing = self._referents(reading.thing or Phrase(pronoun=True), source.spoken, True, reading.view)
         landmark = self._referents(reading.landmark or Phrase(), source.spoken, False, reading.view)
         usable = {v: p for v, p in reading.verbs.items() if self._takes_landmark(v) or not reading.landmark}
         if not usable:
-            yield self._nothing(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
+            yield self._no_action(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
             return
         if source.unknown and (thing.pictured or landmark.pictured) and not (thing.strange or landmark.strange):
             source = replace(source, score=source.score - source.unknown + _NEW_NOUN, unknown=0.0)
@@ -180,16 +201,17 @@ class Scorer:
         fits = [each.fit.max(initial=0) / each.ceiling for each in referents]
         worst = phrases[int(np.argmin(fits))]
         reason = "I do not see what else you could mean." if min(fits) > 0.5 else f"I see no {worst.text or 'object'}."
-        speech, perfect = source.score + np.log(verb_fit), sum(np.log(each.best) for each in referents)
+        speech = source.score + np.log(verb_fit)
+        perfect = sum(np.log(each.best) for each in referents)
         missing = max(np.log(ABSENT * each.ceiling / each.best) for each in referents)
-        yield self._nothing(source, (speech, perfect + missing), reason)
+        yield self._no_action(source, (speech, perfect + missing), reason)
         for phrase, each in zip(phrases, referents, strict=True):
             if each.strange:
                 unseen = self.language.is_new_noun(phrase) or not each.fit.max(initial=0) > ABSENT * each.ceiling
                 reason = f"I see no {phrase.text}." if unseen else f"I do not know what {each.strange!r} means."
-                yield self._nothing(source, (speech, perfect + np.log(each.doubt)), reason, not unseen)
+                yield self._no_action(source, (speech, perfect + np.log(each.doubt)), reason, not unseen)
         if verb_fit < 1:
-            yield self._nothing(
+            yield self._no_action(
                 source, (source.score + np.log(1 - verb_fit), perfect), "I am not sure what to do.", True
             )
 
@@ -197,8 +219,12 @@ class Scorer:
         return self.language.verbs[verb].motion.reference.has_landmark
 
     def _plausibility(self, verb: Verb) -> tuple[Array, Array]:
-        """The motion and relation terms for each thing and landmark. Both are bounded: they hint, and words decide."""
-        motion, centres = verb.motion, self.situation.centres
+        """The motion and relation terms for each thing and landmark.
+
+        Both are bounded, so that they cannot outweigh the words.
+        """
+        motion = verb.motion
+        centres = self.situation.centres
         anchors = centres if motion.reference.has_landmark else self.situation.table[None]
         ease = motion.ease(motion.reference.starts(centres[:, None], anchors[None]))
         relation = np.zeros_like(ease)
@@ -206,4 +232,4 @@ class Scorer:
             features = self.situation.features
             oddness = verb.relation.distance(relation_features(features[:, None], features[None]))
             relation = -((oddness - _USUAL_RELATION) / 2).clip(0, _MOST_RELATION)
-        return _MOST_MOTION * np.tanh(ease / 10), relation
+        return _MOST_MOTION * np.tanh(ease / _EASE_SCALE), relation

@@ -23,6 +23,7 @@ class Kind(StrEnum):
 
 
 _FEATURES = {Kind.COLOUR: COLOUR, Kind.NOUN: SHAPE}
+# The least standard deviation of each feature.
 _FLOORS = {Kind.COLOUR: np.full(3, 2.5), Kind.NOUN: np.full(8, 0.025), Kind.SIZE: np.full(2, 0.05)}
 _UNNAMED = 0.02  # the odds that a thing is none of the known words of a kind
 
@@ -82,7 +83,7 @@ class Applicability:
         self.unusual = self._dimensions - (weights / weights.sum(0)).T @ np.array([noun.usual for noun in nouns])
 
     def true(self, name: str) -> Array:
-        """For a word that is no size."""
+        """For each thing, the probability that the word is true of it. Not for size words."""
         return self._true[name]
 
     def of(self, name: str, among: Array) -> Array:
@@ -97,12 +98,16 @@ class Applicability:
         beats = expit(slope * (degree[:, None] - degree))
         rivals = among * (1 - np.eye(self.count))
         foremost = (1 - rivals * (1 - beats)).prod(1)
-        # With nothing to compare it to, it must at least not be the opposite.
+        # With no rival to compare it to, a thing fits unless it is unusually far the other way, such as tiny for "big".
         passable = expit(slope * (self.unusual @ direction + size / 2))
         return foremost * (1 - (1 - passable) * (1 - rivals * beats).prod(1))
 
     def of_all(self, meanings: Sequence[Mapping[str, float]], anyhow: Sequence[float | Array], among: Array) -> Array:
-        """A whole phrase. Each of its words has some `meanings`, and a chance to be true of a thing `anyhow`."""
+        """The fit of a whole phrase to each thing.
+
+        For each word, `meanings` has the known words that it may stand for, and `anyhow` the chance that it is true of
+        a thing in some unknown sense.
+        """
         fit = among
         for options, rest in sorted(zip(meanings, anyhow, strict=True), key=lambda pair: self._is_size(pair[0])):
             likeliest = np.max([np.zeros(self.count), *(p * self.of(name, fit) for name, p in options.items())], axis=0)

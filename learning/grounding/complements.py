@@ -42,7 +42,10 @@ def _opens_complement(last: Token, rest: list[Token], kinds: Mapping[str, Kind],
 
 
 def _complement_length(rest: list[Token]) -> int:
-    """It runs up to where the thing should go. It is 0 if the words say where the thing is."""
+    """How many tokens the complement has.
+
+    It ends where the destination begins, and is 0 if the words say where the thing is.
+    """
     for index, token in enumerate(rest[1:], 1):
         following = rest[index + 1].role if rest[index + 1 :] else None
         stranded = token.text == "with" and following in (None, Role.PREPOSITION, *_ENDS_A_COMPLEMENT)
@@ -60,7 +63,7 @@ def _complement_length(rest: list[Token]) -> int:
 
 
 def _joins_colours(before: list[Token], rest: list[Token], kinds: Mapping[str, Kind]) -> bool:
-    """But "between the red and blue cups" names two things."""
+    """Whether "and" joins two colours of one thing. It does not in "between the red and blue cups"."""
     if len(rest) < 3 or rest[0].role is not Role.LINK or any(token.value == "between" for token in before):
         return False
     plural = rest[2].role is Role.LOOK and rest[2].text.endswith("s") and rest[2].text != rest[2].value
@@ -68,7 +71,7 @@ def _joins_colours(before: list[Token], rest: list[Token], kinds: Mapping[str, K
 
 
 def _ends_compound(last: Token, rest: list[Token], wordnet: WordNet) -> bool:
-    """Such as "stick" in "the glue stick", which is no second verb."""
+    """Whether the next word ends a compound noun, as "stick" does in "the glue stick", and so is not a verb."""
     if rest[0].role not in (Role.HEAD, Role.FILLER) or " " in rest[0].text:
         return False
     listed = bool(wordnet.senses(f"{last.text} {rest[0].text}", "noun"))

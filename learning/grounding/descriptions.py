@@ -17,9 +17,10 @@ from learning.grounding.word_evidence import WordEvidence
 from learning.world.situation import Action, Situation
 from perception.vision.features import CORE
 
-CLEAR_MARGIN, MOST_ADJECTIVES = 3.0, 3
-TRUE_ENOUGH = 0.3
-_CLEAR_GAP = 0.03
+CLEAR_MARGIN = 3.0  # the log ratio of fits at which words single a thing out
+MOST_ADJECTIVES = 3
+TRUE_ENOUGH = 0.3  # the least fit of a word that the robot will use
+_CLEAR_GAP = 0.03  # metres between things, for their order to be clear
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
 # "Your" is the person's, since the robot is speaking.
 _PLACES = {
@@ -30,11 +31,15 @@ _PLACES = {
     (0, 0, 1): ("on top", "{} from the top"),
 }
 _SIDES = {(0, -1): "to your left of", (0, 1): "to your right of", (1, 0): "on your side of", (-1, 0): "on my side of"}
+_LOOKALIKE_FIT = 0.05  # a thing that fits the words this well could be confused with the target
+_HOLLOW_CORE = 0.4  # a landmark whose middle is under this share of its height takes "in", not "on"
 
 
 class Describer:
     def __init__(self, language: Language, situation: Situation, looks: WordEvidence) -> None:
-        self._language, self._situation, self._looks = language, situation, looks
+        self._language = language
+        self._situation = situation
+        self._looks = looks
 
     @classmethod
     def of(cls, language: Language, situation: Situation) -> "Describer":
@@ -51,8 +56,8 @@ class Describer:
         taught = {word.name for word in self._language.knowledge.lexicon.taught}
         if kind is Kind.COLOUR and not self._looks.plain[index]:
             fits |= self._looks.main_colours(index)
-        liking = {name: fit + (name in taught and fit > 0.5) for name, fit in fits.items() if fit > TRUE_ENOUGH}
-        return tuple(sorted(liking, key=lambda name: -liking[name]))
+        preference = {name: fit + (name in taught and fit > 0.5) for name, fit in fits.items() if fit > TRUE_ENOUGH}
+        return tuple(sorted(preference, key=lambda name: -preference[name]))
 
     def noun(self, identity: int) -> tuple[str, ...]:
         index = self._situation.ids.index(identity)
@@ -62,7 +67,8 @@ class Describer:
 
     def words(self, identity: int) -> tuple[str, ...] | None:
         """Its noun, if it has one, after the fewest adjectives. None if no words single it out."""
-        index, noun = self._situation.ids.index(identity), self.noun(identity)
+        index = self._situation.ids.index(identity)
+        noun = self.noun(identity)
         sizes = [name for name, kind in self._language.kinds.items() if kind is Kind.SIZE]
         adjectives = [*sizes, *self._likeliest(index, Kind.QUALITY), *self._likeliest(index, Kind.COLOUR)]
         for count in range(MOST_ADJECTIVES + 1):
@@ -73,7 +79,8 @@ class Describer:
 
     def _fits(self, index: int, words: tuple[str, ...]) -> Array:
         """The picture model's fits are seldom near 1, so they are measured against that of the thing's own name."""
-        fit, noun = self._looks.of_words(words), self._looks.name(index)
+        fit = self._looks.of_words(words)
+        noun = self._looks.name(index)
         return fit / (self._looks.of_words([noun])[index] + 1e-12) if noun and noun in words else fit
 
     def _margin(self, index: int, words: tuple[str, ...]) -> float:
@@ -96,11 +103,14 @@ class Describer:
 
     def whereabouts(self, identity: int) -> str:
         """Its place among those that its words also fit, in the direction in which it stands out best."""
-        index, words = self._situation.ids.index(identity), self._plain(identity)
-        alike, options = np.flatnonzero(self._fits(index, words) > 0.05), []
+        index = self._situation.ids.index(identity)
+        words = self._basic_words(identity)
+        alike = np.flatnonzero(self._fits(index, words) > _LOOKALIKE_FIT)
+        options = []
         for direction, (extreme, ordinal) in _PLACES.items():
             leads = (self._situation.centres[alike[alike != index]] - self._situation.centres[index]) @ direction
-            ahead, clear = int((leads > 0).sum()), np.abs(leads).min(initial=1)
+            ahead = int((leads > 0).sum())
+            clear = np.abs(leads).min(initial=1)
             text = (
                 ordinal.format(_ORDINALS[ahead - 1] if ahead <= len(_ORDINALS) else f"number {ahead + 1}")
                 if ahead
@@ -109,14 +119,15 @@ class Describer:
             options.append((clear < _CLEAR_GAP, ahead if clear >= _CLEAR_GAP else 0, -clear, text))
         return min(options)[-1]
 
-    def _plain(self, identity: int) -> tuple[str, ...]:
+    def _basic_words(self, identity: int) -> tuple[str, ...]:
         """Its noun, with its colour if that rules anything out."""
-        index, noun = self._situation.ids.index(identity), self.noun(identity)
+        index = self._situation.ids.index(identity)
+        noun = self.noun(identity)
         coloured = self._colour(identity) + noun
         return coloured if self._fits(index, coloured).sum() < self._fits(index, noun).sum() - 0.5 else noun
 
     def _colour(self, identity: int) -> tuple[str, ...]:
-        """None for an orange, which would be "an orange orange"."""
+        """The thing's colour word. Empty if it is also the noun, to avoid "an orange orange"."""
         colour = self._likeliest(self._situation.ids.index(identity), Kind.COLOUR)[:1]
         return () if colour == self.noun(identity) else colour
 
@@ -126,14 +137,14 @@ class Describer:
     def name(self, identity: int) -> str:
         if (words := self.words(identity)) is not None:
             return self.phrase(words)
-        return f"{self.phrase(self._plain(identity))} {self.whereabouts(identity)}"
+        return f"{self.phrase(self._basic_words(identity))} {self.whereabouts(identity)}"
 
     def sentence(self, action: Action, thing: str = "", landmark: str = "") -> str:
         """The action as a command, such as "put the cup on the green box". Names that are given are used."""
         on = "on"
         if action.landmark is not None:
             landmark = landmark or self.name(action.landmark)
-            on = "in" if self._situation.thing(action.landmark).features[CORE] < 0.4 else "on"
+            on = "in" if self._situation.thing(action.landmark).features[CORE] < _HOLLOW_CORE else "on"
         says = self._language.verb_words[action.verb].says
         says = says.replace("next to", _SIDES[action.side]) if action.side else says
         return says.format(object=thing or self.name(action.thing), landmark=landmark, on=on)

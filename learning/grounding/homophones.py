@@ -1,4 +1,7 @@
-"""Known words that sound alike, such as "ball" and "bowl". What is on the table must not settle which was said."""
+"""Detects that a known word may have been misheard as another, such as "bowl" for "ball".
+
+Only the sound is used. The things on the table must not decide which word was said.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ from learning.language.resources import words_of
 from perception.speech.recogniser import Encoding, Hypothesis
 from perception.speech.utterance import Utterance
 
-_AS_GOOD = 4.0  # in log probability. The recogniser's own leaning to one of two such words is about this large
+_AS_GOOD = 4.0  # in log probability: about the recogniser's own bias between two such words
 
 
 def _alike(word: str, language: Language) -> list[str]:
@@ -31,8 +34,11 @@ def _sounds_as_good(encoding: Encoding, texts: tuple[str, ...], called: bool) ->
 
 
 def may_be_misheard(hypothesis: Hypothesis, reading: Reading, utterance: Utterance, language: Language) -> bool:
-    """It is so if the sound suits a variant better. A word that names both things is also scored against the sound
-    with no hint, since a recogniser that has written "bowl" once tends to write it again."""
+    """Whether a variant with a like-sounding word suits the sound better.
+
+    If one word names both things, its variants are also scored with no hint, since a recogniser that has written "bowl"
+    once tends to write it again.
+    """
     if not utterance.spoken:
         return False
     words = [set(phrase.words) for phrase in reading.phrases]

@@ -1,4 +1,4 @@
-"""What a picture-and-text model says of things that nobody has taught: which phrases fit them, and their names."""
+"""Names untaught things with a picture-and-text model, and scores how well a phrase fits them."""
 
 import sys
 import threading
@@ -23,7 +23,7 @@ from perception.vision.siglip import Siglip
 _SCALE = 112.7  # SigLIP's own factor from a cosine to a logit
 _KINSHIP_TEMPERATURE = 1.45
 _NAMING_TEMPERATURE = 0.75  # near synonyms share their probability, so the first choice is likelier than it seems
-_SURE_NAME = 0.6
+_SURE_NAME = 0.6  # the probability above which the robot uses a name
 
 # A logistic regression from the model's logits to the log odds against "none of these". docs/measurements.md has the fit.
 _BASE = -1.4
@@ -32,9 +32,10 @@ _PER_RIVAL_LOGIT = -0.44  # of all the everyday names together, which also expla
 _PER_LOG_WORDS = 1.2  # longer phrases get lower logits
 _HAS_COLOUR = 1.2  # and so do those with a colour
 _PER_KINSHIP = 1.2  # of the log share of those names that are of the phrase's kind
-_KIND_IS_KNOWN = -0.5
+_KIND_IS_KNOWN = -0.5  # added when the noun covers any everyday name
 _LEAST_KINSHIP = 0.02
-_AT_MOST_A_QUESTION = 2.5  # the log odds of "the lemon" for a thing that the robot itself calls a tennis ball
+_MISMATCH_LOG_ODDS = 2.5  # the cap when the model is sure of another name, so that the robot asks before it acts
+_NOUN_SENSES = 3  # WordNet senses that are considered
 
 
 @cache
@@ -44,12 +45,12 @@ def everyday_names() -> tuple[str, ...]:
 
 
 def head_of(name: str) -> str:
-    """Such as "can", in both "soup can" and "can of beans"."""
+    """The head noun of a name: "can" for both "soup can" and "can of beans"."""
     return name.partition(" of ")[0].split()[-1]
 
 
 class PictureNames:
-    """Any thread may use it, but only one `descriptions`. Nothing is loaded before a thing needs it."""
+    """Safe for any thread, except `descriptions`, which is for one thread at a time. Models are loaded at first use."""
 
     def __init__(self, model: Siglip, wordnet: WordNet) -> None:
         self.model = model
@@ -84,12 +85,15 @@ class PictureNames:
 
     def _kin_of(self, noun: str) -> Array:
         """Which of the everyday names the noun covers: "fruit" covers "pear", and "can" covers "soup can"."""
-        senses = set(self._wordnet.senses(noun, "noun")[:3])
+        senses = set(self._wordnet.senses(noun, "noun")[:_NOUN_SENSES])
         kin = [noun in name.split() or bool(senses & self._wordnet.kinds_of(name)) for name in everyday_names()]
         return np.array(kin)
 
     def log_odds(self, text: str, noun: str, embeddings: Array) -> Array:
-        """For each thing, that the phrase means it rather than something out of view. `noun` is the phrase's head."""
+        """For each thing, the log odds that the phrase means it and not something out of view.
+
+        `noun` is the phrase's head.
+        """
         rivals = _SCALE * embeddings @ self._names().T
         odds = _BASE + _PER_LOGIT * _SCALE * embeddings @ self._phrase(text) + _PER_RIVAL_LOGIT * logsumexp(rivals, 1)
         words = text.split()
@@ -99,7 +103,7 @@ class PictureNames:
             kinship = softmax(rivals / _KINSHIP_TEMPERATURE, axis=1) @ kin
             odds += _KIND_IS_KNOWN + _PER_KINSHIP * np.log(kinship + _LEAST_KINSHIP)
             called_otherwise = (softmax(rivals / _NAMING_TEMPERATURE, axis=1) * ~kin).max(1) > _SURE_NAME
-            odds = np.where(called_otherwise, np.minimum(odds, _AT_MOST_A_QUESTION), odds)
+            odds = np.where(called_otherwise, np.minimum(odds, _MISMATCH_LOG_ODDS), odds)
         return odds
 
     def name(self, embedding: Array) -> str | None:

@@ -14,12 +14,13 @@ from learning.language.noun_phrases import Phrase
 from learning.world.situation import Situation
 from perception.vision.colours import COLOUR_NAMES
 
-_TRUE_ANYHOW = 0.1  # that a word with no known meaning is true of a thing
+_TRUE_ANYHOW = 0.1  # the probability that a word with no known meaning is true of a thing
 _IN_FOCUS = 6.0  # equation 2's constant for the thing in the hand, or for the last one moved when "it" is said
 _UNKNOWN_NAME = 30  # how much likelier a wholly unknown name is to mean something else than any one thing here
 _NEARLY_AS_GOOD = 0.03  # as a share of the best fit
-_WORTH_A_THOUGHT = 0.1 * ABSENT  # below this, the picture model has not found the thing
-_WORTH_A_QUESTION = 10 * ABSENT  # the most that a phrase fits when a picture cannot bear all of it out
+_LEAST_PICTURE_FIT = 0.1 * ABSENT  # below this, the picture model has not found the thing
+_UNVERIFIABLE_FIT = 10 * ABSENT  # the cap for a phrase that a picture cannot fully confirm
+_WHOLLY_UNKNOWN = 0.3  # a phrase is unknown if none of its words is this near to a known one
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,10 @@ class Referents:
 
 
 def _could_name_a_thing(words: list[str], language: Language) -> bool:
-    """Adjectives and nouns, or a brand that no dictionary has. "The cup twice" says more than what the cup is."""
+    """Whether the words are adjectives and nouns, or an unknown brand name.
+
+    An adverb, as in "the cup twice", rules it out.
+    """
     wordnet = language.wordnet
     nominal = all(
         wordnet.senses(word, "noun") or wordnet.senses(word, "adj") or not wordnet.senses(word, "adv") for word in words
@@ -59,13 +63,14 @@ def _could_name_a_thing(words: list[str], language: Language) -> bool:
 
 
 def _levelled(fit: Array) -> Array:
-    """The small box is the smallest of all that look like boxes, and not of those that look most like one."""
+    """Evens out the good fits, so that "the small box" compares all boxes by size, not only the most box-like."""
     return (1 + _NEARLY_AS_GOOD) * fit * fit.max() / (fit + _NEARLY_AS_GOOD * fit.max() + 1e-12)
 
 
 def _by_picture(phrase: Phrase, language: Language, looks: WordEvidence) -> Array:
     """The picture model judges the noun and all that no learned word covers. Colours and sizes are measured."""
-    kinds, taught = language.kinds, {word.name for word in language.knowledge.lexicon.taught}
+    kinds = language.kinds
+    taught = {word.name for word in language.knowledge.lexicon.taught}
     headed = phrase.words and not phrase.generic
     noun = phrase.words[-1] if headed else "thing"
     modifiers = phrase.words[:-1] if headed else phrase.words
@@ -88,7 +93,7 @@ def _by_picture(phrase: Phrase, language: Language, looks: WordEvidence) -> Arra
     fit = best * looks.of_all(others, [0.0] * len(others), fit / best)
     # "The mug for Tom" and "the mug with care" look just like a mug.
     unverifiable = headed and phrase.complement and not phrase.complement.startswith("of ")
-    return fit * min(1, _WORTH_A_QUESTION / max(fit.max(), ABSENT)) if unverifiable else fit
+    return fit * min(1, _UNVERIFIABLE_FIT / max(fit.max(), ABSENT)) if unverifiable else fit
 
 
 def _is_drink(compound: str, language: Language) -> bool:
@@ -111,18 +116,23 @@ def refer(
     anyhow = (1 - nearest) * _TRUE_ANYHOW
     ceiling = float((nearest + anyhow).prod())
     fit = looks.of_all(meanings, [chance * looks.plain for chance in anyhow], np.ones(looks.count))
-    doubt, strange = 0.0, ""
+    doubt = 0.0
+    strange = ""
     if said and nearest.min() < 1:
         worst = int(nearest.argmin())
-        strange, doubt = said[worst], anyhow[worst] / (nearest[worst] + anyhow[worst])
-        doubt *= _UNKNOWN_NAME if nearest.max() < 0.3 and phrase.words and not phrase.pronoun else 1
+        strange = said[worst]
+        doubt = anyhow[worst] / (nearest[worst] + anyhow[worst])
+        doubt *= _UNKNOWN_NAME if nearest.max() < _WHOLLY_UNKNOWN and phrase.words and not phrase.pronoun else 1
 
     pictured = False
     if looks.pictured.any():
         by_picture = _by_picture(phrase, language, looks)
         by_words = fit / ceiling * ABSENT / (ABSENT + doubt)  # on the same scale, with its doubt taken in
-        if pictured := bool(by_picture.max() > max(by_words.max(), _WORTH_A_THOUGHT)):
-            fit, ceiling, doubt, strange = np.maximum(by_words, by_picture), 1.0, 0.0, ""
+        if pictured := bool(by_picture.max() > max(by_words.max(), _LEAST_PICTURE_FIT)):
+            fit = np.maximum(by_words, by_picture)
+            ceiling = 1.0
+            doubt = 0.0
+            strange = ""
         else:
             fit = np.maximum(fit, by_picture * ceiling)
 
@@ -135,7 +145,10 @@ def refer(
         doubt, strange = max([(0.0, ""), *((min(each.doubt, 1.0), each.strange) for each in inner)])
 
     def salience(which: Array) -> Array:
-        """It only chooses among things that fit the words. It never outweighs them, nor adds to certainty."""
+        """A penalty, never a bonus, for things that are not salient.
+
+        It is scaled by the fit, so it only decides among things that fit the words.
+        """
         return (gain := which * fit / ceiling) - gain.max(initial=0)
 
     recent, held = (np.equal(situation.ids, identity or -1) for identity in (situation.recent, situation.held))

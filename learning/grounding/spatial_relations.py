@@ -9,11 +9,20 @@ from hardware.runtime.arrays import Array, unit
 from learning.language.noun_phrases import Phrase, SpatialRelation
 from learning.world.situation import Situation
 
-_KEEN, _VAGUE = 0.008, 0.04  # how far apart things must be for one to be clearly further, or clearly on one side
-_NEARER, _TOUCHING, _FAR = 0.012, 0.012, 0.25
-_LOOSE = 0.01  # that a place is said of a thing which does not fit it
+_ORDER_SCALE = 0.008  # metres between things, for one to be clearly further along
+_SIDE_SCALE = 0.04  # metres from the middle, for a thing to be clearly on one side
+_NEARER = 0.012  # metres by which a thing is clearly nearer than another
+_TOUCHING = 0.012  # metres
+_FAR = 0.25  # metres at which a thing stops being near
+_LOOSE = 0.01  # the probability that a place is said of a thing that does not fit it
 _DIRECTIONS = {"left": (0, 1), "right": (0, -1), "front": (-1, 0), "back": (1, 0)}  # as the robot sees them
 _FLAT = {"top": (-1, 0), "over": (-1, 0), "bottom": (1, 0)}  # as on a page before the person
+_NEAREST_REACH = 0.45  # metres at which a thing stops being "nearest"
+_MISFIT_DISTANCE = 0.5  # metres added for an anchor that does not fit its phrase at all
+_GAP_WEIGHT = 0.3  # of distance, in the cost of a relation such as "left of"
+_DIRECTION_WEIGHT = 0.05  # metres of cost for a right angle off the wanted direction
+_SIDE_REACH = 0.11  # the cost at which "left of" is as likely true as false
+_SIDE_SOFTNESS = 0.01  # how gradually it turns false there
 
 Fits = Callable[[Phrase], Array]
 
@@ -28,7 +37,7 @@ def heading(place: SpatialRelation, view: str) -> tuple[int, int] | None:
 
 def _ranked(degree: Array, among: Array, rank: int) -> Array:
     """The probability that just `rank` - 1 of the others are ahead."""
-    ahead = among * (1 - np.eye(len(among))) * expit((degree - degree[:, None]) / _KEEN)
+    ahead = among * (1 - np.eye(len(among))) * expit((degree - degree[:, None]) / _ORDER_SCALE)
     counts = np.eye(rank, 1) * np.ones(len(among))
     for chance in ahead.T:
         counts = counts * (1 - chance) + np.vstack([np.zeros(len(among)), counts[:-1]]) * chance
@@ -36,14 +45,17 @@ def _ranked(degree: Array, among: Array, rank: int) -> Array:
 
 
 def _least(costs: Array, among: Array) -> Array:
-    """Nearness is relative: the nearest of those in question is near."""
+    """A soft minimum: 1 for the cheapest of the things in `among`, and less for costlier ones."""
     scores = -costs.clip(max=10) / _NEARER
     return np.exp((scores - (scores + np.log(among + 1e-30) * 10).max()).clip(max=0))
 
 
 def _distances(anchor: Phrase, fits: Fits, situation: Situation) -> Array:
-    """To each thing that may be the anchor. One that fits badly is as if it were far away."""
-    return situation.gaps.clip(0) + (1 - fits(anchor).clip(max=1)) ** 2 * 0.5
+    """The distance from each thing to each possible anchor.
+
+    An anchor that fits the phrase badly counts as further away.
+    """
+    return situation.gaps.clip(0) + (1 - fits(anchor).clip(max=1)) ** 2 * _MISFIT_DISTANCE
 
 
 def _nearness(anchor: Phrase, fits: Fits, situation: Situation) -> Array:
@@ -52,7 +64,9 @@ def _nearness(anchor: Phrase, fits: Fits, situation: Situation) -> Array:
 
 
 def _related(place: SpatialRelation, among: Array, view: str, fits: Fits, situation: Situation) -> Array:
-    first, last, flat = place.anchors[0], place.anchors[-1], situation.centres[:, :2]
+    first = place.anchors[0]
+    last = place.anchors[-1]
+    flat = situation.centres[:, :2]
     offsets = flat[:, None] - flat
     directions = unit(offsets)
     if place.kind == "one":
@@ -61,15 +75,17 @@ def _related(place: SpatialRelation, among: Array, view: str, fits: Fits, situat
     if place.kind in ("on", "in", "off", "atop") or (place.kind in ("over", "bottom", "from") and stacked.max() > 0.5):
         return stacked
     if direction := heading(place, view):
-        costs = (_distances(first, fits, situation) * 0.3 + 0.05 * (1 - directions @ direction)).min(1)
-        return _least(costs, among) * expit((0.11 - costs) / 0.01)
+        costs = (
+            _distances(first, fits, situation) * _GAP_WEIGHT + _DIRECTION_WEIGHT * (1 - directions @ direction)
+        ).min(1)
+        return _least(costs, among) * expit((_SIDE_REACH - costs) / _SIDE_SOFTNESS)
     costs = np.mean([_nearness(anchor, fits, situation) for anchor in place.anchors], axis=0)
     if place.kind in ("furthest", "from"):
         return _least(-costs, among)
     if place.kind == "between" and len(among) > 2:
         pairs = _distances(first, fits, situation)[:, :, None] + _distances(last, fits, situation)[:, None]
-        costs = (costs + (pairs / 2 + 0.05 * (1 + directions @ directions.mT)).min((1, 2))) / 2
-    reach = {"touching": 3 * _TOUCHING, "nearest": 0.45}.get(place.kind, _FAR)
+        costs = (costs + (pairs / 2 + _DIRECTION_WEIGHT * (1 + directions @ directions.mT)).min((1, 2))) / 2
+    reach = {"touching": 3 * _TOUCHING, "nearest": _NEAREST_REACH}.get(place.kind, _FAR)
     return _least(costs, among) * expit((reach - costs) / (reach / 6))
 
 
@@ -79,7 +95,7 @@ def _alone(place: SpatialRelation, among: Array, view: str, rank: int, situation
         degree = flat @ direction
         if place.kind.endswith("most") or rank:
             return _ranked(degree, among, max(rank, 1))
-        side = expit((degree - (degree.min() + degree.max()) / 2) / _VAGUE * 2) * _least(-degree / 8, among)
+        side = expit((degree - (degree.min() + degree.max()) / 2) / _SIDE_SCALE * 2) * _least(-degree / 8, among)
         return side / max((side * among).max(), 0.3)
     if place.kind.startswith("middle"):
         middle = (np.average(flat, axis=0, weights=among + 1e-9) + flat.mean(0)) / 2

@@ -23,8 +23,9 @@ _SPREADS = {
     "shape": np.array([0.04, 0.08, 0.1, 0.035, 0.05, 0.14, 0.06, 0.11]),
     "size": np.array([0.09, 0.09]),
 }
-_OTHER_COLOUR = 0.1  # that a noun is said of a thing of the same shape in a colour that was never shown
-_SHARED = 3.0  # views that vary by no more than this many times the usual have the aspect in common
+_OTHER_COLOUR = 0.1  # the probability that a noun applies to the same shape in a colour never shown
+_SHARED = 3.0  # views share an aspect if its variance is at most this many times the usual
+_TOLERANCE_SIGMAS = 5  # standard deviations of chi-squared above its mean, where the fit falls to a half
 
 
 def _aspect(features: Array, name: str) -> Array:
@@ -49,7 +50,7 @@ class TaughtWord(Lesson):
 
     @cached_property
     def aspects(self) -> dict[str, Gaussian]:
-        """Of the views that are not judged by their photos."""
+        """A Gaussian for each aspect that the word is about, from the views that are not judged by their photos."""
         features = np.array([view.features for view in self.views if not self._by_photo(view)])
         if not len(features):
             return {}
@@ -78,7 +79,7 @@ class TaughtWord(Lesson):
         fit = np.ones(len(features))
         for name, looks in self.aspects.items():
             size = len(looks.mean)
-            alike = expit((size + 5 * np.sqrt(2 * size) - looks.distance(_aspect(features, name))) / 2)
+            alike = expit((size + _TOLERANCE_SIGMAS * np.sqrt(2 * size) - looks.distance(_aspect(features, name))) / 2)
             fit *= np.maximum(alike, _OTHER_COLOUR if self.noun and name == "colour" else 0)
         return fit
 

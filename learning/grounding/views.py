@@ -63,7 +63,7 @@ class Photo(Stored):
         return Picture(pixels[..., :3], pixels[..., 3] > 127, self.gains)
 
     def embedded(self, naming: PictureNames) -> Array:
-        """Another model learns from the picture itself."""
+        """The picture's embedding. It is computed again if the stored one is from another model."""
         if self.embedding is not None and self.model == naming.model.name:
             return self.embedding
         return naming.descriptions.of(self.picture).embedding

@@ -21,11 +21,13 @@ from learning.language.word_similarity import Neighbours, sounds_alike
 from learning.language.wordnet import WordNet
 from learning.motion.verb import Verb
 
-_MISHEARD = 0.02  # that "ball" was heard for "bowl", beyond what the recogniser's own list shows
-_UNSEEN = 0.3  # the count that a pair of symbols has before it is ever heard
-_HINTED = 30
+_MISHEARD = 0.02  # the probability of "ball" heard for "bowl", beyond the recogniser's own alternatives
+_UNSEEN = 0.3  # the pseudo-count of every bigram
+_HINTED = 30  # taught words in the recogniser's hint
 _LONGEST_NAME = 4  # words
-_VIEWS, _HABIT = {"robot": 0.3, "person": 0.2}, 1.3  # after some six commands that agree, it stops asking
+_VIEWS = {"robot": 0.3, "person": 0.2}  # the pseudo-count of each viewpoint
+_HABIT = 1.3  # scales a viewpoint's log odds, so that the robot stops asking after about six commands that agree
+_MOST_TAUGHT_WORDS = 3  # in the name of a taught thing or verb
 
 
 def _taught_words(verb: Verb) -> VerbWords:
@@ -39,7 +41,9 @@ def _taught_words(verb: Verb) -> VerbWords:
 class Language:
     def __init__(self, knowledge: Knowledge, wordnet: WordNet, naming: PictureNames) -> None:
         self.naming = naming
-        self.knowledge, self.wordnet, self.kinds = knowledge, wordnet, knowledge.lexicon.kinds()
+        self.knowledge = knowledge
+        self.wordnet = wordnet
+        self.kinds = knowledge.lexicon.kinds()
         self.verbs = {verb.name: verb for verb in knowledge.verbs}
         self.verb_words = {name: english().verbs.get(name) or _taught_words(verb) for name, verb in self.verbs.items()}
         self.names = {text: name for name in self.kinds for text in english().synonyms.get(name, ())}
@@ -86,14 +90,16 @@ class Language:
         return self.wordnet.is_a(word, "chromatic color")
 
     def could_be_a_name(self, text: str) -> bool:
-        """Not "on the box" or "not red", which would make a remark into a lesson."""
+        """Whether the text could be taught as a name. "On the box" and "not red" cannot: they are remarks."""
         tokens = self.tagger.tag(text)
         named = all(token.role in (Role.LOOK, Role.UNKNOWN, Role.HEAD) for token in tokens)
-        return named and (len(tokens) == 1 or (len(tokens) <= 3 and any(t.role is not Role.LOOK for t in tokens)))
+        return named and (
+            len(tokens) == 1 or (len(tokens) <= _MOST_TAUGHT_WORDS and any(t.role is not Role.LOOK for t in tokens))
+        )
 
     def unusable_verb(self, name: str) -> str | None:
         """Why a motion cannot be given this name, if it cannot."""
-        if not 0 < len(words_of(name)) <= 3:
+        if not 0 < len(words_of(name)) <= _MOST_TAUGHT_WORDS:
             return f"{name!r} cannot name a motion: give one to three words."
         tokens = self.tagger.tag(name)
         taken = len(tokens) == 1 and tokens[0].role not in (Role.UNKNOWN, Role.INFLECTED)
@@ -126,7 +132,7 @@ class Language:
         )
 
     def habit(self, view: str) -> float:
-        """The log odds against the likelier viewpoint that this user means this one, when they do not say."""
+        """The log odds of this viewpoint against the user's usual one, for a command that names none."""
         counts = {name: prior + self.knowledge.bigrams.get(f"view {name}", 0) for name, prior in _VIEWS.items()}
         return _HABIT * float(np.log(counts[view] / max(counts.values()))) if view else 0.0
 

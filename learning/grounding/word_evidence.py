@@ -14,10 +14,10 @@ from learning.world.situation import Situation
 from perception.vision.colours import COLOUR_NAMES
 
 ABSENT = 0.0025  # the odds that a clear phrase names something that is not in view
-_KNOWN_SHAPE = 0.9  # a plain thing whose shape is one of the starter nouns this surely needs no picture model
+_KNOWN_SHAPE = 0.9  # a plain thing that is this surely a starter noun needs no picture model
 _FULL_COLOUR = 0.5  # a thing is called by a colour that covers this share of it
-_DULL = 0.7
-_TRACE = 0.01
+_DULL = 0.7  # the weight of white and grey when a thing's main colour is chosen
+_TRACE = 0.01  # added to each colour's share, so that no fit is zero
 _COLOUR_POWER = 2.4  # how fast a colour word fails as its share falls
 
 
@@ -42,7 +42,10 @@ class WordEvidence(Applicability):
         self.name = cache(self._name)
 
     def prepare(self) -> None:
-        """Does the slow work ahead. It begins with the last thing, so that a thread which is waiting shares the work."""
+        """Computes the embeddings in advance.
+
+        It starts from the last thing, so that another thread, starting from the first, shares the work.
+        """
         for index in np.flatnonzero(self.pictured)[::-1]:
             self._embedding(index)
         if self.pictured.any():
@@ -60,7 +63,7 @@ class WordEvidence(Applicability):
         return ((shares * colours_named + _TRACE) / _FULL_COLOUR).clip(max=1) ** _COLOUR_POWER
 
     def _shown(self, name: str) -> Array:
-        """By the user's own views of the word."""
+        """The word's fit to each thing, judged by the views that the user taught."""
         if name not in self._taught:
             return np.zeros(self.count)
         return self._taught[name].applies(self._features, self._descriptions, self._language.naming)
@@ -72,7 +75,7 @@ class WordEvidence(Applicability):
         return np.maximum(untaught, self._shown(name))
 
     def of_colours(self, names: Sequence[str]) -> Array:
-        """A plain thing has only one colour."""
+        """The fit of several colour words together. Only a thing that is not plain can have more than one."""
         fit = np.ones(self.count)
         for name in names:
             shared = self._colour(name, len(names)) if name in COLOUR_NAMES else 0
@@ -98,7 +101,7 @@ class WordEvidence(Applicability):
         return {name: share * (_DULL if name in ("grey", "white") else 1) for name, share in shares}
 
     def of_words(self, names: Sequence[str]) -> Array:
-        """The robot's own words, whose noun may be one of the picture model's."""
+        """The fit of a phrase that the robot chose. Its noun may be one that only the picture model knows."""
         noun = next((name for name in names if self.kinds.get(name, Kind.NOUN) is Kind.NOUN), None)
         among = np.ones(self.count)
         if noun:
