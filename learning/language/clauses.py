@@ -35,7 +35,7 @@ class Clause:
 
 
 def _correct(clause: Clause, phrase: Phrase) -> None:
-    """The phrase takes the place of the last one."""
+    """Replaces the clause's last phrase with this one."""
     if clause.places:
         clause.places[-1] = (clause.places[-1][0], phrase)
     else:
@@ -43,7 +43,8 @@ def _correct(clause: Clause, phrase: Phrase) -> None:
 
 
 def clauses_in(parts: list[Chunk]) -> list[Clause]:
-    clauses, waiting = [Clause()], None
+    clauses = [Clause()]
+    waiting = None
     for part, following in zip_longest(parts, parts[1:]):
         clause = clauses[-1]
         if isinstance(part, Phrase):

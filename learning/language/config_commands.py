@@ -14,6 +14,7 @@ from learning.language.numbers import numbers_in
 from learning.language.resources import listing, words_of
 
 Symbol = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]
+_IGNORED_WORDS = ("the", "a", "my", "your", "me", "please", "could", "can", "you")
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,9 @@ class Commands(Checked):
         for name, command in self.each().items():
             if unknown := set(command.slots) - self.slots.keys():
                 raise ValueError(f"{name} has the slot {unknown.pop()!r}, which commands.slots does not list")
-            if {field for _, field, _, _ in Formatter().parse(command.says + (command.situation or ""))} - {
-                None,
-                *command.slots,
-            }:
+            texts = command.says + (command.situation or "")
+            placeholders = {field for _, field, _, _ in Formatter().parse(texts)}
+            if placeholders - {None, *command.slots}:
                 raise ValueError(f"{name}: its texts may hold only its own slots in braces")
         return self
 
@@ -97,12 +97,13 @@ class Commands(Checked):
         )
 
     def said(self, text: str) -> Order | None:
-        """The order whose own wording this is, give or take articles and courtesies: the commands to start from."""
+        """The order whose configured wording matches the text, ignoring articles and courtesies.
+
+        It needs no teaching.
+        """
 
         def core(text: str) -> list[str]:
-            return [
-                w for w in words_of(text) if w not in ("the", "a", "my", "your", "me", "please", "could", "can", "you")
-            ]
+            return [w for w in words_of(text) if w not in _IGNORED_WORDS]
 
         words = core(text)
         joined = f" {' '.join(words)} "

@@ -65,7 +65,8 @@ class Phrase:
 
     def qualified(self, preposition: Token, anchor: "Phrase", nested: bool = False) -> "Phrase":
         """The phrase with something such as "by the box" after it. With `nested`, that is said of its last anchor."""
-        new, last = SpatialRelation.of(preposition, anchor), self.places[-1] if self.places else SpatialRelation("")
+        new = SpatialRelation.of(preposition, anchor)
+        last = self.places[-1] if self.places else SpatialRelation("")
         if last.kind == new.kind == "between":
             new = replace(last, anchors=(*last.anchors, anchor))
         elif nested and last.anchors:
@@ -94,8 +95,12 @@ def _attach(found: list[Chunk], place: SpatialRelation, early: list[SpatialRelat
 
 
 def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chunk]:
-    """A known word after one of the `nouns` begins a new phrase, if another noun is still to come."""
-    found, early = list[Chunk](), list[SpatialRelation]()
+    """Groups the tokens into phrases, and leaves the rest as they are.
+
+    After one of the `nouns`, a known word starts a new phrase if another noun follows.
+    """
+    found = list[Chunk]()
+    early = list[SpatialRelation]()
     for index, token in enumerate(tokens):
         last = found[-1] if found and isinstance(found[-1], Phrase) else None
         following = tokens[index + 1].role if tokens[index + 1 :] else None
@@ -124,12 +129,14 @@ def chunks(tokens: list[Token], nouns: frozenset[str] = frozenset()) -> list[Chu
 
 
 def _gathered(found: list[Chunk], early: list[SpatialRelation]) -> list[Chunk]:
-    """In "the cup that is the closest", the second "the" begins no phrase of its own."""
-    kept, first = list[Chunk](), None
+    """Merges a phrase that only restates the first into it, such as "the closest" in "the cup that is the closest"."""
+    kept = list[Chunk]()
+    first = None
     for part in found:
         adrift = kept and (isinstance(kept[-1], Phrase) or kept[-1].role is Role.LINK)
         if isinstance(part, Phrase) and first is None:
-            first, part = len(kept), part.placed(*early)
+            first = len(kept)
+            part = part.placed(*early)
         elif isinstance(part, Phrase) and adrift and first is not None and isinstance(head := kept[first], Phrase):
             restates = set(part.words) <= set(head.words[-1:]) if part.places else not part.words
             if restates:

@@ -11,9 +11,14 @@ from learning.language.resources import VerbWords, Wording, english
 from learning.language.tagger import Token
 
 # How well a wording fits a verb, when it is not one that the verb is known by.
-_NEW_HEAD, _GUESSED_HEAD, _NO_HEAD, _NO_PATH, _STRAY_PATH = 0.5, 0.6, 0.7, 0.25, 0.05
+_NEW_HEAD = 0.5  # the verb's path is said, with another verb's word
+_GUESSED_HEAD = 0.6  # an unknown word that is similar to the verb's
+_NO_HEAD = 0.7  # the verb's path is said, with no verb at all
+_NO_PATH = 0.25  # a preposition or particle that the verb needs is missing
+_STRAY_PATH = 0.05  # for each preposition or particle that the verb does not take
 
 _SIDES = ("left", "right", "front", "back")
+_LEAST_FIT = 0.02  # a verb that fits worse is dropped
 Nearness = Callable[[str], Mapping[str, float]]
 
 
@@ -40,14 +45,20 @@ def _order(parts: list[Chunk], head: Token | None, thing: Phrase | None, landmar
 
 
 def _side_by_side(parts: list[Chunk], one: Phrase, other: Phrase) -> bool:
-    """With no function words, as in "place-on cup box", only the usual order tells the roles."""
+    """Whether two phrases are adjacent with no function words, as in "place-on cup box".
+
+    Then either may be the landmark.
+    """
     return not (one.determined or other.determined) and any(
         {id(a), id(b)} == {id(one), id(other)} for a, b in pairwise(parts)
     )
 
 
 def _settles(places: list[tuple[Token, Phrase]], readings: list[Reading]) -> bool:
-    """Whether the places can only be where to go. In "take the cup on the box" one may tell where the cup is."""
+    """Whether the places can only be destinations.
+
+    In "take the cup on the box", the place may instead say where the cup is.
+    """
     static = any(preposition.text in ("on", "in", "from") for preposition, _ in places)
     return not static and any(max(reading.verbs.values()) == 1 for reading in readings)
 
@@ -67,7 +78,10 @@ def _roles(
 
 
 def _viewpoints(reading: Reading) -> list[Reading]:
-    """A reading for each viewpoint that an unowned "left" or "behind" may be from. One that is owned settles the rest."""
+    """A reading for each viewpoint that a bare "left" or "behind" may be from.
+
+    A stated viewpoint, as in "my left", applies to the whole command.
+    """
     places = [place for phrase in reading.phrases for each in phrase.everything() for place in each.places]
     places += [reading.side] if reading.side else []
     if not any(not place.view and place.kind.removesuffix("most") in _SIDES for place in places):
@@ -80,7 +94,8 @@ def _viewpoints(reading: Reading) -> list[Reading]:
 
 class Grammar:
     def __init__(self, verbs: Mapping[str, VerbWords], nouns: frozenset[str], near_heads: Nearness) -> None:
-        self._nouns, self._near_heads = nouns, near_heads
+        self._nouns = nouns
+        self._near_heads = near_heads
         self._wordings = [(verb, wording) for verb, words in verbs.items() for wording in words.wordings]
         self.heads = (
             {head for _, wording in self._wordings for head in wording.heads} | english().preludes | english().searches
@@ -125,9 +140,9 @@ class Grammar:
     def _verbs(self, head: str | None, heads: Mapping[str, float], paths: set[str]) -> dict[str, float]:
         fits: dict[str, float] = {}
         for verb, wording in self._wordings:
-            if (fit := self._fit(wording, head, heads, paths)) > 0.02:
+            if (fit := self._fit(wording, head, heads, paths)) > _LEAST_FIT:
                 fits[verb] = max(fit, fits.get(verb, 0))
-        # A wording that is known explains away the ones that would have to be stretched.
+        # If any verb fits exactly, the partial fits are dropped.
         return {verb: fit for verb, fit in fits.items() if fit == 1} or fits
 
     def _fit(self, wording: Wording, head: str | None, heads: Mapping[str, float], paths: set[str]) -> float:

@@ -12,12 +12,14 @@ _ORDINALS = ["first|1st", "second|2nd", "third|3rd", "fourth|4th", "fifth|5th", 
 _COUNTS = ["two|2|both|couple of", "three|3|few|several", "four|4"]
 _VIEWS = {"my": "person", "me": "person", "myself": "person", "your": "robot", "you": "robot", "yourself": "robot"}
 _SIDES = {"center": "middle", "centre": "middle", "upper": "top", "lower": "bottom", "rear": "back"}
-_WHO, _WHOSE = r"(?P<who>you|yourself|me|myself)", r"(?P<who>the|my|your)"
+_WHO = r"(?P<who>you|yourself|me|myself)"
+_WHOSE = r"(?P<who>the|my|your)"
 _WHOLE = (
     r"(?: (?:of|in) (?:the|this|those|these|all the) (?:table|group|grouping|cluster|arrangement|pile|bunch|row|rest))?"
 )
 _HAND = r"(?: hand)?(?: (?:side|part|portion|half|edge|corner|end))?"
-_FAR, _NEAR = r"(?:furthest|farthest|most distant)", r"(?:closest|nearest)"
+_FAR = r"(?:furthest|farthest|most distant)"
+_NEAR = r"(?:closest|nearest)"
 _SIDE = r"(?P<side>left|right|top|bottom|front|back|rear|upper|lower|middle|center|centre)"
 
 
@@ -27,7 +29,8 @@ def _mark(kind: str, match: re.Match[str]) -> str:
 
 def _side(match: re.Match[str]) -> str:
     """A preposition puts the place after its thing. Without one it is an adjective, and keeps its determiner."""
-    side, groups = _SIDES.get(match["side"], match["side"]), match.groupdict()
+    side = _SIDES.get(match["side"], match["side"])
+    groups = match.groupdict()
     extreme = groups.get("most") or groups.get("far") or not groups.get("at") or groups["at"] == "from"
     determiner = "the " if groups.get("who") and not groups.get("at") else ""
     return determiner + _mark(f"@{side}most" if extreme else f"@{side}", match)

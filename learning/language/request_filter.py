@@ -8,8 +8,10 @@ from learning.language.tagger import Role, Token
 VERBS = (Role.HEAD, Role.INFLECTED)
 _COURTESIES = (Role.FILLER, Role.OPENER, Role.WISH)
 _NEGATABLE = (Role.DETERMINER, Role.LOOK, Role.PREPOSITION, Role.PLACE)
-_AND, _FIND = Token(Role.LINK, "and", "and"), Token(Role.HEAD, "find", "find")
-_RATHER, NOT_ONE = Token(Role.PREPOSITION, "rather", ""), Token(Role.PREPOSITION, "is not one", "")
+_AND = Token(Role.LINK, "and", "and")
+_FIND = Token(Role.HEAD, "find", "find")
+_RATHER = Token(Role.PREPOSITION, "rather", "")
+NOT_ONE = Token(Role.PREPOSITION, "is not one", "")
 
 
 class NoCommand(Exception):
@@ -27,18 +29,19 @@ def _bare(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def _commands(sentence: list[Token]) -> bool:
+def _is_imperative(sentence: list[Token]) -> bool:
     opening = [token for token in _bare(sentence) if token.role is not Role.PLACE][:1]
     return bool(opening) and opening[0].role is Role.HEAD
 
 
 def joined(sentences: list[list[Token]]) -> list[Token]:
     """Several sentences as one. Those around the request describe its thing: "There is a red cup. Lift it."."""
-    first = next((index for index, sentence in enumerate(sentences) if _commands(sentence)), None)
+    first = next((index for index, sentence in enumerate(sentences) if _is_imperative(sentence)), None)
     before = [token for sentence in sentences[:first] for token in sentence]
     if first is None or any(token.role in (Role.NEGATION, Role.DEFERRAL, Role.QUESTION) for token in before):
         return [token for sentence in sentences for token in sentence]
-    request, scene = list(sentences[first]), [t for t in _bare(before) if t.role not in (Role.SUBJECT, Role.COPULA)]
+    request = list(sentences[first])
+    scene = [t for t in _bare(before) if t.role not in (Role.SUBJECT, Role.COPULA)]
     if not any(token.role is Role.COPULA for token in before):
         request = [*before, *request]
     elif {t.value for t in request if t.role is Role.LOOK} <= {t.value for t in scene}:
@@ -52,8 +55,13 @@ def joined(sentences: list[list[Token]]) -> list[Token]:
 
 
 def _described(tokens: list[Token], start: int) -> list[Token]:
-    """After the verb, "is" and "not" belong to descriptions. A preposition after "is" says where, and never whither."""
-    kept, stative, negated = tokens[:start], False, False
+    """Reads "is" and "not" after the verb as parts of a description.
+
+    A preposition after "is" gives a location, never a destination.
+    """
+    kept = tokens[:start]
+    stative = False
+    negated = False
     for token, following in zip(tokens[start:], [*tokens[start + 1 :], None], strict=False):
         if token.role is Role.NEGATION:
             if token.value not in ("not", "no", "except") or not following or following.role not in _NEGATABLE:
@@ -68,13 +76,15 @@ def _described(tokens: list[Token], start: int) -> list[Token]:
             elif token.role in (Role.SUBJECT, Role.QUESTION) and token.value not in ("there", "here"):
                 token = replace(token, role=Role.UNKNOWN)
             kept.append(token)
-            stative, negated = stative and token.role in (Role.PLACE, Role.LINK), False
+            stative = stative and token.role in (Role.PLACE, Role.LINK)
+            negated = False
     return kept
 
 
 def screen(tokens: list[Token]) -> list[Token]:
     """The request without its courtesies. Raises NoCommand."""
-    roles, kept = {token.role for token in tokens}, _bare(tokens)
+    roles = {token.role for token in tokens}
+    kept = _bare(tokens)
     head = next((index for index, token in enumerate(kept) if token.role is Role.HEAD), None)
     # Up to the first word after the verb, any of these makes it something other than a request.
     opening = kept if head is None else kept[: head + 2]

@@ -1,4 +1,4 @@
-"""Short replies."""
+"""Recognises short replies: yes, no, cancel, stop, reset, objections and praise."""
 
 import re
 from enum import StrEnum, auto
@@ -17,7 +17,10 @@ _OBJECTS = re.compile(
     r"(that|this|it) (was|is) (the )?(wrong( one)?|a mistake|not (right|what i (meant|said|wanted)))|wrong( one)?"
 )
 _PRAISES = re.compile(r"(very )?good( job| robot)?|well done|that was (right|good)")
-_SURE_YES, _ANY_NO = 0.5, 0.05
+_SURE_YES = 0.5  # the share of the hypotheses that a yes needs
+_ANY_NO = 0.05  # a no with this share blocks a yes
+_ANY_STOP = 0.05  # a hypothesis with this share can stop the robot
+_LONGEST_REPLY = 5  # words
 
 
 class Reply(StrEnum):
@@ -35,19 +38,23 @@ def _entries() -> dict[tuple[str, ...], str]:
 
 def split_reply(text: str) -> tuple[Reply | None, str]:
     """The reply that the text begins with, and the words after it. One that contradicts itself is no yes."""
-    words, kinds = words_of(text), set()
-    while length := next((n for n in range(min(len(words), 5), 0, -1) if tuple(words[:n]) in _entries()), 0):
+    words = words_of(text)
+    kinds = set()
+    while length := next(
+        (n for n in range(min(len(words), _LONGEST_REPLY), 0, -1) if tuple(words[:n]) in _entries()), 0
+    ):
         kinds.add(_entries()[tuple(words[:length])])
         words = words[length:]
     if Reply.YES in kinds and words[:1] == ["not"] and not split_reply(" ".join(words[1:]))[1]:
         kinds.add(Reply.NO)  # "of course not"
         words = []
-    return next((reply for reply in (Reply.STOP, Reply.CANCEL, Reply.NO, *Reply) if reply in kinds), None), " ".join(
-        words
-    )
+    by_priority = (Reply.STOP, Reply.CANCEL, Reply.NO, *Reply)
+    found = next((reply for reply in by_priority if reply in kinds), None)
+    return found, " ".join(words)
 
 
 def shares(utterance: Utterance) -> list[tuple[Hypothesis, float]]:
+    """Each hypothesis with its probability. They add up to 1."""
     weights = np.exp([hypothesis.score for hypothesis in utterance.hypotheses])
     return list(zip(utterance.hypotheses, (weights / weights.sum()).tolist(), strict=True))
 
@@ -55,7 +62,7 @@ def shares(utterance: Utterance) -> list[tuple[Hypothesis, float]]:
 def says_stop(utterance: Utterance) -> bool:
     """A needless stop is cheap, so the word counts anywhere in any likely hypothesis."""
     stops = set(english().replies["stop"])
-    return any(share > 0.05 and stops & set(words_of(hypothesis.text)) for hypothesis, share in shares(utterance))
+    return any(share > _ANY_STOP and stops & set(words_of(hypothesis.text)) for hypothesis, share in shares(utterance))
 
 
 def verdict(answer: Utterance) -> Reply | None:

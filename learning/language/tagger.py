@@ -77,7 +77,9 @@ class Tagger:
         self._longest = max(map(len, self._entries))
 
     def tag(self, text: str) -> list[Token]:
-        words, tokens, start = folded(words_of(text), self._describing), list[Token](), 0
+        words = folded(words_of(text), self._describing)
+        tokens = list[Token]()
+        start = 0
         while start < len(words):
             tokens.append(self._next(words[start : start + self._longest + 1], _role_before(tokens)))
             start += len(tokens[-1].text.split())
@@ -88,16 +90,18 @@ class Tagger:
         if words[0].startswith("@"):
             return Token(Role.PREPOSITION if words[0].startswith("@@") else Role.PLACE, words[0].lstrip("@"), words[0])
         for length in range(min(len(words), self._longest), 0, -1):
-            run, following = tuple(words[:length]), tuple(words[length : length + 1])
+            run = tuple(words[:length])
+            following = tuple(words[length : length + 1])
             if run in self._looks and (before in (Role.DETERMINER, Role.LOOK) or run not in self._entries):
                 return Token(Role.LOOK, self._looks[run], " ".join(run))
             if run not in self._entries:
                 continue
             role, value = self._entries[run]
-            # "The can you see" holds no "can you", and "a little cup" no "a little".
-            steals_noun = before is Role.DETERMINER and run[:1] in self._looks
-            steals_adjective = run[-1:] in self._looks and (following in self._looks or following == ("one",))
-            if role is Role.LOOK or not (steals_noun or steals_adjective):
+            # Skip a fixed phrase that would swallow a noun or an adjective: "can you" in "the can you see", or "a
+            # little" in "a little cup".
+            hides_noun = before is Role.DETERMINER and run[:1] in self._looks
+            hides_adjective = run[-1:] in self._looks and (following in self._looks or following == ("one",))
+            if role is Role.LOOK or not (hides_noun or hides_adjective):
                 if before is Role.DETERMINER and (role in (Role.HEAD, Role.PARTICLE) or value in _ADJECTIVES):
                     role = Role.UNKNOWN  # "the back cup", "the round one"
                 return Token(role, " ".join(run) if role is Role.UNKNOWN else value, " ".join(run))

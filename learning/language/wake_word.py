@@ -37,10 +37,12 @@ def holds_wake_word(text: str, wake_word: str) -> bool:
 
 def uncalled(text: str, wake_word: str, tagger: Tagger) -> str | None:
     """The text without the wake word, if that is used to call the robot: not in "the robot broke" or "robot arms"."""
-    name, text = _pattern(wake_word), _decomposed(text)
+    name = _pattern(wake_word)
+    text = _decomposed(text)
     call = rf"\W*(?P<opening>{_OPENING})(?:{name}(?![\w'\N{{RIGHT SINGLE QUOTATION MARK}}-])(?P<pause>\W*))+"
     if start := re.match(call, text, re.IGNORECASE):
-        opening, rest = start["opening"], unicodedata.normalize("NFC", text[start.end() :])
+        opening = start["opening"]
+        rest = unicodedata.normalize("NFC", text[start.end() :])
         first = tagger.tag(rest)[:1]
         greeted = re.search(rf"\b(?:{_GREETING})\W+$", opening, re.IGNORECASE)
         addresses = not first or first[0].role not in _CANNOT_FOLLOW_A_CALL or split_reply(rest)[0]
@@ -63,7 +65,8 @@ def _run_together(text: str, wake_word: str, tagger: Tagger) -> str | None:
 
 
 def _stripped(utterance: Utterance, strip: Callable[[str], str | None]) -> Utterance:
-    stripped, share = [], 0.0
+    stripped = []
+    share = 0.0
     for hypothesis, weight in shares(utterance):
         rest = strip(hypothesis.text)
         share += weight * (rest is not None)
@@ -84,7 +87,11 @@ def without_call(utterance: Utterance, tagger: Tagger, wake_word: str) -> Uttera
 
 
 def checked_call(utterance: Utterance, wake_word: str) -> Utterance:
-    """Slow. The recogniser is told to expect the wake word, and so hears it in "Robert". This listens without that."""
+    """Slow.
+
+    Marks the call as doubtful if the wake word is unlikely without the hint. The hint primes the recogniser, which then
+    hears "robot" in "Robert".
+    """
     if not utterance.encoding or utterance.addressed:
         return utterance
     for hypothesis in utterance.hypotheses:

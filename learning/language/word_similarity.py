@@ -8,10 +8,17 @@ import jellyfish
 
 from learning.language.wordnet import Sense, WordNet
 
-_SAME_SENSE, _KIND_OF, _KIND_OF_KIND, _BROADER, _SIBLING = 0.97, 0.92, 0.75, 0.7, 0.2
+_SAME_SENSE = 0.97  # the closeness of a synonym
+_KIND_OF = 0.92  # of a word whose hypernym is known
+_KIND_OF_KIND = 0.75  # of one that is two steps below a known word
+_BROADER = 0.7  # of one that is above a known word
+_SIBLING = 0.2  # of one that shares a hypernym with a known word
 _RARER = 0.85  # for each step down a word's list of senses
-_TYPO, _SOUNDS_ALIKE, _SOUNDS_CLOSE = 0.9, 0.85, 0.5
+_TYPO = 0.9
+_SOUNDS_ALIKE = 0.85
+_SOUNDS_CLOSE = 0.5
 _CONCRETE = {0, 5, 6, 7, 25}  # WordNet's files of adjectives, animals, artefacts, attributes and shapes
+_SENSES_TRIED = 3  # of an unknown word
 
 
 def sounds_alike(one: str, other: str) -> bool:
@@ -22,7 +29,9 @@ class Neighbours:
     """`known` gives the meaning of each known word. `parts` are the parts of speech that they can be."""
 
     def __init__(self, wordnet: WordNet, known: Mapping[str, str], parts: tuple[str, ...]) -> None:
-        self._wordnet, self._known, self._parts = wordnet, known, parts
+        self._wordnet = wordnet
+        self._known = known
+        self._parts = parts
 
     def _senses(self, word: str, most: int) -> list[tuple[Sense, float]]:
         weighted = []
@@ -43,7 +52,7 @@ class Neighbours:
     def by_sense(self, word: str) -> dict[str, float]:
         near: dict[str, float] = {}
         linked = self._wordnet.linked
-        for sense, weight in self._senses(word, 3):
+        for sense, weight in self._senses(word, _SENSES_TRIED):
             parents = linked(sense, "@")
             rings = [({sense}, _SAME_SENSE), (parents, _KIND_OF)]
             if sense[0] != "verb":  # verbs are vaguer: nearly any of them is two steps from "move"
@@ -74,5 +83,6 @@ class Neighbours:
         return near
 
     def of(self, word: str, spoken: bool) -> dict[str, float]:
-        senses, forms = self.by_sense(word), self.by_form(word, spoken)
+        senses = self.by_sense(word)
+        forms = self.by_form(word, spoken)
         return {meaning: max(senses.get(meaning, 0), forms.get(meaning, 0)) for meaning in senses | forms}

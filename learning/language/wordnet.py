@@ -8,16 +8,10 @@ from pathlib import Path
 from hardware.runtime.errors import Problem
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
-_TANGIBLE = {
-    5,
-    6,
-    10,
-    13,
-    17,
-    20,
-    27,
-}  # its files of animals, artefacts, writings, food, objects, plants and substances
+# WordNet's lexicographer files of animals, artefacts, writings, food, objects, plants and substances.
+_TANGIBLE = {5, 6, 10, 13, 17, 20, 27}
 _WRITINGS = 10
+_HYPERNYM_STEPS = 4  # that `is_a` climbs
 Sense = tuple[str, int]  # a part of speech, and the offset of a synset in its file
 
 
@@ -85,8 +79,9 @@ class WordNet:
 
     def is_a(self, word: str, kind: str) -> bool:
         """Whether one of the noun's first senses is, a few steps up, a `kind`."""
-        level, goal = set(self.senses(word, "noun")[:3]), set(self.senses(kind, "noun"))
-        for _ in range(4):
+        level = set(self.senses(word, "noun")[:3])
+        goal = set(self.senses(kind, "noun"))
+        for _ in range(_HYPERNYM_STEPS):
             level |= {parent for sense in level for parent in self.linked(sense, "@")}
         return bool(level & goal)
 
@@ -105,7 +100,7 @@ class WordNet:
         return any(self.synset(sense).topic in _TANGIBLE for sense in senses)
 
     def mostly_a_thing(self, word: str) -> bool:
-        """Whether its commonest sense is: a stapler is one, but a mess or a joke is not."""
+        """Whether its commonest sense is a physical thing: true of "stapler", but not of "mess" or "joke"."""
         return any(self.synset(sense).topic in _TANGIBLE - {_WRITINGS} for sense in self.senses(word, "noun")[:1])
 
     def knows(self, word: str) -> bool:
