@@ -7,7 +7,7 @@ import numpy as np
 
 from hardware.runtime.arrays import Array, turning
 
-TURN_RADIUS = 0.05  # a turn counts as the distance that a point this far from the axis travels
+TURN_RADIUS = 0.05  # metres; a turn counts as the distance that a point this far from the axis travels
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,8 @@ class Reference(StrEnum):
 
     def axes(self, start: Array, anchor: Array) -> Axes:
         """`anchor` is the landmark's centre, or the table's where there is no landmark. Heights are from the start."""
-        matrix, offset = np.diag([1, 1, 1, TURN_RADIUS]), start[:2] - anchor[:2]
+        matrix = np.diag([1, 1, 1, TURN_RADIUS])
+        offset = start[:2] - anchor[:2]
         if self is Reference.LANDMARK:
             matrix[:2, :2] = np.diag(np.where(offset < 0, -1, 1))
         elif self.has_landmark:

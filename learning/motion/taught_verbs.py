@@ -15,7 +15,10 @@ from learning.store.schema import Lesson
 from perception.vision.demonstrations import Tracks
 
 MOST_DEMONSTRATIONS = 50
-_LEAST_TRAVEL, _JITTER, _FEWEST_POINTS = 0.03, 0.004, 5
+_LEAST_TRAVEL = 0.03  # metres
+_JITTER = 0.004  # metres
+_FEWEST_POINTS = 5
+_GOAL_WEIGHT = 4  # of a motion's end against its path, in recognition
 
 
 class Unusable(Exception):
@@ -67,7 +70,8 @@ class MotionRecogniser:
         """The verb and landmark under which the motion is likeliest."""
         framed = {frame: shown.framed(frame, self._table) for frame in {v.motion.reference for v, _ in self._models}}
         scores = {
-            Recognised(verb.name, landmark): hmm.score(observations(path)) + verb.motion.goal.log_density(path[-1]) * 4
+            Recognised(verb.name, landmark): hmm.score(observations(path))
+            + verb.motion.goal.log_density(path[-1]) * _GOAL_WEIGHT
             for verb, hmm in self._models
             for landmark, path in framed[verb.motion.reference].items()
         }

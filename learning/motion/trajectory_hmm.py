@@ -10,10 +10,12 @@ from learning.motion.reference_frames import Reference
 from learning.store.schema import Numbers, Stored
 from learning.world.gaussian import Gaussian
 
-STEPS, STATES = 48, 16
+STEPS = 48  # samples in a path
+STATES = 16  # of the HMM
 _VELOCITY = np.gradient(np.eye(STEPS), axis=0)
 _ACCELERATION = np.pad(np.diff(np.eye(STEPS), 2, axis=0), ((1, 1), (0, 0)), "edge")
 WINDOWS = np.stack([np.eye(STEPS), _VELOCITY, _ACCELERATION])
+_MOST_STAY = 0.95  # caps a state's self-transition probability, and so its duration
 
 
 def observations(path: Array) -> Array:
@@ -42,10 +44,9 @@ class Motion(Stored):
     @cached_property
     def _system(self) -> tuple[Array, Array, Array]:
         """For each coordinate, the log-likelihood of a path y is -(y'Ay - 2b'y + c) / 2."""
-        durations = 1 / (1 - self.stays[:-1].clip(max=0.95))
-        ends = (
-            np.cumsum(durations) * STEPS * (1 - 1 / STATES) / durations.sum()
-        )  # the last state has no exit to time it by
+        durations = 1 / (1 - self.stays[:-1].clip(max=_MOST_STAY))
+        # The last state has no exit probability, so it gets an equal share of the steps.
+        ends = np.cumsum(durations) * STEPS * (1 - 1 / STATES) / durations.sum()
         states = np.searchsorted(ends, np.arange(STEPS) + 0.5)
         means, weights = (values[states].reshape(STEPS, 3, 4) for values in (self.means, 1 / self.variances))
         curvature = np.einsum("wts,twd,wtu->dsu", WINDOWS, weights, WINDOWS, optimize=True)
@@ -64,7 +65,7 @@ class Motion(Stored):
         return np.einsum("dsk,kd->sd", self._solution, [start, end, np.ones(4)])
 
     @cached_property
-    def _strain(self) -> Array:
+    def _cost_form(self) -> Array:
         curvature, pull, constant = self._system
         form = self._solution.mT @ curvature @ self._solution
         form[:, 2] -= 2 * np.einsum("ds,dsk->dk", pull, self._solution)
@@ -74,4 +75,4 @@ class Motion(Stored):
     def ease(self, starts: Array) -> Array:
         """The log-likelihood, for each step and up to a constant, of the likeliest path from each start (..., 4)."""
         ends = np.stack(np.broadcast_arrays(starts, self.goal.mean, 1.0), -1)
-        return -np.einsum("...dk,dkl,...dl->...", ends, self._strain, ends) / (2 * STEPS)
+        return -np.einsum("...dk,dkl,...dl->...", ends, self._cost_form, ends) / (2 * STEPS)
