@@ -9,7 +9,8 @@ from learning.phrasebook.hmm import Model
 
 M = TypeVar("M")
 _RATE = 0.4  # Rescorla and Wagner's alpha times beta
-_WEAKEST = 0.1
+_WEAKEST = 0.1  # the least strength of a link after a rewarded trial
+_LEAST_SHARE = 0.3  # of a name's links, for it to stand for a symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ class Book:
         return [
             name
             for name in self.names
-            if any(share > 0.3 and symbol in wanted for symbol, share in name.links.shares().items())
+            if any(share > _LEAST_SHARE and symbol in wanted for symbol, share in name.links.shares().items())
         ]
 
     def strength(self, meaning: str) -> float:

@@ -12,7 +12,11 @@ from learning.phrasebook.features import Sounds
 from learning.phrasebook.hmm import Model, best_path, through
 
 SPOTTED = 0.72  # a frame that scores less counts against a model being somewhere in an utterance
-_PATTERNS, _NAMES, _ROWS = 10, 8, 12  # what is left after pruning
+_PATTERNS = 10  # kept after pruning
+_NAMES = 8  # kept for each slot
+_ROWS = 12  # partial chains kept in the beam
+_TAKEN_PENALTY = 10  # for each frame that another name already covers
+_SHORTEST_SPOT = 0.6  # frames for each state of the name's model
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +38,9 @@ class ModelChain:
 
 class Decoder:
     def __init__(self, book: Book, sounds: Sounds, slack: float = 0.0) -> None:
-        self.book, self.sounds, self._opening = book, sounds, sounds.opening(slack)
+        self.book = book
+        self.sounds = sounds
+        self._opening = sounds.opening(slack)
         parts = (part for pattern in book.patterns for part in pattern.parts if isinstance(part, Model))
         models = [*(name.model for name in book.names), *parts]
         stacked = np.concatenate([sounds.frames[:0], *(model.means for model in models)]) @ sounds.frames.T
@@ -47,7 +53,9 @@ class Decoder:
         return {model: float(gains.max(1).mean()) for model, gains in self._gains.items()}
 
     def misfit(self, chain: ModelChain) -> float:
-        """How much worse, for each frame of speech, than states in any order: the paper's second recogniser."""
+        """How much worse the chain scores, per frame of speech, than the paper's second recogniser: all states in any
+        order.
+        """
         free = np.maximum(self._best_state, np.diff(self._opening)).sum()
         return float((free - chain.score) / max(self.sounds.speech.sum(), 1))
 
@@ -69,7 +77,8 @@ class Decoder:
         def promise(pattern: Pattern) -> float:
             return min((self._presence[part] for part in pattern.parts if isinstance(part, Model)), default=1)
 
-        choices, chains = dict[str, list[Name]](), []
+        choices = dict[str, list[Name]]()
+        chains = []
         for pattern in sorted(self.book.patterns, key=promise, reverse=True)[:_PATTERNS]:
             for slot in set(pattern.slots) - choices.keys():
                 choices[slot] = sorted(fillers(slot), key=lambda name: -self._presence[name.model])[:_NAMES]
@@ -78,7 +87,8 @@ class Decoder:
         return chains
 
     def _decode(self, pattern: Pattern, choices: dict[str, list[Name]]) -> list[ModelChain]:
-        rows, fillings = self._opening[None], [tuple[Name, ...]()]
+        rows = self._opening[None]
+        fillings = [tuple[Name, ...]()]
         for part in pattern.parts:
             models = [name.model for name in choices[part]] if isinstance(part, str) else [part]
             rows = self.sounds.paused(through(rows, [self._gains[model] for model in models])).reshape(
@@ -87,16 +97,20 @@ class Decoder:
             if isinstance(part, str):
                 fillings = [(*before, name) for name in choices[part] for before in fillings]
                 kept = np.argsort(-(rows - SPOTTED * np.arange(rows.shape[1]) * 0.8).max(1))[:_ROWS]
-                rows, fillings = rows[kept], [fillings[index] for index in kept]
+                rows = rows[kept]
+                fillings = [fillings[index] for index in kept]
         return [ModelChain(pattern, names, float(row[-1])) for names, row in zip(fillings, rows, strict=True)]
 
     def align(self, chain: ModelChain) -> list[Array]:
         """For each of the chain's models, the state of each frame, or -1 for a frame that is not the model's."""
-        entries, exits = [self._opening], []
+        entries = [self._opening]
+        exits = []
         for model in chain.models:
             exits.append(through(entries[-1], [self._gains[model]])[0])
             entries.append(self.sounds.paused(exits[-1]))
-        filled, end, paths = np.append(0, np.cumsum(self.sounds.filler)), len(self.sounds.frames), []
+        filled = np.append(0, np.cumsum(self.sounds.filler))
+        end = len(self.sounds.frames)
+        paths = []
         for model, entry, row in reversed(list(zip(chain.models, entries, exits, strict=False))):
             paths.append(best_path(entry, self._gains[model], int((row - filled)[: end + 1].argmax())))
             end = int((paths[-1] < 0).sum())
@@ -104,9 +118,10 @@ class Decoder:
 
     def spot(self, name: Name, taken: Array) -> tuple[float, int, int]:
         """Where the name fits best, away from frames that are `taken`: the mean cosine there, the start and the end."""
-        gains, entry = self._gains[name.model] - SPOTTED - 10 * taken, np.zeros(len(taken) + 1)
+        gains = self._gains[name.model] - SPOTTED - _TAKEN_PENALTY * taken
+        entry = np.zeros(len(taken) + 1)
         states = best_path(entry, gains, int(through(entry, [gains])[0].argmax()))
         frames = np.flatnonzero(states >= 0)
-        if len(frames) < 0.6 * len(gains):
+        if len(frames) < _SHORTEST_SPOT * len(gains):
             return 0.0, 0, 0
         return float(gains[states[frames], frames].mean() + SPOTTED), int(frames[0]), len(states)

@@ -1,4 +1,4 @@
-"""Spoken examples as the memory holds them, and the book that they add up to."""
+"""The stored spoken examples, and the phrasebook that is learned from them."""
 
 import threading
 from base64 import b64encode
@@ -24,12 +24,21 @@ from learning.store.schema import Lesson
 from perception.speech.recogniser import FRAME_SAMPLES, Encoder
 from perception.speech.utterance import Utterance
 
-LONGEST_PHRASE = 15.0
+LONGEST_PHRASE = 15.0  # seconds
 _WAKE_WORD = 0.9  # seconds
+_SHORTEST_PHRASE = 0.2  # seconds
+_FEWEST_FRAMES = 4
+_SILENT_PEAK = 1e-3  # amplitude
+_PRE_EMPHASIS = 0.9  # weakens a hum, and strengthens an "s"
+_WAKE_TOLERANCE = 0.05  # how much worse than other names the wake word may fit
+_WAKE_ONSET = 3  # the wake word must start within this many frames of speech
 
 
 class Example(Lesson):
-    """The sound is the record. `frames` only save encoding it again, while the `encoder` is the same."""
+    """One spoken example.
+
+    `flac` is the original. `frames` cache its encoding, and are valid only for the same `encoder`.
+    """
 
     kind = "phrase"
     meaning: str
@@ -53,7 +62,7 @@ def meaning_in(text: str, commands: Commands) -> Order | str:
 
 def _levels(audio: Audio, count: int) -> Array:
     blocks = np.pad(audio.samples, (0, FRAME_SAMPLES))[: count * FRAME_SAMPLES].reshape(count, -1)
-    emphasised = blocks[:, 1:] - 0.9 * blocks[:, :-1]  # so that a hum counts for little, and an "s" for more
+    emphasised = blocks[:, 1:] - _PRE_EMPHASIS * blocks[:, :-1]
     return 10 * np.log10(np.square(emphasised).mean(1) + 1e-10)
 
 
@@ -61,7 +70,9 @@ class Phrasebook:
     """Any thread may use it. It loads no model until there is an example."""
 
     def __init__(self, encoder: Callable[[], Encoder], commands: Commands) -> None:
-        self._encoder, self._commands, self._lock = encoder, commands, threading.RLock()
+        self._encoder = encoder
+        self._commands = commands
+        self._lock = threading.RLock()
         self._learned: list[str] = []
         self._book = Book()
 
@@ -78,16 +89,18 @@ class Phrasebook:
         encoder = self._encoder()
         frames = encoder.encode(audio).frames
         if (
-            len(frames) < 4
-            or not np.abs(audio.samples).max() > 1e-3
+            len(frames) < _FEWEST_FRAMES
+            or not np.abs(audio.samples).max() > _SILENT_PEAK
             or not self._sounds(audio, frames).spoken(0, len(frames))
         ):
             raise Silent
-        flac, packed = b64encode(as_flac(audio)), b64encode(frames.astype("<f2").tobytes())
+        flac = b64encode(as_flac(audio))
+        packed = b64encode(frames.astype("<f2").tobytes())
         return Example(name=name, meaning=str(meaning), wrong=wrong, flac=flac, encoder=encoder.name, frames=packed)
 
     def _take_in(self, example: Example) -> None:
-        encoder, audio = self._encoder(), from_flac(example.flac)
+        encoder = self._encoder()
+        audio = from_flac(example.flac)
         stored = (
             np.frombuffer(example.frames, "<f2").reshape(len(audio.samples) // FRAME_SAMPLES, -1).astype(np.float32)
         )
@@ -105,7 +118,8 @@ class Phrasebook:
         """New examples are added to it. Only forgetting one makes it learn the rest again."""
         with self._lock:
             if [example.name for example in examples[: len(self._learned)]] != self._learned:
-                self._book, self._learned = Book(), []
+                self._book = Book()
+                self._learned = []
             for example in examples[len(self._learned) :]:
                 self._take_in(example)
                 self._learned.append(example.name)
@@ -124,9 +138,13 @@ class Phrasebook:
         decoder = Decoder(Book(tuple(names)), sounds)
         later = np.cumsum(sounds.speech) * FRAME > 1.5 * _WAKE_WORD
         spots = (decoder.spot(name, later) for name in names)
-        return any(fit > FITS - 0.05 and sounds.speech[:start].sum() < 3 for fit, start, _ in spots)
+        return any(
+            fit > FITS - _WAKE_TOLERANCE and sounds.speech[:start].sum() < _WAKE_ONSET for fit, start, _ in spots
+        )
 
     def _sounds_of(self, utterance: Utterance) -> Sounds | None:
-        if not (utterance.audio and utterance.encoding and 0.2 < utterance.audio.duration <= LONGEST_PHRASE):
+        if not (
+            utterance.audio and utterance.encoding and _SHORTEST_PHRASE < utterance.audio.duration <= LONGEST_PHRASE
+        ):
             return None
         return self._sounds(utterance.audio, utterance.encoding.frames)

@@ -11,7 +11,7 @@ import numpy as np
 
 from hardware.runtime.arrays import Array, unit
 
-NEVER = -1e6
+NEVER = -1e6  # the score of an impossible path
 _SKIP = 0.12  # what it costs to pass a state by
 
 
@@ -42,12 +42,15 @@ def through(entry: Array, gains: Sequence[Array]) -> Array:
 
 def best_path(entry: Array, gains: Array, end: int) -> Array:
     """The state of each frame before `end`, or -1 before the model is entered."""
-    rows, states = _sweep(entry, gains), np.full(end, -1)
-    state, frame = len(gains) - 1, end - 1
+    rows = _sweep(entry, gains)
+    states = np.full(end, -1)
+    state = len(gains) - 1
+    frame = end - 1
     while state >= 0 and frame >= 0:
         states[frame] = state
         options = [rows[state + 1][frame], rows[state][frame], rows[state - 1][frame] - _SKIP if state else NEVER]
-        state, frame = state - int(np.argmax(options)), frame - 1
+        state = state - int(np.argmax(options))
+        frame = frame - 1
     return states
 
 

@@ -1,6 +1,6 @@
-"""Strips from the encoder's frames what is not the word: its place in the utterance, its neighbours, and noise.
+"""Projects encoder frames so that a word looks the same whatever its position, its neighbours and the noise.
 
-It is a linear discriminant, learned once from synthetic words that are each heard in several surroundings.
+The projection is a linear discriminant, learned once from synthetic words that are each heard in several contexts.
 """
 
 import re
@@ -19,36 +19,44 @@ from hardware.runtime.model_cache import built, loading
 from perception.speech.recogniser import FRAME_SAMPLES, Encoder
 
 _VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
-_WORDS, _ROUNDS, _KEPT, _SHRINKAGE = 240, 4, 128, 0.3
+_WORDS = 240  # that are synthesised
+_ROUNDS = 4  # contexts for each word
+_KEPT = 128  # dimensions
+_SHRINKAGE = 0.3  # of the within-word covariance
+_SILENCE = 0.03  # the amplitude under which a clip's ends are trimmed
+_SNR_RANGE = 8, 45  # dB
 
 
 def _clip(voice: Voice, word: str) -> Array:
     samples = voice.synthesise(word).at(SPEECH_RATE).samples
-    loud = np.flatnonzero(np.abs(samples) > 0.03)
+    loud = np.flatnonzero(np.abs(samples) > _SILENCE)
     return np.pad(samples[loud[0] : loud[-1]], (0, (loud[0] - loud[-1]) % FRAME_SAMPLES))
 
 
-def _in_company(clips: list[Array], encoder: Encoder, rng: np.random.Generator) -> list[Array]:
+def _in_context(clips: list[Array], encoder: Encoder, rng: np.random.Generator) -> list[Array]:
     """The frames of each clip, when all are said in a row in coloured noise."""
     padded = [np.pad(clip * rng.uniform(0.4, 1), (FRAME_SAMPLES * int(rng.integers(3)), 0)) for clip in clips]
     lead = int(rng.integers(4, 14))
     speech = np.pad(np.concatenate(padded), (lead * FRAME_SAMPLES, 5000))
     spectrum = np.fft.rfft(rng.normal(size=len(speech)))
     noise = np.fft.irfft(spectrum / (np.arange(len(spectrum)) + 200) ** rng.random(), len(speech))
-    speech += noise / noise.std() * speech.std() * 10 ** (-rng.uniform(8, 45) / 20)
+    speech += noise / noise.std() * speech.std() * 10 ** (-rng.uniform(*_SNR_RANGE) / 20)
     frames = encoder.encode(Audio(speech.astype(np.float32), SPEECH_RATE)).frames
     ends = lead + np.cumsum([len(part) for part in padded]) // FRAME_SAMPLES
     return [frames[end - len(clip) // FRAME_SAMPLES : end] for clip, end in zip(clips, ends, strict=True)]
 
 
 def _learn(encoder: Encoder, folder: Path) -> None:
-    rng, voices = np.random.default_rng(0), [Voice(name) for name in _VOICES]
+    rng = np.random.default_rng(0)
+    voices = [Voice(name) for name in _VOICES]
     words = rng.permutation((files("learning.concepts") / "everyday.txt").read_text("utf-8").split())[:_WORDS]
-    clips, rounds = [_clip(voices[index % 2], str(word)) for index, word in enumerate(words)], []
+    clips = [_clip(voices[index % 2], str(word)) for index, word in enumerate(words)]
+    rounds = []
     for _ in track(range(_ROUNDS), "Preparing to learn phrases", console=Console(stderr=True)):
-        order, heard = rng.permutation(_WORDS).tolist(), dict[int, Array]()
+        order = rng.permutation(_WORDS).tolist()
+        heard = dict[int, Array]()
         while group := order[: rng.integers(1, 7)]:
-            heard |= dict(zip(group, _in_company([clips[index] for index in group], encoder, rng), strict=True))
+            heard |= dict(zip(group, _in_context([clips[index] for index in group], encoder, rng), strict=True))
             order = order[len(group) :]
         rounds.append(np.concatenate([heard[index] for index in range(_WORDS)]))
     word = np.mean(rounds, axis=0)
@@ -63,7 +71,8 @@ class Projection:
     def __init__(self, encoder: Encoder) -> None:
         folder = built(re.sub(r"\W+", "-", f"phrases-1-{encoder.name}"), lambda draft: _learn(encoder, draft))
         with loading(folder), np.load(folder / "projection.npz") as arrays:
-            self._mean, self._axes = arrays["mean"], arrays["axes"]
+            self._mean = arrays["mean"]
+            self._axes = arrays["axes"]
 
     def of(self, frames: Array) -> Array:
         return (frames - self._mean) @ self._axes

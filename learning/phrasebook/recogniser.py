@@ -14,8 +14,13 @@ from learning.phrasebook.features import Sounds
 
 SIGNALS = ("YES", "NO", "STOP", "WAKE")  # the person's own words for these are taught as names
 _SHARPNESS = 4.0  # nats for each unit of summed cosine
-_TRUST, _SLOT = 0.15, 0.02  # added to the mean cosine: for each unit of link strength, and for each slot
-_MOST_MISFIT, _LEAST_LIKENESS = 0.175, 0.46  # where speech is as likely to be untaught as taught
+_TRUST = 0.15  # added to the mean cosine for each unit of link strength
+_SLOT = 0.02  # added to the mean cosine for each slot
+_MOST_MISFIT = 0.175  # the misfit at which speech is as likely untaught as taught
+_LEAST_LIKENESS = 0.46  # the same point for the likeness
+_MISFIT_SLOPE = 60
+_LIKENESS_SLOPE = 40
+_NEGLIGIBLE = 1e-4  # a chain's weight against the best one
 
 
 def _meanings(chain: ModelChain, commands: Commands) -> Iterator[tuple[Order | str, float]]:
@@ -44,7 +49,10 @@ def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0
         return None
 
     def merit(chain: ModelChain) -> float:
-        """A model that one example made fits its like very well, so one that many have confirmed gets a start."""
+        """The chain's score, with a bonus for strong links.
+
+        Without it, a model made from one similar example would beat a well-confirmed one.
+        """
         links = chain.pattern.links if chain.pattern else chain.names[0].links
         return float(
             chain.score
@@ -52,14 +60,17 @@ def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0
             * sounds.speech.sum()
         )
 
-    best, odds = max(chains, key=merit), defaultdict[Order | str, float](float)
+    best = max(chains, key=merit)
+    odds = defaultdict[Order | str, float](float)
     for chain in chains:
-        if (weight := np.exp(_SHARPNESS * (merit(chain) - merit(best)))) > 1e-4:
+        if (weight := np.exp(_SHARPNESS * (merit(chain) - merit(best)))) > _NEGLIGIBLE:
             for meaning, share in _meanings(chain, commands):
                 odds[meaning] += weight * share
     if not odds:
         return None
     meaning = max(odds, key=lambda option: odds[option])
     # Few models leave little misfit, so the likeness must be high as well.
-    taught = expit(60 * (_MOST_MISFIT - decoder.misfit(best))) * expit(40 * (decoder.likeness(best) - _LEAST_LIKENESS))
+    taught = expit(_MISFIT_SLOPE * (_MOST_MISFIT - decoder.misfit(best))) * expit(
+        _LIKENESS_SLOPE * (decoder.likeness(best) - _LEAST_LIKENESS)
+    )
     return meaning, float(odds[meaning] / max(sum(odds.values()), 1) * taught)
