@@ -1,4 +1,4 @@
-"""Commands from a user's own hassil templates. The nearest sentences to what was heard are scored against the sound."""
+"""Matches an utterance to the user's hassil templates. The nearest sentences are rescored against the sound."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,10 +23,16 @@ if TYPE_CHECKING:
 
 _RESCORED = 6  # how many sentences are scored against the sound
 _FARTHER = 5  # how many edits behind the best sentence one may be
-_EDIT, _SOUND = 0.6, 0.6  # nats for each edit, and the weight of the recogniser's log probability
+_EDIT = 0.6  # nats for each edit
+_SOUND = 0.6  # the weight of the recogniser's log probability
 _MEANT = (25.0, 0.36)  # the slope and middle of the probability, by the share of letters that differ
 _HINT_WORDS = 60
-_NEAR_MATCH = 0.9  # the most that other words than a template's own can reach, so that the robot asks first
+_NEAR_MATCH = 0.9  # caps the probability of an inexact match, so that the robot asks first
+_EXACT_MATCH = 0.999  # the probability of an exact match
+_LEAST_PROBABILITY = 0.05
+_LEAST_HYPOTHESIS_SCORE = -3  # a log probability, relative to the best hypothesis
+_HINT_SENTENCE = 120  # characters
+_QUOTED_ERROR = 200  # characters
 
 
 class Sentences(Lesson):
@@ -55,7 +61,9 @@ class Sentences(Lesson):
         except Problem:
             raise
         except Exception as error:  # hassil checks nothing, and fails wherever the shape is wrong
-            raise Problem(f"not hassil intents and lists ({type(error).__name__}: {str(error)[:200]})") from None
+            raise Problem(
+                f"not hassil intents and lists ({type(error).__name__}: {str(error)[:_QUOTED_ERROR]})"
+            ) from None
 
     def order(self, text: str) -> Order | None:
         from hassil import recognize
@@ -72,13 +80,14 @@ class Sentences(Lesson):
             for each in lists
             for value in each.get("values", ())
         )
-        words, phrases = set[str](), []
+        words = set[str]()
+        phrases = []
         for value in values:
             if set(said := words_of(str(value))) - words and len(words) < _HINT_WORDS:
                 words |= set(said)
                 phrases.append(" ".join(said))
         example = max(self.nearest(" ".join(phrases[::4])), key=len)
-        return f"{', '.join(phrases).capitalize()}. {example[:120].capitalize()}."
+        return f"{', '.join(phrases).capitalize()}. {example[:_HINT_SENTENCE].capitalize()}."
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,8 @@ class _Option:
 
 def _reading(text: str, heard: str, grammar: Sentences, spoken: bool) -> Order | None:
     """The order of a sentence that is near to what was heard, unless it would change a number."""
-    said, offered = numbers_in(heard), numbers_in(text)
+    said = numbers_in(heard)
+    offered = numbers_in(text)
     if not (order := grammar.order(text)):
         return OutOfRange.of(sorted(said)) if said and said <= offered else None
     # In a spoken name such as "twelve ounce", the number may be misheard like any other word.
@@ -109,7 +119,8 @@ def _options(
         for text, distance in grammar.nearest(hypothesis.text).items()
     ]
     near.sort(key=lambda each: each[0])
-    options, tried = dict[str, _Option](), set[str]()
+    options = dict[str, _Option]()
+    tried = set[str]()
     for cost, text, source, grammar in near:
         if cost > near[0][0] + _FARTHER or len(options) == _RESCORED:
             break
@@ -128,19 +139,22 @@ def match_sentences(
         return None
     from learning.templates.nearest_sentence import letters
 
-    heard = list({letters(h.text): h for h in reversed(utterance.hypotheses) if h.score > -3}.values())
+    heard = list(
+        {letters(h.text): h for h in reversed(utterance.hypotheses) if h.score > _LEAST_HYPOTHESIS_SCORE}.values()
+    )
     exact = [next(filter(None, (grammar.order(h.text) for grammar in grammars)), None) for h in heard]
     if exact[0] and all(order == exact[0] for order in exact):
-        return exact[0], 0.999
+        return exact[0], _EXACT_MATCH
     if not (options := _options(utterance, heard, grammars, wordnet)):
         return None
     meant = float(expit(_MEANT[0] * (_MEANT[1] - options[0].cost / max(len(letters(utterance.text)), 1))))
-    if meant < 0.05:
+    if meant < _LEAST_PROBABILITY:
         return None
     scores = -_EDIT * np.array([option.cost for option in options])
     if utterance.encoding and len(options) > 1:
         scores += _SOUND * np.array(utterance.encoding.score([option.text for option in options], utterance.called))
     odds = np.exp(scores - scores.max())
-    best, probability = options[int(odds.argmax())], float(meant / odds.sum())
+    best = options[int(odds.argmax())]
+    probability = float(meant / odds.sum())
     own_words = letters(best.text) == letters(utterance.text)
     return best.order, probability if own_words else min(probability, _NEAR_MATCH)

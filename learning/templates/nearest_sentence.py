@@ -15,8 +15,13 @@ from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
 from learning.language.numbers import numbers_in, spelled
 
-LONGEST, _DEEPEST, _MOST_NUMBERS = 160, 60, 1000
-_BEAM, _PROGRESS = 16, 0.6  # while the end is not reached, each letter that is explained is worth this much of an edit
+LONGEST = 160  # letters of the transcript that are compared
+_DEEPEST = 60  # nesting of rules and groups
+_MOST_NUMBERS = 1000  # tried from one range
+_BEAM = 16  # partial sentences kept
+_PROGRESS = 0.6  # the bonus, in edits, for each letter that a partial sentence has covered
+_UNREACHABLE = 1000  # the distance to a stretch that ends before it starts
+_WILDCARD_TEXT = "?" * 200 + "z" * 200  # far from any transcript
 
 
 @lru_cache(10_000)
@@ -34,7 +39,8 @@ class _Beam:
 
 class Search:
     def __init__(self, intents: Intents, heard: str) -> None:
-        self._intents, self._heard = intents, letters(heard)[:LONGEST]
+        self._intents = intents
+        self._heard = letters(heard)[:LONGEST]
         self._starts, self._ends = np.triu_indices(len(self._heard) + 1)
         self._spans = [self._heard[start:end] for start, end in zip(self._starts, self._ends, strict=True)]
         self._numbers = sorted(numbers_in(heard))
@@ -42,12 +48,13 @@ class Search:
 
     def _table(self, text: str) -> Array:
         """The distance from the text to each stretch of the transcript."""
-        table = np.full((len(self._heard) + 1,) * 2, 1000, np.int16)
+        table = np.full((len(self._heard) + 1,) * 2, _UNREACHABLE, np.int16)
         table[self._starts, self._ends] = cdist([text], self._spans, scorer=Levenshtein.distance)[0]
         return table
 
     def _best(self, beams: list[_Beam]) -> _Beam:
-        texts, costs = [text for beam in beams for text in beam.texts], np.concatenate([beam.costs for beam in beams])
+        texts = [text for beam in beams for text in beam.texts]
+        costs = np.concatenate([beam.costs for beam in beams])
         ranked = np.argsort((costs - _PROGRESS * np.arange(costs.shape[1])).min(1), kind="stable").tolist()
         kept = list({letters(texts[index]): index for index in ranked[: 4 * _BEAM]}.values())[:_BEAM]
         return _Beam([texts[index] for index in kept], costs[kept])
@@ -68,7 +75,7 @@ class Search:
         elif values is None:
             raise Problem(f"the list {{{reference.list_name}}} is not defined")
         else:
-            yield TextChunk("?" * 200 + "z" * 200)
+            yield TextChunk(_WILDCARD_TEXT)
 
     def _extend(self, beam: _Beam, part: Expression, data: IntentData, depth: int) -> _Beam:
         if depth > _DEEPEST:
@@ -98,7 +105,8 @@ class Search:
 
     def nearest(self) -> dict[str, int]:
         """Sentences with their distances. Raises Problem for a grammar that cannot be walked."""
-        start, found = _Beam([""], np.arange(len(self._heard) + 1, dtype=np.int16)[None]), dict[str, int]()
+        start = _Beam([""], np.arange(len(self._heard) + 1, dtype=np.int16)[None])
+        found = dict[str, int]()
         for data in (data for intent in self._intents.intents.values() for data in intent.data):
             for sentence in data.sentences:
                 beam = self._extend(start, sentence.expression, data, 0)

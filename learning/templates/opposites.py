@@ -24,7 +24,8 @@ def _reverses(word: str, other: str, wordnet: WordNet) -> bool:
 
 def opposed(heard: str, sentence: str, wordnet: WordNet) -> bool:
     """Whether the sentence has a word in place of its opposite."""
-    said, offered = _words(heard), _words(sentence)
+    said = _words(heard)
+    offered = _words(sentence)
     return any(
         _reverses(one, other, wordnet) or _reverses(other, one, wordnet)
         for one in said - offered
