@@ -14,9 +14,9 @@ from perception.speech.snr import snr_db
 from perception.speech.utterance import Utterance
 
 HINT = "Yes. No."
-_ENOUGH = (
-    -3.0
-)  # the log probability at which a keyword beats a free transcript, which has every other word to choose from
+_ENOUGH = -3.0  # the log probability at which a spotted yes or no overrides the transcript
+_LEAST_LOG_PROBABILITY = -12
+_LIKELIHOOD_OFFSET = 0.2  # keeps the logarithm finite for a certain word
 
 
 class Goal(IntEnum):
@@ -48,7 +48,7 @@ def _recognised(answer: Utterance) -> tuple[Goal, Array | None]:
         said = Goal.YES if yes > no else Goal.NO
     if said and max(yes, no) < _ENOUGH:  # another word for it, such as "sure"
         return said, None
-    return said, np.array([np.log(0.2 - max(yes, no, -12))])
+    return said, np.array([np.log(_LIKELIHOOD_OFFSET - max(yes, no, _LEAST_LOG_PROBABILITY))])
 
 
 def observe(answer: Utterance | None, scan: Scan | None) -> Evidence:
@@ -57,13 +57,10 @@ def observe(answer: Utterance | None, scan: Scan | None) -> Evidence:
         return Evidence(Goal.UNDEFINED, laser=laser)
     voice = None
     if answer.encoding and len(frames := answer.encoding.frames):
-        loudness = (
-            np.square(answer.audio.samples[: len(answer.audio.samples) // len(frames) * len(frames)])
-            .reshape(len(frames), -1)
-            .sum(1)
-        )
+        usable = len(answer.audio.samples) // len(frames) * len(frames)
+        loudness = np.square(answer.audio.samples[:usable]).reshape(len(frames), -1).sum(1)
         peak = int(np.convolve(loudness, np.ones(min(5, len(frames))), "same").argmax())
-        voice = np.concatenate(
-            [frames[max(0, peak - 5) : peak + 4].mean(0), frames[min(peak + 4, len(frames) - 1) : peak + 13].mean(0)]
-        )
+        around_peak = frames[max(0, peak - 5) : peak + 4]
+        after_peak = frames[min(peak + 4, len(frames) - 1) : peak + 13]
+        voice = np.concatenate([around_peak.mean(0), after_peak.mean(0)])
     return Evidence(*_recognised(answer), snr_db(answer.audio), voice, laser)

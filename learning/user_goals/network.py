@@ -15,9 +15,11 @@ from learning.store.schema import Lesson, Numbers
 from learning.user_goals.evidence import Evidence, Goal
 from learning.world.gaussian import Gaussian
 
-DISCRETE = ("UG", "U", "DR", "ORR")
-SIZES = (3, 2, 2, 3)
+DISCRETE = ("UG", "U", "DR", "ORR")  # user goal, user in range, data reliability, recognition result
+SIZES = (3, 2, 2, 3)  # the number of states of each
+# Of the leaves: the recogniser's likelihood, the signal-to-noise ratio and the laser scan.
 PARENTS = {"Lik": ("UG", "DR", "ORR"), "SNR": ("UG", "DR", "ORR"), "LS": ("UG", "U", "ORR")}
+_MOST_SNR = 25  # dB
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class GoalNetwork(Lesson):
         """A leaf that is left out is marginalised, and so is a dimension that is not a number."""
         fits = evidence.voice is not None and len(evidence.voice) + 1 == len(self.probe)
         distance = np.append(evidence.voice, 1) @ self.probe if fits and evidence.voice is not None else np.nan
-        sound = None if evidence.snr is None else np.array([min(evidence.snr, 25), distance])
+        sound = None if evidence.snr is None else np.array([min(evidence.snr, _MOST_SNR), distance])
         values = {"Lik": evidence.likelihood, "SNR": sound, "LS": evidence.laser}
         return {name: value for name, value in values.items() if value is not None}
 

@@ -13,10 +13,12 @@ from learning.user_goals.network import DISCRETE, PARENTS, SIZES, GoalNetwork
 from learning.world.gaussian import Gaussian
 
 EDGES = [("UG", "U"), ("UG", "DR"), ("UG", "ORR"), ("DR", "ORR"), ("U", "ORR")]
+# The least standard deviation of each feature.
 _FLOORS = {"Lik": [0.3], "SNR": [1.5, 0.15], "LS": [0.4, 0.4, 0.1, 0.025]}
 _FEWEST = 25  # a state of the parents with fewer samples borrows from states like it
-_BORROWS_BY = {"Lik": ("DR", "ORR"), "SNR": ("UG",), "LS": ("U",)}
+_BORROWS_BY = {"Lik": ("DR", "ORR"), "SNR": ("UG",), "LS": ("U",)}  # the parents that such states must agree in
 _RIDGE = 0.3
+_PSEUDO_COUNT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +46,14 @@ def discrete_network(answers: Sequence[Labelled]) -> Any:
     from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 
     states = {name: list(range(size)) for name, size in zip(DISCRETE, SIZES, strict=True)}
-    estimator = DiscreteBayesianEstimator(states, "dirichlet", pseudo_counts=0.5)
+    estimator = DiscreteBayesianEstimator(states, "dirichlet", pseudo_counts=_PSEUDO_COUNT)
     return DiscreteBayesianNetwork(EDGES).fit(pandas.DataFrame([answer.states for answer in answers]), estimator)
 
 
 def fit_probe(voices: Array, distant: Array) -> Array:
     """Ridge regression towards 1 for a distant voice and 0 for a near one. The last weight is the offset."""
-    mean, spread = voices.mean(0), voices.std(0)
+    mean = voices.mean(0)
+    spread = voices.std(0)
     inputs = (voices - mean) / spread
     weights = (
         np.linalg.solve(inputs.T @ inputs / len(inputs) + _RIDGE * np.eye(len(mean)), inputs.T @ distant / len(inputs))
