@@ -1,4 +1,4 @@
-"""What the last few turns leave behind, for the next one to refer to."""
+"""The context from the last few turns, which the next utterance may refer to."""
 
 from dataclasses import dataclass, field
 
@@ -12,7 +12,7 @@ from learning.store.schema import Lesson
 
 @dataclass(frozen=True)
 class Reversal:
-    """What takes a lesson back: the items that it replaced, and those that it added."""
+    """How to undo a lesson: restore the items that it replaced, and erase those that it added."""
 
     name: str
     restore: tuple[Lesson, ...]

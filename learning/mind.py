@@ -43,8 +43,13 @@ class Mind:
     def __init__(
         self, memory: Memory, settings: MindSettings, rng: np.random.Generator, encoder: Callable[[], Encoder]
     ) -> None:
-        self.memory, self.rng, self.mobile, self.commands = memory, rng, settings.base.mobile, settings.commands
-        self.dialogue, self.learning, self.table = settings.dialogue, settings.learning, settings.table
+        self.memory = memory
+        self.rng = rng
+        self.mobile = settings.base.mobile
+        self.commands = settings.commands
+        self.dialogue = settings.dialogue
+        self.learning = settings.learning
+        self.table = settings.table
         self.concepts: tuple[Concept, ...] = ()
         self.discourse = Discourse()
         self.encoder_name = settings.speech.whisper_model
@@ -84,13 +89,14 @@ class Mind:
         """One transaction. Raises Problem, and then nothing has changed."""
         if self.learning.frozen:
             raise Problem("Learning is switched off. Set learning.frozen to false to teach me.")
-        put, episodes = list(put), self.known(Episode)
+        put = list(put)
+        episodes = self.known(Episode)
         if not self.learning.keep_sound and any(isinstance(lesson, Example) for lesson in put):
             raise Problem("I may not keep the sound of your voice, and a phrase cannot be learned without it.")
         erase = [*erase, *(episodes[name] for name in sorted(episodes)[:-MOST_EPISODES])]
-        doomed = [(lesson.kind, lesson.name) for lesson in erase]
+        erased = [(lesson.kind, lesson.name) for lesson in erase]
         private = [lesson.name for lesson in put if isinstance(lesson, Concept) and lesson.private]
-        self.memory.change([lesson.item() for lesson in put], doomed, erase_talk_about=private)
+        self.memory.change([lesson.item() for lesson in put], erased, erase_talk_about=private)
         self.discourse.last_lesson = None
         for lesson in erase:
             self._lessons[lesson.kind].pop(lesson.name, None)
@@ -117,7 +123,10 @@ class Mind:
 
     @property
     def confirms(self) -> Confirms:
-        """The starter's confidence is from simulation, so on a real robot it only proposes, until answers vouch for it."""
+        """When to ask before moving.
+
+        A real robot always asks until the user's answers have validated the confidence, which was fitted in simulation.
+        """
         trusted = not self.real or confidence_validated(
             self.language.knowledge, self._episodes, self.dialogue.utilities.act_above
         )
@@ -141,6 +150,6 @@ class Mind:
         episodes = [episode for episode in self.known(Episode).values() if episode.real or not self.real]
         if list(map(id, episodes)) != list(map(id, self._episodes)):
             self._episodes, self._experience = episodes, tuned(self.starter, episodes)
-        deaf = {"weights": Weights(**dict.fromkeys(TERMS[1:], 0))} if self.dialogue.terms == "speech" else {}
-        knowledge = self.starter.model_copy(update={**changes, **self._experience, **deaf})
+        speech_only = {"weights": Weights(**dict.fromkeys(TERMS[1:], 0))} if self.dialogue.terms == "speech" else {}
+        knowledge = self.starter.model_copy(update={**changes, **self._experience, **speech_only})
         self.language = Language(knowledge, self._wordnet, self.naming)

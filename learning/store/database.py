@@ -14,7 +14,7 @@ from hardware.runtime.errors import Problem
 
 FORMAT = 2  # format 1 differs only in that its words have no photos
 KINDS = ("word", "synonym", "verb", "episode", "concept", "conversation", "phrase", "sentence", "network")
-_PASSING = (
+_TEMPORARY_ERRORS = (
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_BUSY,
@@ -30,6 +30,8 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
     COMMIT;
 """
+_BUSY_TIMEOUT = 15  # seconds to wait for another process
+_OWNER_ONLY = 0o600  # the file's permissions
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,11 @@ class Memory:
     """For one thread at a time. Other processes may use the same file."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.changes = path, 0
-        os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+        self.path = path
+        self.changes = 0
+        os.close(os.open(path, os.O_CREAT | os.O_RDONLY, _OWNER_ONLY))
         with self._explained():
-            self._db = sqlite3.connect(path, timeout=15, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(path, timeout=_BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
             # A write-ahead log would keep what was erased.
             self._db.executescript(
                 "PRAGMA secure_delete = ON; PRAGMA journal_mode = DELETE; PRAGMA temp_store = MEMORY"
@@ -77,7 +80,7 @@ class Memory:
         try:
             yield
         except (sqlite3.DatabaseError, ValueError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _TEMPORARY_ERRORS:
                 remedy = "free some space, or close what else is using it. Nothing was changed"
                 raise Problem(f"{self.path}: {error}; {remedy}") from None
             # The error's own text may quote what is stored.
@@ -108,7 +111,7 @@ class Memory:
     def change(
         self, put: Iterable[Item] = (), erase: Iterable[tuple[str, str]] = (), erase_talk_about: Iterable[str] = ()
     ) -> None:
-        """All of it or none. `erase` holds kinds and names, and `erase_talk_about` the names of concepts."""
+        """One transaction. `erase` holds kinds and names, and `erase_talk_about` the names of concepts."""
         rows = [(item.kind, item.name, json.dumps(item.summary), item.value) for item in put]
         with self._explained(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
@@ -126,22 +129,24 @@ class Memory:
         draft.replace(path)
 
     def named(self, kind: str, name: str | None) -> list[tuple[str, str]]:
-        """The items that a name stands for, or all of a kind. A word takes its synonyms with it, and the
-        meaning of phrases names all their examples."""
+        """The kinds and names of the items that a name selects, or of all the items of a kind.
+
+        A word also selects its synonyms, and a phrase's meaning selects all its examples.
+        """
         known = self.summaries()
         name = name and _key(name)
-        doomed = [
+        matches = [
             (kind, item["name"])
             for item in known[f"{kind}s"]
             if name is None or name in map(_key, (item["name"], item.get("meaning", "")))
         ]
         if kind == "word":
-            words = {word for _, word in doomed}
-            doomed += [
+            words = {word for _, word in matches}
+            matches += [
                 ("synonym", s["name"]) for s in known["synonyms"] if s["means"] in words or _key(s["name"]) == name
             ]
-        return doomed
+        return matches
 
     def forget(self, kind: str, name: str | None = None) -> int:
-        self.change(erase=(doomed := self.named(kind, name)))
-        return len(doomed)
+        self.change(erase=(matches := self.named(kind, name)))
+        return len(matches)

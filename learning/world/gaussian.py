@@ -8,7 +8,7 @@ from scipy.special import gammaln
 from hardware.runtime.arrays import Array
 from learning.store.schema import Numbers, Stored
 
-_FREEDOM = 12.0
+_DEGREES_OF_FREEDOM = 12.0  # of Student's t
 
 
 class Gaussian(Stored):
@@ -35,9 +35,15 @@ class Gaussian(Stored):
     @cached_property
     def _log_peak(self) -> float:
         size = len(self.mean)
-        scale = gammaln((_FREEDOM + size) / 2) - gammaln(_FREEDOM / 2) - size / 2 * np.log(_FREEDOM * np.pi)
+        scale = (
+            gammaln((_DEGREES_OF_FREEDOM + size) / 2)
+            - gammaln(_DEGREES_OF_FREEDOM / 2)
+            - size / 2 * np.log(_DEGREES_OF_FREEDOM * np.pi)
+        )
         return float(scale + np.log(np.diag(self.whitening)).sum())
 
     def log_density(self, samples: Array) -> Array:
         """Student's t, which is what a Gaussian with an uncertain covariance predicts."""
-        return self._log_peak - (_FREEDOM + len(self.mean)) / 2 * np.log1p(self.distance(samples) / _FREEDOM)
+        return self._log_peak - (_DEGREES_OF_FREEDOM + len(self.mean)) / 2 * np.log1p(
+            self.distance(samples) / _DEGREES_OF_FREEDOM
+        )

@@ -12,6 +12,9 @@ from perception.vision.description import Description
 from perception.vision.features import FEATURES
 from perception.vision.objects import Thing
 
+_CHANGED = 0.008  # metres that a thing must move for the scene to differ
+_MOVED = 0.015  # metres that a thing must move to count as put down
+
 
 @dataclass(frozen=True)
 class Action:
@@ -76,7 +79,7 @@ class Situation:
 
     def differs_from(self, other: "Situation") -> bool:
         return self.ids != other.ids or bool(
-            np.linalg.norm(self.centres - other.centres, axis=1).max(initial=0) > 0.008
+            np.linalg.norm(self.centres - other.centres, axis=1).max(initial=0) > _CHANGED
         )
 
     def pile_on(self, identity: int) -> list[int]:
@@ -86,7 +89,7 @@ class Situation:
 
     def after(self, before: "Situation") -> "Situation":
         """With `put_down` set, if one thing alone is new or has moved since `before`."""
-        moved = [t.id for t in self.things if np.linalg.norm(before.centres - t.centre, axis=1).min(initial=1) > 0.015]
+        moved = [t.id for t in self.things if np.linalg.norm(before.centres - t.centre, axis=1).min(initial=1) > _MOVED]
         if not moved and before.put_down in self.ids:
             return replace(self, put_down=before.put_down)
         return replace(self, put_down=moved[0] if len(moved) == 1 else None)
