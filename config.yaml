@@ -16,6 +16,7 @@ keep_out: []   # boxes, such as {x: [0.3, 0.5], y: [0.3, 0.6], z: [0, 0.4]}; wit
 
 arm:
   model: pa10        # one of `arms`
+  driver: ros        # for `robot: real`: the action ros.arm, or your own arm and hand as MODULE:NAME
   hand_speed: 0.25   # the fastest that any part of the hand moves; 0.25 is also the most allowed
   clearance: 0.005   # the least distance that a plan keeps from other objects
 
@@ -52,7 +53,7 @@ hand:
   scale: 1          # GripperCommand's position for each metre of gap; 0.5 where it means one finger
 
 camera:
-  driver: realsense   # or ros; or frames, which shows recorded frame folders and connects no arm or wheels
+  driver: realsense   # or ros; or MODULE:NAME; or frames, which shows recorded frame folders and connects no arm or wheels
   serial: null        # of one RealSense among several
   frames: []
   ball_radius: 0.033  # the ball for `heedful calibrate`: a tennis ball
@@ -88,11 +89,11 @@ base:
 sound:
   microphone: default   # default, a part of the device's name, or null for typing only
   speaker: default      # likewise; null shows the robot's words without speaking them
-  voice: en_US-ljspeech-medium   # a voice of rhasspy/piper-voices, or the path of an .onnx file
+  voice: en_US-ljspeech-medium   # a voice of rhasspy/piper-voices, an .onnx file, or your own as MODULE:NAME
   echo_tail: 0.3        # for this long after the robot has spoken, it hears only "stop"
 
 speech:
-  recogniser: whisper                     # or vosk
+  recogniser: whisper                     # or vosk, or your own as MODULE:NAME
   whisper_model: openai/whisper-base.en   # a Hugging Face name, or a folder with the same files
   vosk_model: en-us                       # a language, downloaded by Vosk on first use, or a model's folder
   wake_word: robot
@@ -153,6 +154,9 @@ commands:
     CALL: {slots: [person], says: "call your {person}"}
     CHARGE_BATTERY: {says: charge my battery, situation: My battery is low.}
     SHOW_STATUS: {says: show my status}
+
+# Your own skills, each as FILE.py:CLASS or MODULE:CLASS. See docs/toolkit.md, which also has your own devices.
+skills: []
 
 console:
   enabled: true        # it listens on 127.0.0.1 only; reach it from elsewhere through an SSH tunnel

@@ -43,15 +43,15 @@ def _tour(person: Player, crowd: Crowd, rng: np.random.Generator, audiences: lis
             audiences.append(np.linalg.norm(visitor.at - room.pose()[:2]) < 1.7)
         seen = len(person.events)
 
-    person.script.each_tick, robot.board.tour_after = stroll, 0
+    person.script.each_tick, robot.touring.look_after = stroll, 0
     person.send(wait=1)
-    while robot.board.asking and isinstance(person.events[-1], Asked):
+    while robot.board.dialogue.asking and isinstance(person.events[-1], Asked):
         asked, there = person.events[-1], visitor.follows
         word = rng.choice(["yes", "no"], p=[0.8, 0.2]) if there else rng.choice(["yes", "yes", "no", "other"])
-        robot.board.inbox.append(Sound(crowd.sound(str(word), distant=not there)))
-        robot.board.tour_after = np.inf
+        robot.board.hearing.inbox.append(Sound(crowd.sound(str(word), distant=not there)))
+        robot.touring.look_after = np.inf
         person.script.run()
-        if robot.board.asking and next(e for e in reversed(person.events) if isinstance(e, Asked)) is asked:
+        if robot.board.dialogue.asking and next(e for e in reversed(person.events) if isinstance(e, Asked)) is asked:
             person.send(wait=21)
 
 

@@ -22,10 +22,10 @@ from tests.support.playing import HEEDFUL, Player
 def _decide(person: Player, audio: Audio) -> None:
     """Through the tree, with voice detection and a fresh look at the table."""
     robot = person.robot
-    robot.board.inbox.append(Sound(audio))
+    robot.board.hearing.inbox.append(Sound(audio))
     for _ in range(50):
         robot.tick(0.02)
-        if robot.board.exchange and robot.board.exchange.decision:
+        if robot.board.dialogue.exchange and robot.board.dialogue.exchange.decision:
             return
         robot.settle()
     sys.exit("the robot did not hear that it was called")

@@ -21,8 +21,8 @@ PAINTS = [(200, 30, 30), (40, 150, 50), (40, 70, 200), (235, 130, 20), (120, 40,
 
 
 def _decide(robot, said) -> None:
-    robot.board.inbox.append(said)
-    while not (robot.board.exchange and robot.board.exchange.decision):
+    robot.board.hearing.inbox.append(said)
+    while not (robot.board.dialogue.exchange and robot.board.dialogue.exchange.decision):
         robot.tick(0.02)
         robot.settle()
     robot.drop_dialogue()
@@ -70,10 +70,12 @@ def main() -> None:
         for way, say in ways.items():
             robot.parts.mind.naming.model.embed_phrase.cache_clear()
             times = [[seconds(_decide, robot, say(noun)) for noun in nouns] for nouns in (STARTER, NEW)]
-            print(f"  {way}, among {len(robot.board.situation.things)} things, a starter noun against a new one:")
+            print(f"  {way}, among {len(robot.board.scene.situation.things)} things, a starter noun against a new one:")
             compare(*times, "with a new noun")
         print(f"  peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
         if importlib.util.find_spec("transformers"):
-            _against_torch(robot.parts.mind.naming.model, [thing.picture for thing in robot.board.situation.things[:6]])
+            _against_torch(
+                robot.parts.mind.naming.model, [thing.picture for thing in robot.board.scene.situation.things[:6]]
+            )
         else:
             print("  install torch and transformers to time them too")

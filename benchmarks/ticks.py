@@ -21,7 +21,7 @@ from app.wiring import robot
 log, tick, state = open(sys.argv.pop(1), "w"), robot.Robot.tick, {}
 def timed(self, elapsed):
     tick(self, elapsed)
-    exchange = self.board.exchange
+    exchange = self.board.dialogue.exchange
     acting = exchange is not None and type(exchange.decision).__name__ == "Act"
     row = [time.time(), self.tick_seconds, self.parts.microphone.dropped, acting, self.parts.performer.sweeping]
     print(json.dumps(row), file=log, flush=True)

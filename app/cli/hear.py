@@ -76,7 +76,7 @@ def hear(
     """Transcribe each audio file, and match it against taught phrases and sentences."""
     from app.wiring.models import hearing_for, open_mind
     from hardware.devices.audio import read_audio
-    from learning.dialogues.router import orders_in
+    from learning.dialogues.order_matching import orders_in
     from learning.language.config_commands import OutOfRange
     from learning.language.wake_word import without_call
 

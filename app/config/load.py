@@ -1,6 +1,6 @@
 """The settings: config.yaml's defaults, under the user's file, under a study's condition, under --set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -21,6 +21,7 @@ from hardware.body.settings import (
 )
 from hardware.drivers.ros.settings import RosSettings
 from hardware.runtime.errors import Problem, explain
+from hardware.runtime.plugins import Plugin
 from learning.settings import MindSettings
 from sim.scene.settings import SimSettings
 
@@ -42,6 +43,7 @@ class Config(MindSettings):
     sound: SoundSettings
     console: ConsoleSettings
     sim: SimSettings
+    skills: Annotated[tuple[Plugin, ...], Field(max_length=100)]
 
     @model_validator(mode="after")
     def _arm_fits(self) -> Self:
@@ -50,6 +52,7 @@ class Config(MindSettings):
         if (
             self.real
             and self.ros.arm
+            and self.arm.driver == "ros"
             and self.hand.driver == "barrett"
             and self.arms[self.arm.model].fingers != "barrett"
         ):
@@ -61,15 +64,24 @@ class Config(MindSettings):
 
         return ArmModel(self.arms[self.arm.model], f"arms.{self.arm.model}", height)
 
+    @property
+    def has_real_arm(self) -> bool:
+        return bool(self.ros.arm) or self.arm.driver != "ros"
+
     def as_it_runs(self) -> "Config":
         """With what follows from the kind of robot. One that sees only recorded frames is blind, and must not move."""
         if self.robot == "sim-panda":
             return self.model_copy(update={"arm": self.arm.model_copy(update={"model": "panda"})})
         if not self.real:
             return self
-        ros = self.ros.model_copy(update={"arm": None, "velocity": None} if self.camera.driver == "frames" else {})
+        ros, arm = self.ros, self.arm
+        if self.camera.driver == "frames":
+            ros = ros.model_copy(update={"arm": None, "velocity": None})
+            arm = arm.model_copy(update={"driver": "ros"})
+        elif arm.driver != "ros":
+            ros = ros.model_copy(update={"arm": None})
         has = {"present": self.base.present and bool(ros.velocity), "laser": self.base.laser and bool(ros.scan)}
-        return self.model_copy(update={"ros": ros, "base": self.base.model_copy(update=has)})
+        return self.model_copy(update={"ros": ros, "arm": arm, "base": self.base.model_copy(update=has)})
 
 
 def _over(base: Any, changes: Any) -> Any:
@@ -90,8 +102,11 @@ def _assignment(text: str) -> dict[str, Any]:
     return nested
 
 
-def load_config(file: Path | None = None, assignments: Sequence[str] = (), condition: Path | None = None) -> Config:
-    layers = [(str(path), read_document(path)) for path in (file, condition) if path]
+def load_config(
+    file: Path | Mapping[str, Any] | None = None, assignments: Sequence[str] = (), condition: Path | None = None
+) -> Config:
+    layers = [("config", dict(file))] if isinstance(file, Mapping) else []
+    layers += [(str(path), read_document(path)) for path in (file, condition) if isinstance(path, Path)]
     layers += [("--set", _assignment(text)) for text in assignments]
     values = yaml.load(DEFAULTS.read_bytes(), yaml.CSafeLoader)
     for _, changes in layers:

@@ -70,14 +70,14 @@ class Recorder:
     def _capture(self) -> None:
         self._tick += 1
         stamp, board = {"tick": self._tick, "time": round(self._robot.parts.clock.now(), 3)}, self._robot.board
-        motion, sight = self._observer.motion(), self._observer.sight() if board.exchange else {}
-        if board.overheard_at is not None:  # the talk that is going on may turn out to be private
+        motion, sight = self._observer.motion(), self._observer.sight() if board.dialogue.exchange else {}
+        if board.overhearing.last_heard is not None:  # the talk that is going on may turn out to be private
             sight["picture"] = sight["scan"] = None
         if (changed := changes(self._state, motion)).keys() - {"tick"}:
             self._write({**stamp, "state": changed})
         if changed := changes(self._state, sight):
             self._held.append({**stamp, "state": changed})
-        if not board.exchange:
+        if not board.dialogue.exchange:
             self._held.clear()
         self._state = motion | sight
 

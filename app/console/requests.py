@@ -89,7 +89,7 @@ def saved_scene(robot: Robot) -> str:
 
 def _edit(order: Add | PlaceObject | Load, robot: Robot) -> None:
     world = robot.sim.world
-    if isinstance(order, PlaceObject) and (robot.board.moving or robot.parts.performer.held()):
+    if isinstance(order, PlaceObject) and (robot.board.motion.moving or robot.parts.performer.held()):
         raise Problem("Wait until the arm has put its load down before you change the table.")
     if isinstance(order, Load):
         try:
@@ -112,7 +112,7 @@ def _edit(order: Add | PlaceObject | Load, robot: Robot) -> None:
         world.set_down(world.body(order.object), np.array(order.at))
     else:
         world.remove(world.body(order.object))
-    robot.board.glance = True
+    robot.board.scene.glance = True
 
 
 def carry_out(order: Order, robot: Robot, debugger: Debugger, session: ParticipantSession | None) -> None:

@@ -72,7 +72,7 @@ class RealStage:
                 self._joints = limb[0].joints()
         frames = self._arm_model.links(self._joints[None])[0]
         poses = np.column_stack([frames[:, :3, 3], Rotation.from_matrix(frames[:, :3, :3]).as_quat()])
-        return self._robot.board.situation.things, poses.round(4).tolist()
+        return self._robot.board.scene.situation.things, poses.round(4).tolist()
 
     def solids(self, things: Any) -> list[Solid]:
         return [

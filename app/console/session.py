@@ -73,7 +73,7 @@ class Console:
     def _receive(self, message: str | bytes, connection: ServerConnection) -> None:
         if isinstance(message, bytes):  # the browser's microphone
             samples = np.frombuffer(message, "<i2", len(message) // 2).astype(np.float32) / 32768
-            self._robot.board.inbox.append(Sound(Audio(samples, SPEECH_RATE), addressed=True))
+            self._robot.board.hearing.inbox.append(Sound(Audio(samples, SPEECH_RATE), addressed=True))
             return
         try:
             match order := read_order(message):
@@ -88,7 +88,7 @@ class Console:
 
     def _converse(self, connection: ServerConnection) -> None:
         """Listens in the connection's own thread and sends from another, so that a stop never waits for a picture."""
-        self._robot.board.glance = True
+        self._robot.board.scene.glance = True
         threading.Thread(target=self._send, args=[connection], name="console sender", daemon=True).start()
         with suppress(ConnectionClosed):
             for message in connection:

@@ -40,8 +40,8 @@ class Observer:
 
     def motion(self) -> State:
         """The parts that hold no speech and no picture."""
-        robot, route, (things, poses) = self._robot, self._robot.board.route, self._stage.moment()
-        question = exchange.decision if (exchange := robot.board.exchange) else None
+        robot, route, (things, poses) = self._robot, self._robot.board.motion.route, self._stage.moment()
+        question = exchange.decision if (exchange := robot.board.dialogue.exchange) else None
         showing = question.showing if isinstance(question, Question) else None
         room = {} if robot.real else robot.sim.living_room.state
         return {
@@ -58,13 +58,13 @@ class Observer:
 
     def sight(self) -> State:
         board, mind = self._robot.board, self._robot.parts.mind
-        situation, language, weighed = board.situation, mind.language, board.weighed
+        situation, language, weighed = board.scene.situation, mind.language, board.dialogue.weighed
         threshold = mind.dialogue.utilities.act_above
         laser = self._robot.parts.laser
         moment = int(self._robot.parts.clock.now() * _SCANS_A_SECOND)
         return {
             "scan": self.derived("scan", moment, lambda: views.echoes(laser.scan()) if laser else None),
-            "posterior": board.posterior,
+            "posterior": board.dialogue.posterior,
             "picture": self.derived("picture", (situation, language), lambda: views.picture(situation, language)),
             "why": self.derived("why", weighed, lambda: weighed and views.reasons(*weighed, threshold)),
         }

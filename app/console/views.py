@@ -32,18 +32,18 @@ def tree(nodes: list[Behaviour]) -> list[dict[str, Any]]:
 
 def blackboard(board: Board) -> dict[str, object]:
     """Queues are counted and not quoted."""
-    exchange = board.exchange
+    exchange = board.dialogue.exchange
     return {
-        "commands waiting": len(board.commands),
-        "answers waiting": len(board.answers),
-        "things to say": len(board.speech),
-        "overhearing": board.overhearing,
-        "asking": board.asking,
-        "moving": board.moving,
+        "commands waiting": len(board.dialogue.commands),
+        "answers waiting": len(board.dialogue.answers),
+        "things to say": len(board.speech.queue),
+        "overhearing": board.overhearing.on,
+        "asking": board.dialogue.asking,
+        "moving": board.motion.moving,
         "decision": type(exchange.decision).__name__.lower() if exchange and exchange.decision else None,
-        "things in view": len(board.situation.things),
-        "held": board.situation.held,
-        "moved last": board.recent,
+        "things in view": len(board.scene.situation.things),
+        "held": board.scene.situation.held,
+        "moved last": board.scene.recent,
         "motors on": board.parts.latch.enabled,
         "stop latch": board.parts.latch.reason,
     }

@@ -75,9 +75,9 @@ class Screen:
     def _status(self) -> StyleAndTextTuples:
         parts, microphone = self._robot.parts, self._microphone
         ear = f'say "{parts.wake_word}, ..." or Ctrl-T to talk' if microphone else "no microphone"
-        if microphone and (microphone.pressed or parts.clock.now() < self._robot.board.called_until):
+        if microphone and (microphone.pressed or parts.clock.now() < self._robot.board.hearing.called_until):
             ear = "LISTENING TO YOU"
-        overhearing = "OVERHEARING" if self._robot.board.overhearing else "not overhearing"
+        overhearing = "OVERHEARING" if self._robot.board.overhearing.on else "not overhearing"
         lost = f" | {microphone.dropped} blocks of sound lost" if microphone and microphone.dropped else ""
         return [
             (

@@ -132,7 +132,7 @@ def run_live(setup: Setup, run_options: RunOptions, early: Preloaded, greeting: 
             robot.board.emit(Notice(note))
         if greeting:
             robot.board.say(greeting)
-        robot.board.glance = True  # so that the first command finds the camera warm
+        robot.board.scene.glance = True  # so that the first command finds the camera warm
         gc.freeze()  # a collection that went through all the libraries would hold up a tick
         gc.enable()
         keyboard.start()

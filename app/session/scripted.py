@@ -42,9 +42,9 @@ class Script:
             self.robot.lay(line.scene)
         elif line.hear:
             self.robot.parts.hearing.prepare()
-            board.inbox.append(Sound(read_audio(line.hear), line.addressed))
+            board.hearing.inbox.append(Sound(read_audio(line.hear), line.addressed))
         elif line.say is not None:
-            board.inbox.append(Utterance.typed(line.say, line.addressed))
+            board.hearing.inbox.append(Utterance.typed(line.say, line.addressed))
         elif line.wait is not None:
             self._until = self._clock.now() + line.wait
         elif line.stop:

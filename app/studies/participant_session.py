@@ -62,7 +62,7 @@ class ParticipantSession:
         self._intent: Action | None = None
         self._unresolved: Intent | None = None
         self._exchange: Exchange | None = None
-        self._trial_log, self._before = TrialLog(""), robot.board.situation
+        self._trial_log, self._before = TrialLog(""), robot.board.scene.situation
         self._written: deque[tuple[TrialLog, Callable[[], None]]] = deque(maxlen=_ERASABLE_TRIALS)  # the thinker's
         robot.after_tick.append(self._follow)
         robot.board.keepers.append(self)
@@ -80,15 +80,15 @@ class ParticipantSession:
 
     def _follow(self) -> None:
         board, ended = self._board, self._exchange
-        if self._unresolved and self._trial and board.situation is not self._before:
+        if self._unresolved and self._trial and board.scene.situation is not self._before:
             (intent, self._unresolved), trial = (self._unresolved, None), self._trial
             try:
-                landmark = _nearest(trial, intent.landmark, board.situation) if intent.landmark else None
-                self._intent = Action(intent.verb, _nearest(trial, intent.object, board.situation), landmark)
+                landmark = _nearest(trial, intent.landmark, board.scene.situation) if intent.landmark else None
+                self._intent = Action(intent.verb, _nearest(trial, intent.object, board.scene.situation), landmark)
             except Problem as problem:
                 board.emit(Error(str(problem)))
-        if board.exchange is not ended:
-            self._exchange = board.exchange
+        if board.dialogue.exchange is not ended:
+            self._exchange = board.dialogue.exchange
             if ended:
                 self._trial_log.add(ended, self._robot.parts.clock.now())
                 if not self._trial and len(self._trial_log):
@@ -138,14 +138,14 @@ class ParticipantSession:
         trial = self._trial = self._waiting.pop(0) if self._waiting else Trial(f"trial {self._number + 1}")
         self._robot.lay(None if self._robot.real else trial.scene)
         self._exchange, self._trial_log, self._intent, self._unresolved = None, TrialLog(trial.name), None, trial.intent
-        self._before, self._board.glance = self._board.situation, True
+        self._before, self._board.scene.glance = self._board.scene.situation, True
         self._board.emit(TrialStarted(trial.name, len(self._waiting), trial.note))
 
     def mark(self, mark: Mark) -> None:
         """Ends the trial. A void one comes again."""
         if not (trial := self._trial):
             raise Problem("No trial is under way.")
-        if self._board.moving:
+        if self._board.motion.moving:
             raise Problem("Wait until the robot stands still, or stop it.")
         self._robot.drop_dialogue()
         self._follow()
@@ -158,7 +158,7 @@ class ParticipantSession:
     def intend(self, verb: str, thing: int | str, landmark: int | str | None) -> None:
         """Things go by the robot's numbers for them, or by their ids in the trial's scene."""
         self._check_verb(verb, landmark is not None)
-        seen = self._board.situation
+        seen = self._board.scene.situation
 
         def identity(name: int | str) -> int:
             if isinstance(name, str) and self._trial and self._trial.scene:
@@ -181,11 +181,11 @@ class ParticipantSession:
         self._trial_log.overrides.append((round(self._robot.parts.clock.now(), 3), how))
         board.emit(Overridden(how))
         if (question := board.question) and question.why.ranking:
-            board.hushed = True
-            board.answers.append(Utterance.typed("", addressed=True))
+            board.speech.hushed = True
+            board.dialogue.answers.append(Utterance.typed("", addressed=True))
 
     def view(self) -> dict[str, Any]:
-        seen, intent, enrolment = self._board.situation, self._intent, self._enrolment
+        seen, intent, enrolment = self._board.scene.situation, self._intent, self._enrolment
         describer, verbs = Describer.of(self._mind.language, seen), self._mind.language.verbs
         visible = intent and {intent.thing, intent.landmark} <= {*seen.ids, None}
         return {
@@ -205,7 +205,7 @@ class ParticipantSession:
     def state(self) -> object:
         """Differs whenever the view may."""
         return (
-            self._board.situation,
+            self._board.scene.situation,
             self._mind.language,
             self._trial,
             self._intent,

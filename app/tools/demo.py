@@ -83,11 +83,11 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
         film, mouth = Film(robot.sim.world), loudspeaker(person)
         stage = _Stage(film, clock, loudspeaker(Voice(sound.voice)), as_json)
         robot.board.listeners.append(stage.events.append)
-        script = Script(robot, clock, lambda: stage.catch_up(robot.board.moving))
+        script = Script(robot, clock, lambda: stage.catch_up(robot.board.motion.moving))
         for line in _LINES:
             text = line.format(wake=setup.config.speech.wake_word.capitalize())
             _play(mouth, text)
-            robot.board.inbox.append(Sound(person.synthesise(text)))
+            robot.board.hearing.inbox.append(Sound(person.synthesise(text)))
             script.run()
         script.report()
         stage.catch_up(moving=False)

@@ -23,7 +23,7 @@ def play_lesson(setup: Setup) -> None:
         script.run()
         while isinstance(question := events[-1], Asked) and question.showing:
             speech = voice.synthesise(own_words(question.showing))
-            robot.board.inbox.append(
+            robot.board.hearing.inbox.append(
                 Sound(Audio(np.pad(speech.samples, speech.rate // 3), speech.rate), addressed=True)
             )
             script.run()

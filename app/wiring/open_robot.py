@@ -1,7 +1,7 @@
 """Puts a robot together from its devices, its mind and its tree."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -15,10 +15,10 @@ from app.config.options import Setup
 from app.wiring.devices import Devices
 from app.wiring.journal import Journal
 from app.wiring.models import hearing_for, open_mind, open_topics
-from app.wiring.order_handlers import Handlers
 from app.wiring.robot import Robot
 from app.wiring.sim_devices import Simulation
-from behaviours.state.blackboard import Ear, Parts
+from app.wiring.skills import skills_of
+from behaviours.state.parts import Microphone, Parts
 from hardware.body.collision import Workspace
 from hardware.control.manipulator import Manipulator
 from hardware.control.navigation import Navigator
@@ -29,6 +29,7 @@ from hardware.runtime.jobs import Worker
 from hardware.safety.stop_latch import StopLatch
 from learning.concepts.attention import Attention
 from learning.concepts.sensitivity import Sensitivity
+from learning.dialogues.router import Router
 from perception.speech.pipeline import Hearing
 from perception.vision.tracker import Tracker
 from sim.devices.dry_run import DryPerformer
@@ -52,7 +53,8 @@ def open_robot(
     dry_run: bool = False,
     hearing: Hearing | None = None,
     speaker: Speaker | None = None,
-    microphone: Ear | None = None,
+    microphone: Microphone | None = None,
+    own_skills: Sequence[object] = (),
 ) -> Iterator[Robot]:
     """However the block ends, the motors are stopped first and the tree second."""
     config, latch, simulation, news = setup.config, StopLatch(), None, threading.Event()
@@ -77,6 +79,7 @@ def open_robot(
         base, laser = devices.base if config.base.present else None, devices.laser if config.base.laser else None
         # In simulated time nobody waits for a look, and each look at recorded frames uses one up.
         on_demand = isinstance(clock, SteppedClock) or (config.real and config.camera.driver == "frames")
+        skills = skills_of(config, devices, own_skills)
         parts = Parts(
             clock=clock,
             latch=latch,
@@ -100,13 +103,13 @@ def open_robot(
             if base and laser
             else None,
             laser=laser,
-            obey=Handlers(config.commands, devices.obey).obey,
+            router=Router(mind, skills),
             table=config.table,
             face=np.array([*config.person.at, config.head.at[2]]),
             wake_word=config.speech.wake_word,
             look_every=None if on_demand else config.vision.look_every,
         )
-        robot = Robot(parts, devices, simulation, news)
+        robot = Robot(parts, skills, devices, simulation, news)
         robot.board.keepers.append(Journal(setup.home.journal))
         stack.callback(robot.root.stop, Status.INVALID)
         stack.callback(latch.trip, "the program is ending")

@@ -1,19 +1,14 @@
 """Who carries out each order: a lab's own function if the config names one, and otherwise the devices."""
 
-import pkgutil
-import runpy
 from collections.abc import Callable
 
 from hardware.runtime.errors import Problem
+from hardware.runtime.plugins import load
 from learning.language.config_commands import Commands, Order
 
 
 def _load(name: str, target: str) -> Callable[..., object]:
-    where, _, function = target.rpartition(":")
-    try:
-        found = runpy.run_path(where)[function] if where.endswith(".py") else pkgutil.resolve_name(target)
-    except Exception as error:  # it is the user's code
-        raise Problem(f"commands.known.{name}.call: cannot load {target} ({type(error).__name__}: {error})") from None
+    found = load(target, f"commands.known.{name}.call")
     if not callable(found):
         raise Problem(f"commands.known.{name}.call: {target} is not a function")
     return found

@@ -3,15 +3,18 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from py_trees.common import Status
 
 from app.wiring.devices import Devices
 from app.wiring.sim_devices import Simulation
-from behaviours.state.blackboard import Board, Parts
+from behaviours.skills.skill import Skill
+from behaviours.skills.tour import TourSkill
+from behaviours.state.blackboard import Board
 from behaviours.state.events import Error
+from behaviours.state.parts import Parts
 from behaviours.tree import build_tree
 from hardware.runtime.errors import Problem
 from learning.dialogues.fixed_requests import OBJECTION, privacy_wish
@@ -26,12 +29,24 @@ TICK = 0.02
 
 
 class Robot:
-    def __init__(self, parts: Parts, devices: Devices, simulation: Simulation | None, news: threading.Event) -> None:
+    def __init__(
+        self,
+        parts: Parts,
+        skills: Sequence[Skill],
+        devices: Devices,
+        simulation: Simulation | None,
+        news: threading.Event,
+    ) -> None:
+        self.parts = parts
+        self.devices = devices
         self.news = news  # set by whatever is worth a tick ahead of its time
-        self.parts, self.devices, self._simulation, overhear = parts, devices, simulation, parts.concepts.overhear
-        self.board = Board(parts, Situation((), parts.table.centre), listeners=list(devices.listeners))
-        self.board.overhearing = not parts.microphone if overhear == "auto" else overhear
-        self.root = build_tree(self.board)
+        self._simulation = simulation
+        self.board = Board(parts)
+        self.board.listeners += devices.listeners
+        overhear = parts.concepts.overhear
+        self.board.overhearing.on = not parts.microphone if overhear == "auto" else overhear
+        self.touring = next(skill.state for skill in skills if isinstance(skill, TourSkill))
+        self.root = build_tree(self.board, skills)
         self.tick_seconds = 0.0
         self.after_tick: list[Callable[[], None]] = []
         self._overran: set[str] = set()
@@ -50,37 +65,37 @@ class Robot:
     def guide(self, tour: Tour | None) -> None:
         if tour and not self.parts.navigator:
             raise Problem("--tour needs wheels and a laser; see `base`, and on a real robot ros.velocity and ros.scan")
-        self.board.tour = tour
+        self.touring.tour = tour
         if self._simulation:
             self._simulation.room.people[0].follows = tour is not None
 
     def touch(self) -> None:
         """The touch sensor: a stop while the arm moves, and otherwise "that was wrong"."""
-        if self.board.moving:
+        if self.board.motion.moving:
             self.parts.latch.trip("the touch sensor")
         else:
-            self.board.inbox.append(Utterance.typed(OBJECTION, addressed=True))
+            self.board.hearing.inbox.append(Utterance.typed(OBJECTION, addressed=True))
 
     def enable(self) -> None:
         """Only the operator's keyboard and console come here. No voice and no setting does."""
         if self.devices.unready:
             self.board.posted.append(Error(f"The motors stay off: {self.devices.unready}."))
         else:
-            self.board.enabling = True
+            self.board.motion.enabling = True
 
     def type_in(self, text: str) -> None:
         """From any thread. A typed stop does not wait for the tree."""
         utterance = Utterance.typed(text, addressed=True)
         if len(text) > LONGEST_TEXT:
             self.board.posted.append(Error(f"That is longer than {LONGEST_TEXT} characters, so it was not read."))
-        elif self.board.moving and says_stop(utterance):
+        elif self.board.motion.moving and says_stop(utterance):
             self.parts.latch.trip("told to stop")
             if privacy_wish(text):
-                self.board.inbox.append(utterance)
+                self.board.hearing.inbox.append(utterance)
         elif text.strip().lower() == "enable":
             self.enable()
         elif text.strip():
-            self.board.inbox.append(utterance)
+            self.board.hearing.inbox.append(utterance)
             self.news.set()
 
     def forget(self, kind: str, name: str | None) -> None:
@@ -126,7 +141,7 @@ class Robot:
         self.settle()
 
     def drop_dialogue(self) -> None:
-        self.board.commands.clear()
+        self.board.dialogue.commands.clear()
         next(node for node in self.root.iterate() if node.name == "Converse").stop(Status.INVALID)
 
     def lay(self, scene: Scene | None) -> None:
@@ -139,5 +154,6 @@ class Robot:
         self.drop_dialogue()
         self.parts.performer.let_go()
         self.parts.tracker.clear()
-        self.board.situation = Situation((), self.parts.table.centre)
-        self.board.recent, self.board.called_until = None, -1.0
+        self.board.scene.situation = Situation((), self.parts.table.centre)
+        self.board.scene.recent = None
+        self.board.hearing.called_until = -1.0

@@ -6,27 +6,37 @@ It only speaks. The exchange goes on when the person has finished, and takes ove
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
-from behaviours.nodes.leaves import Job, Step, steps
-from behaviours.skills.manipulate import plan_for, worded
-from behaviours.state.blackboard import OK, Board, Early
+from behaviours.nodes.composites import steps
+from behaviours.nodes.leaves import Condition, Job
+from behaviours.skills.arm_leaves import plan_for, worded
+from behaviours.state.blackboard import OK, Board
+from behaviours.state.sections import EarlyReply
 from hardware.runtime.errors import Failure
 from hardware.runtime.jobs import Handle
 from learning.decision.deeds import Act, Question
-from learning.dialogues.router import TABLE_COMMAND, meaning_of
+from learning.dialogues.router import TABLE_COMMAND
 from learning.dialogues.table_command import foresee
 
 
 class Foresee(Job[str | None]):
+    reads = ("scene",)
+    writes = ("hearing", "speech", "dialogue")
+
     def start(self) -> Handle[str | None]:
-        parts, situation, draft, question = self.parts, self.board.situation, self.board.draft, self.board.question
+        parts, situation, draft, question = (
+            self.parts,
+            self.board.scene.situation,
+            self.board.hearing.draft,
+            self.board.question,
+        )
         assert draft
-        self.board.draft, self._segment, self._question = None, draft.segment, question
+        self.board.hearing.draft, self._segment, self._question = None, draft.segment, question
 
         def reply() -> str | None:
             decision: Act | Question | None = None
             if question:
                 decision = question.foresee(draft) if question.foresee else None
-            elif meaning_of(draft, parts.mind, situation).kind == TABLE_COMMAND:
+            elif parts.router.meaning_of(draft, situation).kind == TABLE_COMMAND:
                 decision = foresee(draft, parts.mind, situation)
             if not isinstance(decision, Act):
                 return decision.text if decision else None
@@ -47,7 +57,9 @@ class Foresee(Job[str | None]):
     def finish(self, result: str | None) -> None:
         board = self.board
         if result and board.may_anticipate and board.question is self._question:
-            board.early = Early(result, self.parts.speaker.say(result), self._segment, self.parts.clock.now())
+            board.speech.early = EarlyReply(
+                result, self.parts.speaker.say(result), self._segment, self.parts.clock.now()
+            )
             if board.question:
                 board.current.anticipated = True
 
@@ -55,6 +67,6 @@ class Foresee(Job[str | None]):
 def anticipate(board: Board) -> Behaviour:
     return steps(
         "Anticipate",
-        Step("A pause?", board, lambda board: board.draft is not None),
+        Condition("A pause?", board, lambda board: board.hearing.draft is not None, reads="hearing"),
         Foresee("Foresee the reply", board),
     )

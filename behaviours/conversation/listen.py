@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from py_trees.behaviour import Behaviour
 
-from behaviours.nodes.leaves import Job, Step, steps
+from behaviours.nodes.composites import steps
+from behaviours.nodes.leaves import Condition, Job
 from behaviours.state.blackboard import Board
 from hardware.devices.audio import Sound
 from hardware.runtime.jobs import Handle
@@ -31,16 +32,19 @@ class Caught:
 class Transcribe(Job[Caught]):
     """Its job reads the blackboard as it was at the start, and only `finish` writes to it."""
 
+    reads = ("dialogue", "motion", "speech")
+    writes = ("hearing", "scene")
+
     _prepared = False  # for the reply to the open utterance
     _for_others = False  # the open utterance does not call the robot
 
     def start(self) -> Handle[Caught]:
         board, parts = self.board, self.parts
-        inputs = [board.inbox.popleft() for _ in range(len(board.inbox))]
+        inputs = [board.hearing.inbox.popleft() for _ in range(len(board.hearing.inbox))]
         asked = board.question.kind if board.question else None
-        moving, may_anticipate = board.moving, board.may_anticipate
-        expected = bool(asked) or parts.clock.now() < board.called_until
-        board.transcribing = True
+        moving, may_anticipate = board.motion.moving, board.may_anticipate
+        expected = bool(asked) or parts.clock.now() < board.hearing.called_until
+        board.hearing.transcribing = True
 
         def transcribe() -> Caught:
             hint = HINT if asked in YES_OR_NO else parts.mind.hint(parts.wake_word)
@@ -88,17 +92,19 @@ class Transcribe(Job[Caught]):
 
     def finish(self, result: Caught) -> None:
         board = self.board
-        board.heard.extend(result.utterances)
-        board.calling = result.calling or (board.calling and self.parts.hearing.speaking)
+        board.hearing.heard.extend(result.utterances)
+        board.hearing.calling = result.calling or (board.hearing.calling and self.parts.hearing.speaking)
         if result.began and not board.question:
-            board.glance = True
-        board.draft = result.draft or board.draft
+            board.scene.glance = True
+        board.hearing.draft = result.draft or board.hearing.draft
 
     def release(self) -> None:
-        self.board.transcribing = False
+        self.board.hearing.transcribing = False
 
 
 def listen(board: Board) -> Behaviour:
     return steps(
-        "Listen", Step("Anything to hear?", board, lambda board: bool(board.inbox)), Transcribe("Transcribe", board)
+        "Listen",
+        Condition("Anything to hear?", board, lambda board: bool(board.hearing.inbox), reads="hearing"),
+        Transcribe("Transcribe", board),
     )

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from behaviours.nodes.leaves import Job
-from behaviours.state.blackboard import Parts
 from behaviours.state.events import (
     Acted,
     Asked,
@@ -19,6 +18,7 @@ from behaviours.state.events import (
     words_in,
 )
 from behaviours.state.exchange import Exchange
+from behaviours.state.parts import Parts
 from hardware.runtime.jobs import Handle
 from learning.dialogues.router import TABLE_COMMAND
 from learning.dialogues.writable_words import is_answer, may_be_written, quotable
@@ -35,7 +35,10 @@ def _understood(exchange: Exchange) -> bool:
 
 def _said(exchange: Exchange, parts: Parts) -> list[tuple[Utterance, float, bool]]:
     """Each of the person's utterances, with its time and whether it was understood."""
-    said = [(turn.answer, turn.time, is_answer(turn.answer, turn.question, parts.mind)) for turn in exchange.turns]
+    said = [
+        (turn.answer, turn.time, is_answer(turn.answer, turn.question, parts.mind, parts.router))
+        for turn in exchange.turns
+    ]
     if isinstance(exchange.command, Utterance):
         said.insert(0, (exchange.command, exchange.taken_up, _understood(exchange)))
     return said
@@ -44,11 +47,14 @@ def _said(exchange: Exchange, parts: Parts) -> list[tuple[Utterance, float, bool
 class KeepExchange(Job[tuple[Utterance, ...]]):
     """Writes what was said to the robot, and what it did about it; nothing about talk that went on meanwhile."""
 
+    reads = ("overhearing",)
+    writes = ("dialogue",)
+
     def start(self) -> Handle[tuple[Utterance, ...]]:
         self.board.current.over = True
         parts, keepers = self.parts, tuple(self.board.keepers)
         exchange = replace(self.board.current, events=list(self.board.current.events))
-        on_the_record = not (self.board.off_the_record or exchange.off_the_record)
+        on_the_record = not (self.board.overhearing.off_the_record or exchange.off_the_record)
 
         def keep() -> tuple[Utterance, ...]:
             passed, withheld, events = [], set[str](), list[Event]()

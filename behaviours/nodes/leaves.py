@@ -1,4 +1,4 @@
-"""The few kinds of node that every subtree is made of."""
+"""The few kinds of leaf that every subtree is made of."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -6,8 +6,6 @@ from typing import Generic, TypeVar
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
-from py_trees.composites import Selector, Sequence
-from py_trees.decorators import Decorator
 
 from behaviours.state.blackboard import Board
 from hardware.runtime.errors import Failure, Problem
@@ -17,20 +15,45 @@ T = TypeVar("T")
 
 
 class Leaf(Behaviour):
+    """`reads` and `writes` name the sections of the blackboard that it uses, and the console shows them.
+
+    A leaf may read what it writes. Emitting an event counts as neither.
+    """
+
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+
     def __init__(self, name: str, board: Board) -> None:
         super().__init__(name)
-        self.board, self.parts = board, board.parts
+        self.board = board
+        self.parts = board.parts
+
+
+class Condition(Leaf):
+    """A question, which changes nothing. `reads` has spaces between its names."""
+
+    def __init__(self, name: str, board: Board, holds: Callable[[Board], bool], reads: str) -> None:
+        super().__init__(name, board)
+        self._holds = holds
+        self.reads = tuple(reads.split())
+
+    def update(self) -> Status:
+        return Status.SUCCESS if self._holds(self.board) else Status.FAILURE
 
 
 class Step(Leaf):
-    """A question or a quick deed, which succeeds unless its function returns False."""
+    """A quick deed, which succeeds unless its function returns False."""
 
-    def __init__(self, name: str, board: Board, function: Callable[[Board], bool | None]) -> None:
+    def __init__(
+        self, name: str, board: Board, do: Callable[[Board], bool | None], reads: str = "", writes: str = ""
+    ) -> None:
         super().__init__(name, board)
-        self._function = function
+        self._do = do
+        self.reads = tuple(reads.split())
+        self.writes = tuple(writes.split())
 
     def update(self) -> Status:
-        return Status.FAILURE if self._function(self.board) is False else Status.SUCCESS
+        return Status.FAILURE if self._do(self.board) is False else Status.SUCCESS
 
 
 class Job(Leaf, Generic[T]):
@@ -72,29 +95,3 @@ class Job(Leaf, Generic[T]):
         if handle:
             handle.cancel()
             self.release()
-
-
-class Always(Decorator):
-    """Keeps a branch of the root alive, whatever its last round came to."""
-
-    def update(self) -> Status:
-        return Status.RUNNING
-
-
-class Loop(Decorator):
-    """Runs its child again for as long as that ends in `again`, and then ends as the child did."""
-
-    def __init__(self, name: str, child: Behaviour, again: Status) -> None:
-        super().__init__(name, child)
-        self._again = again
-
-    def update(self) -> Status:
-        return Status.RUNNING if self.decorated.status is self._again else self.decorated.status
-
-
-def steps(name: str, *children: Behaviour) -> Sequence:
-    return Sequence(name, memory=True, children=list(children))
-
-
-def either(name: str, *children: Behaviour) -> Selector:
-    return Selector(name, memory=True, children=list(children))

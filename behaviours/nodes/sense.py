@@ -1,9 +1,8 @@
-"""The devices: what the microphone has caught, what the camera shows, and what is to be said."""
+"""The devices: what the microphone has caught, and what the camera shows."""
 
-from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
-from behaviours.nodes.leaves import Job, Leaf, Step, steps
+from behaviours.nodes.leaves import Job, Leaf
 from behaviours.state.blackboard import Board
 from behaviours.state.events import Error
 from hardware.runtime.errors import Failure
@@ -13,7 +12,10 @@ from learning.world.situation import Situation
 from perception.vision.segmentation.tabletop import CannotSee
 
 
-class Microphone(Leaf):
+class PollMicrophone(Leaf):
+    reads = ("motion",)
+    writes = ("hearing",)
+
     _worked = True
 
     def update(self) -> Status:
@@ -23,18 +25,20 @@ class Microphone(Leaf):
         if not microphone:
             self.feedback_message = "off"
             return Status.RUNNING
-        self.board.inbox.extend(microphone.read())
+        self.board.hearing.inbox.extend(microphone.read())
         working = microphone.working
         if self._worked and not working:
             self.board.emit(Error("The microphone has gone silent. Plug it in again, and it will be reopened."))
-        if self.board.moving and not working:
+        if self.board.motion.moving and not working:
             self.parts.latch.fail("my microphone is silent, and I could not hear you")
         self._worked, self.feedback_message = working, "" if working else "no sound is arriving"
         return Status.RUNNING
 
 
 def start_look(board: Board) -> Handle[Situation]:
-    parts, recent, before = board.parts, board.recent, board.situation
+    parts = board.parts
+    recent = board.scene.recent
+    before = board.scene.situation
 
     def look() -> Situation:
         load = parts.performer.held()
@@ -55,21 +59,24 @@ def start_look(board: Board) -> Handle[Situation]:
 
 
 class Look(Job[Situation]):
+    reads = ("dialogue",)
+    writes: tuple[str, ...] = ("scene", "speech")
+
     def start(self) -> Handle[Situation]:
         return start_look(self.board)
 
     def finish(self, result: Situation) -> None:
-        self.board.situation = result
+        self.board.scene.situation = result
         self.feedback_message = f"{len(result.things)} things"
 
 
 class Glance(Look):
     def start(self) -> Handle[Situation]:
-        self.board.glance, self.board.glancing = False, True
+        self.board.scene.glance, self.board.scene.glancing = False, True
         return super().start()
 
     def release(self) -> None:
-        self.board.glancing = False
+        self.board.scene.glancing = False
 
     def fail(self, reason: str) -> None:
         self.feedback_message = reason
@@ -80,6 +87,8 @@ class KeepUp(Job[Situation]):
 
     It leaves the blackboard's situation alone, so the next command still finds out what was put down last.
     """
+
+    reads = ("scene",)
 
     _due = 0.0
 
@@ -98,30 +107,3 @@ class KeepUp(Job[Situation]):
 
     def fail(self, reason: str) -> None:
         self.feedback_message = reason
-
-
-class Say(Job[None]):
-    def start(self) -> Handle[None]:
-        board, text = self.board, self.board.speech[0]
-        early, board.early = board.early, None
-        if board.exchange and board.exchange.replied is None:
-            board.exchange.replied = early.began if early else self.parts.clock.now()
-        return early.sound if early else self.parts.speaker.say(text)
-
-    def update(self) -> Status:
-        return Status.FAILURE if self.board.hushed else super().update()
-
-    def release(self) -> None:
-        self.board.speech.popleft()
-
-
-def _something_to_say(board: Board) -> bool:
-    board.hushed, hearing = False, board.parts.hearing
-    unclaimed = not (hearing.speaking or board.transcribing)
-    if board.early and not board.occupied and (unclaimed or hearing.segment != board.early.segment):
-        board.take_back()
-    return bool(board.speech)
-
-
-def speak(board: Board) -> Behaviour:
-    return steps("Speak", Step("Something to say?", board, _something_to_say), Say("Say", board))

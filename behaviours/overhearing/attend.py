@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from py_trees.behaviour import Behaviour
 
-from behaviours.nodes.leaves import Job, Step, either, steps
+from behaviours.nodes.composites import either, steps
+from behaviours.nodes.leaves import Condition, Job, Step
 from behaviours.state.blackboard import Board
 from behaviours.state.events import ConceptHeard, Error, Forgot, Kept
 from hardware.runtime.errors import Problem
@@ -20,7 +21,8 @@ from learning.dialogues.meaning import Meaning
 from learning.mind import Mind
 
 T = TypeVar("T")
-_QUIET_AFTER_OFFER, _REMEMBERED = 600.0, 300.0  # the first doubles with each offer that is not taken up
+_QUIET_AFTER_OFFER = 600.0  # seconds. It doubles with each offer that is not taken up
+_REMEMBERED = 300.0  # seconds for which "that" can mean the last talk
 
 
 def _notice(board: Board, concept: concepts.Concept | None, reacting: bool) -> None:
@@ -30,7 +32,7 @@ def _notice(board: Board, concept: concepts.Concept | None, reacting: bool) -> N
         )
     )
     if concept and reacting and concept.reaction != "none":
-        board.commands.append(Meaning("reaction", 1.0, partial(react, concept)))
+        board.dialogue.commands.append(Meaning("reaction", 1.0, partial(react, concept)))
 
 
 class Background(Job[T]):
@@ -38,19 +40,21 @@ class Background(Job[T]):
         self.board.emit(Error(reason))
 
     def initialise(self) -> None:
-        self.board.attending = True
+        self.board.overhearing.busy = True
         super().initialise()
 
     def release(self) -> None:
-        self.board.attending = False
+        self.board.overhearing.busy = False
 
 
 class ClassifyTalk(Background[concepts.Concept | None]):
+    writes = ("overhearing", "dialogue")
+
     def start(self) -> Handle[concepts.Concept | None]:
-        parts, utterance, known = self.parts, self.board.overheard.popleft(), self.parts.mind.concepts
-        if self.board.overheard_at is None:
+        parts, utterance, known = self.parts, self.board.overhearing.queue.popleft(), self.parts.mind.concepts
+        if self.board.overhearing.last_heard is None:
             parts.thinker.start(parts.mind.refresh)
-        self.board.overheard_at = parts.clock.now()
+        self.board.overhearing.last_heard = parts.clock.now()
         return parts.attender.start(lambda: parts.attention.hear(utterance, known))
 
     def finish(self, result: concepts.Concept | None) -> None:
@@ -60,6 +64,8 @@ class ClassifyTalk(Background[concepts.Concept | None]):
 
 class Filter(Background[tuple[Ended, str | None]]):
     """Its result is the verdict, and the name under which the conversation was kept."""
+
+    writes = ("overhearing", "dialogue")
 
     def start(self) -> Handle[tuple[Ended, str | None]]:
         parts, mind = self.parts, self.parts.mind
@@ -81,7 +87,7 @@ class Filter(Background[tuple[Ended, str | None]]):
 
     def release(self) -> None:
         super().release()
-        self.board.overheard_at = None
+        self.board.overhearing.last_heard = None
 
     def finish(self, result: tuple[Ended, str | None]) -> None:
         board, mind, now = self.board, self.parts.mind, self.parts.clock.now()
@@ -89,25 +95,33 @@ class Filter(Background[tuple[Ended, str | None]]):
         if not ended.noticed:
             _notice(board, ended.concept, reacting=False)
         board.emit((Kept if name else Forgot)("a conversation", ended.why))
-        board.last_kept = name or board.last_kept
-        board.remember_until = now + _REMEMBERED
+        board.overhearing.last_kept = name or board.overhearing.last_kept
+        board.overhearing.remember_until = now + _REMEMBERED
         unknown = ended.gist and not ended.concept
-        if unknown and now >= board.offer_after and not mind.learning.frozen and not board.exchange:
-            board.offer_after = now + _QUIET_AFTER_OFFER * 2**mind.discourse.offers_declined
-            board.commands.append(Meaning("offer to learn", 1.0, lambda mind, _: offer(ended, mind)))
+        if (
+            unknown
+            and now >= board.overhearing.offer_after
+            and not mind.learning.frozen
+            and not board.dialogue.exchange
+        ):
+            board.overhearing.offer_after = now + _QUIET_AFTER_OFFER * 2**mind.discourse.offers_declined
+            board.dialogue.commands.append(Meaning("offer to learn", 1.0, lambda mind, _: offer(ended, mind)))
 
 
 class Erase(Background[bool]):
     """Drops the open conversation. Told to forget, it also erases what was last written. It speaks only afterwards."""
 
+    reads = ("dialogue",)
+    writes = ("overhearing", "speech")
+
     def start(self) -> Handle[bool]:
         board, parts = self.board, self.parts
-        self._erasing = board.privacy_wishes.popleft() == "erase"
-        is_open = board.overheard_at is not None
-        dropped, board.overheard_dropped = board.overheard_dropped, False
-        unwritten = dropped or bool(board.exchange and board.exchange.off_the_record)
-        recent = board.talk_ended is not None and parts.clock.now() < board.talk_ended + _REMEMBERED
-        keepers, since, kept = board.keepers if recent else [], board.talk_began, board.last_kept
+        self._erasing = board.overhearing.wishes.popleft() == "erase"
+        is_open = board.overhearing.last_heard is not None
+        dropped, board.overhearing.dropped = board.overhearing.dropped, False
+        unwritten = dropped or bool(board.dialogue.exchange and board.dialogue.exchange.off_the_record)
+        recent = board.dialogue.talk_ended is not None and parts.clock.now() < board.dialogue.talk_ended + _REMEMBERED
+        keepers, since, kept = board.keepers if recent else [], board.dialogue.talk_began, board.overhearing.last_kept
 
         def erase_written() -> int:
             parts.mind.discourse.last_talk = None
@@ -132,7 +146,7 @@ class Erase(Background[bool]):
         if result:
             self.board.emit(Forgot("a conversation", "I was told to"))
         if self._erasing:
-            self.board.last_kept = None
+            self.board.overhearing.last_kept = None
             self.board.say("Forgotten." if result else "I have nothing from the last five minutes to forget.")
         else:
             self.board.say("I will listen only when I am called, and write down nothing that you say.")
@@ -143,7 +157,10 @@ class Erase(Background[bool]):
 
 
 def _over(board: Board) -> bool:
-    return board.overheard_at is not None and board.parts.clock.now() > board.overheard_at + board.parts.concepts.pause
+    return (
+        board.overhearing.last_heard is not None
+        and board.parts.clock.now() > board.overhearing.last_heard + board.parts.concepts.pause
+    )
 
 
 def _expire(mind: Mind) -> None:
@@ -153,9 +170,9 @@ def _expire(mind: Mind) -> None:
 
 def _let_go(board: Board) -> bool:
     """Now and then, drop the gist of the last talk, erase the kept ones that have expired, and tidy up."""
-    if (now := board.parts.clock.now()) > board.remember_until:
-        board.last_kept = None
-        board.remember_until = now + _REMEMBERED
+    if (now := board.parts.clock.now()) > board.overhearing.remember_until:
+        board.overhearing.last_kept = None
+        board.overhearing.remember_until = now + _REMEMBERED
         board.parts.thinker.start(partial(_expire, board.parts.mind))
         board.parts.attender.start(give_back_memory)
     return False
@@ -163,10 +180,16 @@ def _let_go(board: Board) -> bool:
 
 def attend(board: Board) -> Behaviour:
     growing = steps(
-        "Gather", Step("Overheard talk?", board, lambda board: bool(board.overheard)), ClassifyTalk("Classify", board)
+        "Gather",
+        Condition("Overheard talk?", board, lambda board: bool(board.overhearing.queue), reads="overhearing"),
+        ClassifyTalk("Classify", board),
     )
-    ended = steps("End", Step("A long pause?", board, _over), Filter("Privacy filter", board))
-    wish = Step("Told to forget?", board, lambda board: bool(board.privacy_wishes))
+    ended = steps("End", Condition("A long pause?", board, _over, reads="overhearing"), Filter("Privacy filter", board))
+    wish = Condition("Told to forget?", board, lambda board: bool(board.overhearing.wishes), reads="overhearing")
     return either(
-        "Attend", steps("Forget", wish, Erase("Erase", board)), growing, ended, Step("Let old talk go", board, _let_go)
+        "Attend",
+        steps("Forget", wish, Erase("Erase", board)),
+        growing,
+        ended,
+        Step("Let old talk go", board, _let_go, writes="overhearing"),
     )

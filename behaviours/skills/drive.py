@@ -3,8 +3,10 @@
 from collections.abc import Generator
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 
 from behaviours.nodes.leaves import Job
+from behaviours.skills.skill import Skill, branch_for
 from behaviours.state.blackboard import Board
 from hardware.control.navigation import DOCK, Navigator
 from hardware.runtime.arrays import Array, turning
@@ -14,8 +16,10 @@ from learning.decision.deeds import Drive, Outcome
 from learning.dialogues.concepts import NO_BASE
 from perception.people.leg_detector import people
 
-_POLITE, _LOST = 0.9, 1.5  # metres to keep from a person, and that one can have gone while hidden
-_FOLLOWING, _UNSEEN = 120.0, 5.0
+_POLITE = 0.9  # metres to keep from a person
+_LOST = 1.5  # metres that a person can have gone while hidden
+_FOLLOWING = 120.0  # seconds at most
+_UNSEEN = 5.0  # seconds, after which the person is lost
 
 
 def _person(navigator: Navigator, near: Array | None = None) -> Array | None:
@@ -35,7 +39,7 @@ def _follow(board: Board, navigator: Navigator, person: Array) -> Generator[None
     """Until the person is lost, or has something else to ask."""
     clock = board.parts.clock
     end, seen = clock.now() + _FOLLOWING, clock.now()
-    while clock.now() < end and not board.commands:
+    while clock.now() < end and not board.dialogue.commands:
         again = clock.now() + 0.5
         if np.linalg.norm(person - navigator.base.pose()[:2]) > _POLITE + 0.5:
             yield from navigator.go(person, _POLITE, until=again)
@@ -48,10 +52,13 @@ def _follow(board: Board, navigator: Navigator, person: Array) -> Generator[None
 
 
 class Roll(Job[None]):
+    reads = ("scene",)
+    writes = ("motion", "dialogue", "speech")
+
     moves = True
 
     def start(self) -> Handle[None]:
-        self.board.moving = True
+        self.board.motion.moving = True
         return Routine(self._roll())
 
     def wanted(self) -> Drive:
@@ -77,10 +84,10 @@ class Roll(Job[None]):
             yield from navigator.face(float(np.arctan2(*(person - navigator.base.pose()[:2])[::-1])))
 
     def finish(self, result: None) -> None:
-        self.board.current.outcome = Outcome(self.board.situation, ok=True)
+        self.board.current.outcome = Outcome(self.board.scene.situation, ok=True)
 
     def release(self) -> None:
-        self.board.moving = False
+        self.board.motion.moving = False
 
 
 class Dock(Roll):
@@ -89,3 +96,10 @@ class Dock(Roll):
 
     def finish(self, result: None) -> None:
         self.board.current.stale = True
+
+
+class DriveSkill(Skill):
+    """No words ask for it: a concept's reaction or a tour does."""
+
+    def branches(self, board: Board) -> list[Behaviour]:
+        return [branch_for(Drive, "Drive", board, Roll("Roll", board))]

@@ -1,153 +1,91 @@
 """Manipulate: plan the agreed action, move, and look to check."""
 
+import re
+from functools import partial
+
 from py_trees.behaviour import Behaviour
 from py_trees.common import ParallelPolicy, Status
 from py_trees.composites import Parallel
 from py_trees.decorators import FailureIsSuccess, Inverter
 
-from behaviours.nodes.leaves import Job, Loop, Step, either, steps
+from behaviours.nodes.composites import Loop, either, steps
+from behaviours.nodes.leaves import Condition, Step
 from behaviours.nodes.safety import WatchTheWay
 from behaviours.nodes.sense import Look
+from behaviours.skills.arm_leaves import LookAtResult, Manipulation, Move, PlanMotion, report_result
 from behaviours.skills.drive import Dock
-from behaviours.state.blackboard import OK, Board, Parts
-from behaviours.state.events import Acted, SeenAction
-from hardware.runtime.arrays import Array
-from hardware.runtime.errors import Failure, Slipped
-from hardware.runtime.jobs import Handle
-from learning.decision.deeds import Act, Outcome, Park
-from learning.motion.placement import achieved, task_for
+from behaviours.skills.skill import Skill, branch_for
+from behaviours.state.blackboard import Board
+from learning.decision.deeds import Act, Park
+from learning.dialogues.meaning import Meaning
+from learning.dialogues.router import TABLE_COMMAND
+from learning.dialogues.table_command import command, correct, is_correction, park
+from learning.language.short_replies import plainly
+from learning.mind import Mind
 from learning.world.situation import Situation
+from perception.speech.utterance import Utterance
 
 _MOST_PLANS = 3
-
-
-def _act(board: Board) -> Act:
-    assert isinstance(board.current.decision, Act)
-    return board.current.decision
-
-
-def worded(reason: str, deed: object) -> str:
-    assert isinstance(deed, Act | Park)
-    return reason.replace("{it}", deed.it)
-
-
-def plan_for(deed: object, situation: Situation, parts: Parts) -> object:
-    """Slow. Raises Failure."""
-    if not isinstance(deed, Act):
-        return parts.performer.plan_parking([thing.height_map for thing in situation.things])
-    if not (verb := parts.mind.language.verbs.get(deed.action.verb)):
-        raise Failure("I have just forgotten how to do that.")
-    return parts.performer.plan(task_for(deed.action, verb.motion, situation, parts.table, parts.performer.reach))
-
-
-class Plan(Job[tuple[object, Array]]):
-    def start(self) -> Handle[tuple[object, Array]]:
-        parts, situation, deed = self.parts, self.board.situation, self.board.current.decision
-        return parts.thinker.start(lambda: (plan := plan_for(deed, situation, parts), parts.performer.route(plan)))
-
-    def finish(self, result: tuple[object, Array]) -> None:
-        self.board.current.plan, self.board.current.before = result[0], self.board.situation
-        self.board.route = tuple(map(tuple, result[1].round(3).tolist()))
-
-    def fail(self, reason: str) -> None:
-        self.board.current.plan, self.board.current.plans = None, 0
-        self.board.refuse(worded(reason, self.board.current.decision))
-
-
-class Move(Job[Array | None]):
-    moves = True
-
-    def start(self) -> Handle[Array | None]:
-        board = self.board
-        if isinstance(act := board.current.decision, Act):
-            board.face(act.action.thing)
-            board.recent, self.feedback_message = act.action.thing, act.text
-            if act.why.ranking and not board.current.moved:
-                board.current.moved = self.parts.clock.now(), act.action
-        board.say(OK)
-        board.moving = True
-        return self.parts.performer.start(board.current.plan)
-
-    def finish(self, result: Array | None) -> None:
-        self.board.current.end = result
-
-    def fail(self, reason: str) -> None:
-        exchange = self.board.current
-        exchange.slipped = isinstance(self.failure, Slipped) and _act(self.board).may_retry
-        self.board.say(worded(reason, exchange.decision) + " I will try again." * exchange.slipped)
-
-    def release(self) -> None:
-        self.board.moving, self.board.route = False, ()
-
-
-class LookBeforeMoving(Look):
-    def fail(self, reason: str) -> None:
-        self.board.current.plan = None
-        super().fail(reason)
-
-
-class LookAtResult(Look):
-    def fail(self, reason: str) -> None:
-        self.board.current.end = None
-        self.board.say(reason)
-
-
-def _check(board: Board) -> bool:
-    exchange, act = board.current, _act(board)
-    assert exchange.before
-    exchange.plan, exchange.plans = None, 0
-    if exchange.slipped:
-        exchange.slipped, exchange.stale, exchange.outcome = False, True, Outcome(board.situation, retry=True)
-        return False
-    ok = exchange.end is not None and achieved(act.action, exchange.end, exchange.before, board.situation)
-    if exchange.end is not None and not ok:
-        board.say(f"That went wrong: {act.it} is not where it should be.")
-    board.emit(Acted(SeenAction.of(act.action, exchange.before), ok, act.text, round(act.why.confidence, 4)))
-    exchange.outcome, exchange.end = Outcome(board.situation, ok=ok), None
-    return ok
-
-
-def _changed(board: Board) -> bool:
-    """Whether to plan again. A table that will not stay still gets no motion."""
-    exchange = board.current
-    exchange.plans += 1
-    if exchange.before is None or not board.situation.differs_from(exchange.before):
-        return False
-    exchange.plan = None
-    if exchange.plans < _MOST_PLANS:
-        return True
-    exchange.plans = 0
-    board.refuse("Things keep moving on the table, so I will not move.")
-    return False
+_PARK = re.compile(r"park( (the|your) arm)?|(get|move|take) (the |your )?(arm |hand )?out of the way")
 
 
 def _docked(board: Board) -> bool:
     return not board.parts.navigator or board.parts.navigator.docked
 
 
-def _carefully(board: Board) -> Behaviour:
-    return Parallel(
-        "Carefully", ParallelPolicy.SuccessOnOne(), [Move("Move", board), WatchTheWay("Watch the way", board)]
-    )
+class ManipulateSkill(Skill):
+    """It claims whatever no other skill does, so it comes last."""
 
+    def __init__(self) -> None:
+        self._state = Manipulation()
 
-def park(board: Board) -> Behaviour:
-    return steps("Clear the view", Look("Look for a way", board), Plan("Plan the way", board), _carefully(board))
+    def request_in(self, utterance: Utterance, mind: Mind) -> Meaning | None:
+        return Meaning("parking", 1.0, park, needs_sight=True) if _PARK.fullmatch(plainly(utterance.text)) else None
 
+    def command_in(self, utterance: Utterance, mind: Mind, situation: Situation) -> Meaning:
+        if is_correction(utterance, mind):
+            return Meaning("correction", 1.0, partial(correct, utterance), needs_sight=True)
+        return Meaning(TABLE_COMMAND, 1.0, partial(command, utterance), needs_sight=True)
 
-def manipulate(board: Board) -> Behaviour:
-    unasked = Step("Looked just now?", board, lambda board: not board.current.stale)
-    planning = steps(
-        "Prepare", Plan("Plan", board), LookBeforeMoving("Look once more", board), Step("Changed?", board, _changed)
-    )
-    return steps(
-        "Carry it out",
-        either("Be at the table", Step("Docked?", board, _docked), Dock("Drive back", board)),
-        either("Fresh view", unasked, Look("Look again", board)),
-        Inverter("Then", Loop("While the table changes", planning, again=Status.SUCCESS)),
-        Step("Planned?", board, lambda board: board.current.plan is not None),
-        FailureIsSuccess(
-            "Whatever happens", steps("Perform", _carefully(board), LookAtResult("Look at the result", board))
-        ),
-        Step("Did it work?", board, _check),
-    )
+    def branches(self, board: Board) -> list[Behaviour]:
+        look, plan = Look("Look for a way", board), PlanMotion("Plan the way", board, self._state)
+        parking = steps("Clear the view", look, plan, self._carefully(board))
+        return [branch_for(Act, "Manipulate", board, self._carry_out(board)), branch_for(Park, "Park", board, parking)]
+
+    def _carefully(self, board: Board) -> Behaviour:
+        both: list[Behaviour] = [Move("Move", board, self._state), WatchTheWay("Watch the way", board)]
+        return Parallel("Carefully", ParallelPolicy.SuccessOnOne(), both)
+
+    def _changed(self, board: Board) -> bool:
+        return self._state.before is not None and board.scene.situation.differs_from(self._state.before)
+
+    def _drop_the_plan(self, board: Board) -> bool:
+        """It fails if there is to be no other. A table that will not stay still gets no motion."""
+        self._state.plan = None
+        if self._state.plans >= _MOST_PLANS:
+            board.refuse("Things keep moving on the table, so I will not move.")
+        return self._state.plans < _MOST_PLANS
+
+    def _carry_out(self, board: Board) -> Behaviour:
+        state = self._state
+        void_plan = Step("Void the plan", board, state.void_plan, writes="manipulation")
+        void_result = Step("Void the result", board, state.void_result, writes="manipulation")
+        planning = steps(
+            "Prepare",
+            PlanMotion("Plan", board, state),
+            either("Check the table", Look("Look once more", board), void_plan),
+            Condition("Changed?", board, self._changed, reads="scene manipulation"),
+            Step("Drop the plan", board, self._drop_the_plan, reads="dialogue", writes="manipulation speech"),
+        )
+        result = either("See the result", LookAtResult("Look at the result", board), void_result)
+        fresh = Condition("Looked just now?", board, lambda board: not board.current.stale, reads="dialogue")
+        return steps(
+            "Carry it out",
+            Step("Begin afresh", board, state.begin, writes="manipulation"),
+            either("Be at the table", Condition("Docked?", board, _docked, reads=""), Dock("Drive back", board)),
+            either("Fresh view", fresh, Look("Look again", board)),
+            Inverter("Then", Loop("While the table changes", planning, again=Status.SUCCESS)),
+            Condition("Planned?", board, lambda _: state.plan is not None, reads="manipulation"),
+            FailureIsSuccess("Whatever happens", steps("Perform", self._carefully(board), result)),
+            Step("Check the result", board, partial(report_result, state), "scene manipulation", "dialogue speech"),
+        )

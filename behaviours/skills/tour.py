@@ -1,22 +1,28 @@
-"""Guide: noticing a visitor, turning to them, and talking only while they are there."""
+"""Tour: noticing a visitor, turning to them, and talking only while they are there."""
 
 import re
 from collections.abc import Generator
+from dataclasses import dataclass
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from behaviours.nodes.leaves import Job, Leaf
+from behaviours.skills.skill import Skill, branch_for
 from behaviours.state.blackboard import Board
 from behaviours.state.events import Presenting
 from hardware.runtime.arrays import Array
 from hardware.runtime.jobs import Handle, Routine
-from learning.decision.deeds import Outcome, Present
+from learning.decision.deeds import Meet, Outcome, Present
 from learning.dialogues.meaning import Meaning
-from learning.dialogues.tour import guide
+from learning.dialogues.tour import Tour, guide
 from perception.people.leg_detector import TALKING_RANGE, people
 
-_STANDS_FOR, _STILL, _WAITS, _GONE_FOR = 1.2, 0.15, 10.0, 1.0  # a passer-by does not stand still that long
+_STANDS_FOR = 1.2  # seconds. A passer-by does not stand still that long
+_STILL = 0.15  # metres
+_WAITS = 10.0  # seconds for somebody to stand still
+_GONE_FOR = 1.0  # seconds out of sight, after which the robot stops talking
 _LOOK_EVERY = 0.3
 _WORDS_A_SECOND = 2.7
 _STRIDE = 0.8  # metres that a person can go between two looks
@@ -34,24 +40,36 @@ def _in_range(board: Board) -> Array:
     return found[np.linalg.norm(found, axis=1) < TALKING_RANGE]
 
 
+@dataclass
+class TourState:
+    tour: Tour | None = None
+    look_after: float = 0.0
+    met_visitor: bool = False  # since the robot was last idle
+
+
 class NoticeVisitor(Leaf):
     """Starts a tour when somebody is near, but not for the one who has just had it and is still there."""
 
-    _toured = False  # a tour has begun since this node last looked
-    _served: Array | None = None  # where that visitor stands
-    _served_seen = 0.0
+    writes = ("dialogue", "tour")
+
+    def __init__(self, name: str, board: Board, state: TourState) -> None:
+        super().__init__(name, board)
+        self._state = state
+        self._served: Array | None = None  # where that visitor stands
+        self._served_seen = 0.0
 
     def update(self) -> Status:
-        board, now = self.board, self.parts.clock.now()
-        if board.tour and now >= board.tour_after and not board.commands:
-            board.tour_after, tour = now + _LOOK_EVERY, board.tour
-            found = _people(board)
-            if self._toured and board.met_visitor and len(found):
-                self._served, self._served_seen = found[0], now
-            self._toured = board.met_visitor = False
+        state, now = self._state, self.parts.clock.now()
+        commands = self.board.dialogue.commands
+        if (tour := state.tour) and now >= state.look_after and not commands:
+            state.look_after = now + _LOOK_EVERY
+            found = _people(self.board)
+            if state.met_visitor and len(found):
+                self._served = found[0]
+                self._served_seen = now
+            state.met_visitor = False
             if any(np.linalg.norm(place) < TALKING_RANGE for place in self._others(found, now)):
-                self._toured = True
-                board.commands.append(Meaning("tour", 1.0, lambda *_: guide(tour)))
+                commands.append(Meaning("tour", 1.0, lambda *_: guide(tour)))
         return Status.FAILURE
 
     def _others(self, found: Array, now: float) -> Array:
@@ -68,7 +86,7 @@ class NoticeVisitor(Leaf):
 
 class Attentive(Job[bool]):
     def finish(self, result: bool) -> None:
-        self.board.current.outcome = Outcome(self.board.situation, ok=result)
+        self.board.current.outcome = Outcome(self.board.scene.situation, ok=result)
 
     def _pause(self) -> Generator[None, None, None]:
         until = self.parts.clock.now() + _LOOK_EVERY
@@ -77,6 +95,13 @@ class Attentive(Job[bool]):
 
 
 class MeetVisitor(Attentive):
+    reads = ("scene",)
+    writes = ("dialogue", "motion", "speech", "tour")
+
+    def __init__(self, name: str, board: Board, state: TourState) -> None:
+        super().__init__(name, board)
+        self._state = state
+
     def start(self) -> Handle[bool]:
         return Routine(self._meet())
 
@@ -96,17 +121,20 @@ class MeetVisitor(Attentive):
     def _meet(self) -> Generator[None, None, bool]:
         if (visitor := (yield from self._standing())) is None:
             return False
-        self.board.met_visitor = True
+        self._state.met_visitor = True
         if navigator := self.parts.navigator:
-            self.board.moving = True
+            self.board.motion.moving = True
             yield from navigator.face(navigator.base.pose()[2] + float(np.arctan2(visitor[1], visitor[0])))
         return True
 
     def release(self) -> None:
-        self.board.moving = False
+        self.board.motion.moving = False
 
 
 class PresentExhibit(Attentive):
+    reads = ("scene",)
+    writes = ("dialogue", "speech")
+
     def start(self) -> Handle[bool]:
         deed = self.board.current.decision
         assert isinstance(deed, Present)
@@ -126,10 +154,24 @@ class PresentExhibit(Attentive):
             until = (
                 clock.now() + len(sentence.split()) / _WORDS_A_SECOND
             )  # the pace of speech, also with no loudspeaker
-            while board.speech or clock.now() < until:
+            while board.speech.queue or clock.now() < until:
                 yield from self._pause()
                 seen = clock.now() if self._facing() else seen
                 if clock.now() > seen + _GONE_FOR:
-                    board.hushed = True
+                    board.speech.hushed = True
                     return False
         return True
+
+
+class TourSkill(Skill):
+    def __init__(self) -> None:
+        self.state = TourState()
+
+    def branches(self, board: Board) -> list[Behaviour]:
+        return [
+            branch_for(Meet, "Meet", board, MeetVisitor("Find the visitor", board, self.state)),
+            branch_for(Present, "Present", board, PresentExhibit("Talk while they stay", board)),
+        ]
+
+    def when_idle(self, board: Board) -> list[Behaviour]:
+        return [NoticeVisitor("Watch for a visitor", board, self.state)]

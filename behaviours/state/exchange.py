@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from behaviours.state.events import Event
 from hardware.devices.mobile_base import Scan
-from hardware.runtime.arrays import Array
 from learning.decision.deeds import Decision, DecisionTrace, Dialogue, Outcome, Question
 from learning.dialogues.meaning import Meaning
 from learning.grounding.vocabulary import Language
@@ -47,8 +46,8 @@ class Exchange:
     unclear: int = 0  # spoken answers to the open question that were neither yes nor no
     anticipated: bool = False  # the robot has begun its reply to an answer that may not be over
     deserted: bool = False  # nobody is there, so the robot gives up without a word
-    plan: object = None
-    plans: int = 0  # made for the present action
-    slipped: bool = False
-    before: Situation | None = None
-    end: Array | None = None
+
+    def close(self) -> None:
+        """Ends a dialogue that was cut short, so that it lets go of what it holds."""
+        if self.dialogue:
+            self.dialogue.close()

@@ -10,6 +10,7 @@ from hardware.body.hand_geometry import Length, ParallelFingers
 from hardware.runtime.arrays import Array, Point
 from hardware.runtime.config_model import Checked
 from hardware.runtime.errors import Problem
+from hardware.runtime.plugins import Plugin
 
 Channel = Annotated[int, Field(ge=0, le=255)]
 Range = tuple[float, float]
@@ -113,7 +114,7 @@ class HandSettings(Checked):
 
 
 class CameraSettings(Checked):
-    driver: Literal["realsense", "ros", "frames"]
+    driver: Literal["realsense", "ros", "frames"] | Plugin
     serial: Annotated[str, Field(coerce_numbers_to_str=True)] | None
     frames: tuple[Path, ...]
     ball_radius: Length
@@ -127,6 +128,7 @@ class HeadSettings(Checked):
 
 class ArmSettings(Checked):
     model: str
+    driver: Literal["ros"] | Plugin
     hand_speed: Annotated[float, Field(ge=0.01, le=0.25)]
     clearance: Annotated[float, Field(ge=0.002, le=0.05)]
 

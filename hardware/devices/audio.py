@@ -72,6 +72,10 @@ def from_flac(content: bytes) -> Audio:
     return Audio(*soundfile.read(io.BytesIO(content), dtype="float32"))
 
 
+class Synthesiser(Protocol):
+    def synthesise(self, text: str) -> Audio: ...
+
+
 class Speaker(Protocol):
     def say(self, text: str) -> Handle[None]:
         """The handle is done once the last of the sound has left the loudspeaker."""

@@ -5,7 +5,7 @@ The tree's Confirm subtree asks each question, and its Execute subtree carries o
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import ClassVar, Literal, TypeVar
 
 from learning.grounding.action_scores import Candidate
 from learning.language.config_commands import Order
@@ -51,16 +51,23 @@ class Question:
     foresee: "Callable[[Utterance], Act | None] | None" = field(default=None, repr=False, compare=False)
 
 
+class Deed:
+    """Something for the robot to do. The skill that lists its class carries it out."""
+
+    moves: ClassVar[bool] = False  # if so, an objection that comes before it has begun still holds it back
+
+
 @dataclass(frozen=True)
-class Refusal:
+class Refusal(Deed):
     reason: str
     why: DecisionTrace = _PLAIN
 
 
 @dataclass(frozen=True)
-class Act:
+class Act(Deed):
     """`text` is the action in words, and `it` is the name of the thing to be moved."""
 
+    moves = True
     action: Action
     text: str
     it: str
@@ -69,7 +76,7 @@ class Act:
 
 
 @dataclass(frozen=True)
-class Tell:
+class Tell(Deed):
     """`learned` is a kind of lesson and its name."""
 
     text: str
@@ -78,7 +85,7 @@ class Tell:
 
 
 @dataclass(frozen=True)
-class Watch:
+class Watch(Deed):
     """Say `text`, then follow what the person moves. `verb` is the name that they gave the motion, if they did."""
 
     text: str
@@ -86,15 +93,16 @@ class Watch:
 
 
 @dataclass(frozen=True)
-class Drive:
+class Drive(Deed):
     """Approach, follow or leave; or go through `places`, each of which is x, y and perhaps a heading."""
 
+    moves = True
     kind: str
     places: tuple[tuple[float, ...], ...] = ()
 
 
 @dataclass(frozen=True)
-class Obey:
+class Obey(Deed):
     """With `by_arm` the order is only announced, and the dialogue goes on to move the thing."""
 
     order: Order
@@ -102,21 +110,22 @@ class Obey:
 
 
 @dataclass(frozen=True)
-class Park:
+class Park(Deed):
+    moves = True
     it = "my arm"
 
 
 @dataclass(frozen=True)
-class Meet:
+class Meet(Deed):
     """Wait for somebody to stand near, and turn to them."""
 
 
 @dataclass(frozen=True)
-class Present:
+class Present(Deed):
     talk: str
 
 
-Decision = Question | Refusal | Act | Tell | Watch | Drive | Obey | Park | Meet | Present
+Decision = Question | Deed
 
 
 @dataclass(frozen=True)

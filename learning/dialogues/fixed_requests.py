@@ -9,20 +9,14 @@ from learning.decision.deeds import Dialogue, Refusal
 from learning.dialogues.concepts import from_keywords, label
 from learning.dialogues.meaning import Meaning
 from learning.dialogues.own_phrases import feedback, lesson
-from learning.dialogues.practice import practise
-from learning.dialogues.table_command import park
 from learning.dialogues.table_questions import inventory, whereabouts
-from learning.dialogues.teach_by_showing import NameGiven, show_verb, show_word
+from learning.dialogues.teach_by_showing import NameGiven, show_word
 from learning.dialogues.unlearning import forget_word, take_back
 from learning.grounding.vocabulary import Language
 from learning.language.short_replies import Reply, is_objection, is_praise, plainly, split_reply
 from perception.speech.utterance import Utterance
 
 OBJECTION = "that was wrong"
-_PRACTISE = re.compile(r"(let us |i want to |time to |start )?(practi[sc]e|practi[sc]ing|train)( together| with me)?")
-_VERB = re.compile(
-    r"watch (?:me|this)(?: and| now)? (?:(?:this|it|that) is |i call (?:this|it) )?(?:called |how (?:to|you|i) |an? |to )?(.+)"
-)
 _THIS = r"(?:this|that|it)(?: one| thing| object)?|here"
 _WORD = re.compile(
     rf"(?P<subject>{_THIS}|the .+?) is (?:also )?(?P<article>called (?:an? |the )?|named |an? |the |my )?(?P<word>.+)"
@@ -35,18 +29,17 @@ _CONCEPT = re.compile(
     r"(?: (?:with|from) (?:the )?(?:key ?)?words (.+))?"
 )
 _OWN_WORDS = re.compile(r"learn my (?:own )?(?:words|phrases|(?:word for )?(yes|no|stop|wake)(?: word)?)")
-_PARK = re.compile(r"park( (the|your) arm)?|(get|move|take) (the |your )?(arm |hand )?out of the way")
 _INVENTORY = re.compile(r"(tell me )?what (do you see|can you see|you see|is there|is on the table)( on the table)?")
 _WHERE = re.compile(r"(?:where (?:is|are)|do you see|can you see) (.+)")
 _ABOUT = re.compile(r"(?:that|this|it) was about (.+)|we were talking about (.+)")
 _FORGET_WORD = re.compile(r"(?:forget|unlearn) the (?:word|name|verb) (.+)")
 _LISTEN = r"(?:listen|record|overhear|eavesdrop)(?:p?ing)?"
 _THE_TALK = r"(?:all )?(?:that|this|everything|what (?:we|i) (?:have )?(?:just )?said)(?: conversation| talk)?"
-# Hushing and erasing match whatever follows, since doing either needlessly gives nothing away.
+# Hushing and erasing allow further words, since doing either needlessly gives nothing away.
 _PRIVACY_WISHES = {
     "start": re.compile(rf"(?:start|you (?:may|can)) {_LISTEN}(?: in| again| to us)?"),
     "hush": re.compile(rf"(?:\w+ ){{0,3}}(?:stop|quit|not|no more|never) {_LISTEN}\b.*"),
-    "erase": re.compile(rf"(?:forget|delete|erase)(?: about)? {_THE_TALK}(?: .*)?"),
+    "erase": re.compile(rf"(?:forget|delete|erase)(?: about)? {_THE_TALK}(?: (?!and\b|then\b)\w+)*"),
 }
 
 
@@ -68,7 +61,8 @@ def _no_question(*_: object) -> Dialogue:
     yield Refusal("I have no question open.")
 
 
-def request_in(utterance: Utterance, language: Language) -> Meaning | None:
+def general_request(utterance: Utterance, language: Language) -> Meaning | None:
+    """One that belongs to no skill."""
     text = plainly(utterance.text)
     if is_objection(text):
         return Meaning("objection", 1.0, lambda mind, _: take_back(mind))
@@ -78,25 +72,20 @@ def request_in(utterance: Utterance, language: Language) -> Meaning | None:
         return Meaning("praise", 1.0, lambda mind, _: feedback(mind, wrong=False))
     if split_reply(utterance.text) == (Reply.YES, ""):
         return Meaning("stray answer", 1.0, _no_question)
-    if _PARK.fullmatch(text):
-        return Meaning("parking", 1.0, park)
     if _INVENTORY.fullmatch(text):
-        return Meaning("question", 1.0, inventory)
+        return Meaning("question", 1.0, inventory, needs_sight=True)
     if (asked := _WHERE.fullmatch(text)) and (phrase := description(asked[1], language)):
-        return Meaning("question", 1.0, partial(whereabouts, phrase))
+        return Meaning("question", 1.0, partial(whereabouts, phrase), needs_sight=True)
     if own := _OWN_WORDS.fullmatch(text):
         return Meaning("phrase lesson", 1.0, lambda mind, _: lesson(mind, own[1] and own[1].upper()))
-    if _PRACTISE.fullmatch(text):
-        return Meaning("practice", 1.0, practise)
     if concept := _CONCEPT.fullmatch(text):
         return Meaning("concept lesson", 1.0, lambda mind, _: from_keywords(concept[1], concept[2], mind))
     if about := _ABOUT.fullmatch(text):
         return Meaning("concept example", 1.0, lambda mind, _: label(about[1] or about[2], mind))
-    if verb := _VERB.fullmatch(text):
-        return Meaning("verb lesson", 1.0, lambda mind, _: show_verb(verb[1], mind))
     if naming := _naming(utterance.text, language):
         heard = (_naming(hypothesis.text, language) for hypothesis in utterance.hypotheses)
         doubtful = utterance.doubtful or not (utterance.called or utterance.addressed)
         others = tuple({other.word for other in heard if other} - {naming.word})
-        return Meaning("word lesson", 1.0, partial(show_word, replace(naming, spellings=others, doubtful=doubtful)))
+        given = replace(naming, spellings=others, doubtful=doubtful)
+        return Meaning("word lesson", 1.0, partial(show_word, given), needs_sight=True)
     return None

@@ -2,7 +2,7 @@
 
 import re
 
-from learning.dialogues.fixed_requests import request_in
+from learning.dialogues.router import SKILL, Router
 from learning.grounding.action_scores import NEXT_STEP, is_command, parse
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Reading
@@ -33,12 +33,12 @@ def says_go_on(utterance: Utterance) -> bool:
     return split_reply(utterance.text) == (Reply.YES, "") and not objects(utterance) and not utterance.doubtful
 
 
-def lets_it_go_on(utterance: Utterance, mind: Mind) -> bool:
+def lets_it_go_on(utterance: Utterance, mind: Mind, router: Router) -> bool:
     """Whether it is surely praise, a question or a further command. "Put it down" is about the present one."""
     if objects(utterance) or utterance.doubtful:
         return False
-    if request := request_in(utterance, mind.language):
-        return request.kind in ("praise", "question")
+    if request := router.request_in(utterance):
+        return request.kind in ("praise", "question", SKILL)
     if mind.commands.said(utterance.text):
         return True
     parses = parse(utterance, mind.language)

@@ -15,3 +15,4 @@ class Meaning:
     kind: str
     probability: float
     begin: Callable[[Mind, Situation], Dialogue]
+    needs_sight: bool = False  # it is refused if the table cannot be seen

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from learning.decision.clarification import absorb, described
+from learning.decision.clarification import absorb, described, description
 from learning.decision.deeds import NEVER_MIND, Act, Dialogue, Outcome, Park, Question, Refusal, Talk, Tell, agrees
 from learning.decision.episodes import RIVALS, Episode
 from learning.decision.policy import SLOTS, Negotiation, decide, overridden
@@ -17,6 +17,7 @@ from learning.grounding.taught_words import Synonym
 from learning.grounding.vocabulary import Language
 from learning.language.parser import Reading
 from learning.language.resources import listing
+from learning.language.short_replies import Reply, split_reply
 from learning.mind import Mind
 from learning.store.schema import Lesson
 from learning.world.situation import Action, Situation
@@ -75,7 +76,7 @@ def _perform(act: Act) -> Talk[Outcome]:
     return (yield act) if outcome.retry else outcome
 
 
-def _uncover_and_perform(act: Act, scorer: Scorer) -> Talk[Outcome]:
+def carry_out(act: Act, scorer: Scorer) -> Talk[Outcome]:
     """Whatever lies on the thing is first set on the table, after asking."""
     situation = scorer.situation
     describer = Describer.by(scorer)
@@ -154,6 +155,11 @@ def park(mind: Mind, situation: Situation) -> Dialogue:
         yield NEVER_MIND
 
 
+def is_correction(utterance: Utterance, mind: Mind) -> bool:
+    reply, rest = split_reply(utterance.text)
+    return bool(reply is Reply.NO and mind.discourse.last_parses and description(rest, mind.language))
+
+
 def correct(answer: Utterance, mind: Mind, situation: Situation) -> Dialogue:
     """Handles a correction such as "no, the blue one" after the motion.
 
@@ -187,7 +193,7 @@ def _step(parses: list[Parse], mind: Mind, situation: Situation, careful: bool =
             absorb(talk, answer, mind.language)
     mind.discourse.last_parses = talk.parses  # a correction may come in mid-motion
     mind.discourse.latest = ()
-    outcome = (yield from _uncover_and_perform(decision, scorer)) if isinstance(decision, Act) else (yield decision)
+    outcome = (yield from carry_out(decision, scorer)) if isinstance(decision, Act) else (yield decision)
     mind.discourse.last_parses = [] if outcome.ok is None else talk.parses
     yield from _learn(talk, decision, outcome, scorer, mind)
     return outcome

@@ -3,7 +3,7 @@
 from learning.concepts.sensitivity import Sensitivity
 from learning.decision.clarification import description
 from learning.decision.deeds import OPEN_QUESTIONS, Question
-from learning.dialogues.fixed_requests import request_in
+from learning.dialogues.router import Router
 from learning.grounding.action_scores import is_command, parse
 from learning.language.short_replies import split_reply
 from learning.language.tagger import Role
@@ -11,15 +11,13 @@ from learning.mind import Mind
 from perception.speech.utterance import Utterance
 
 
-def is_answer(utterance: Utterance, question: Question, mind: Mind) -> bool:
+def is_answer(utterance: Utterance, question: Question, mind: Mind, router: Router) -> bool:
     """Whether the robot could make something of it."""
     reply, rest = split_reply(utterance.text)
     if (reply and not rest) or question.kind in OPEN_QUESTIONS:
         return True
     language = mind.language
-    return bool(
-        description(rest, language) or request_in(utterance, language) or is_command(parse(utterance, language))
-    )
+    return bool(description(rest, language) or router.request_in(utterance) or is_command(parse(utterance, language)))
 
 
 def may_be_written(utterance: Utterance, understood: bool, mind: Mind, sensitivity: Sensitivity) -> bool:

@@ -143,6 +143,11 @@ class Scorer:
         referents = self._referents(phrase, False, False, "robot")
         return referents.fit / (max(referents.best, _CLEARLY_SEEN) if referents.pictured else referents.ceiling)
 
+    def odds(self, phrase: Phrase) -> Array:
+        """For each thing, the odds that the phrase means it rather than something that is not in view."""
+        referents = self._referents(phrase, False, False, "person")
+        return referents.fit / referents.ceiling * np.exp(referents.focus) / (ABSENT + referents.doubt)
+
     def understands(self, phrase: Phrase) -> bool:
         """Whether each of its words is learned, or the picture model has found the thing."""
         known = not (phrase.unread or phrase.complement) and all(word in self.language.kinds for word in phrase.words)

@@ -85,7 +85,7 @@ class Player:
         return self.send(say=text, addressed=True, **fields)
 
     def hear(self, audio, **flags):
-        return self._run(lambda: self.robot.board.inbox.append(Sound(audio, **flags)))
+        return self._run(lambda: self.robot.board.hearing.inbox.append(Sound(audio, **flags)))
 
     def truth(self):
         return {thing.id: thing for thing in self.robot.sim.world.truth()}

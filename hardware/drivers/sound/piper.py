@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hardware.devices.audio import Audio
+from hardware.devices.audio import Audio, Synthesiser
 from hardware.runtime.errors import Problem
+from hardware.runtime.plugins import create, is_plugin
 from hardware.runtime.model_cache import fetch, loading
 
 
@@ -39,3 +40,8 @@ class Voice:
     def synthesise(self, text: str) -> Audio:
         sentences = [chunk.audio_float_array for chunk in self._piper.synthesize(text, self._style)]
         return Audio(np.concatenate([np.zeros(1, np.float32), *sentences]), self._piper.config.sample_rate)
+
+
+def open_voice(name: str) -> Synthesiser:
+    """The robot's voice: one of Piper's, or the user's own."""
+    return create(name, "sound.voice", ("synthesise",)) if is_plugin(name) else Voice(name)

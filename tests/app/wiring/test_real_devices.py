@@ -78,7 +78,9 @@ def test_the_base_drives_over_ros_and_comes_back_to_work(lab):
     lab.calibrate()
     with lab.robot() as person:
         person.send(enable=True)
-        person.robot.board.commands.append(Meaning("reaction", 1.0, lambda *_: (yield Drive("there", ((-0.4, 0),)))))
+        person.robot.board.dialogue.commands.append(
+            Meaning("reaction", 1.0, lambda *_: (yield Drive("there", ((-0.4, 0),))))
+        )
         person.script.run()
         assert lab.cell.sim.room.pose()[:2] == pytest.approx((-0.4, 0), abs=0.03)
         assert response(order(person, "lift the can")).ok

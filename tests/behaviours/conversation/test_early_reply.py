@@ -63,7 +63,7 @@ def scene(start, config):
         while air.now < until * SPEECH_RATE:
             person.script.tick()
             moved = moved or (
-                air.now / SPEECH_RATE if person.robot.parts.latch.busy and person.robot.board.moving else None
+                air.now / SPEECH_RATE if person.robot.parts.latch.busy and person.robot.board.motion.moving else None
             )
         return moved
 

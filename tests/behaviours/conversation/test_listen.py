@@ -25,9 +25,9 @@ def test_a_spoken_command_needs_the_wake_word_or_push_to_talk(start, voice):
 def test_a_call_that_ran_into_its_command_is_asked_about(start, text):
     person = start("red cup")
     for remark in ("Robots take the jobs.", "Robots move cups.", "The robot turned the cup around."):
-        person.robot.board.inbox.append(Utterance((Hypothesis(remark),), spoken=True))
+        person.robot.board.hearing.inbox.append(Utterance((Hypothesis(remark),), spoken=True))
         assert not of(Heard, person.send(wait=1))
-    person.robot.board.inbox.append(Utterance((Hypothesis(text),), spoken=True))
+    person.robot.board.hearing.inbox.append(Utterance((Hypothesis(text),), spoken=True))
     assert response(person.send(wait=1)).text == "Shall I turn the cup?"
     assert response(person.send(say="yes")).ok
 
@@ -63,9 +63,9 @@ def test_overheard_words_reach_no_event_log_or_file(start, tmp_path, caplog):
 def test_no_tick_waits_for_background_work(start):
     person, gate = start("red cup"), threading.Event()
     person.robot.parts.thinker.start(gate.wait)
-    person.robot.board.inbox.append(Utterance.typed("lift the cup", addressed=True))
+    person.robot.board.hearing.inbox.append(Utterance.typed("lift the cup", addressed=True))
     try:
-        while not person.robot.board.exchange:
+        while not person.robot.board.dialogue.exchange:
             person.robot.tick(0.02)
         for _ in range(20):
             person.robot.tick(0.02)

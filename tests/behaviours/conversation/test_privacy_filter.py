@@ -67,7 +67,7 @@ def test_it_does_not_say_forgotten_for_nothing_or_after_a_failure(start, monkeyp
     def refuse(*_):
         raise Problem("the disk is full")
 
-    person.robot.board.last_kept = "1"
+    person.robot.board.overhearing.last_kept = "1"
     monkeypatch.setattr(person.robot.parts.mind.memory, "forget", refuse)
     events = person.tell("forget that")
     assert of(Error, events)
@@ -79,5 +79,5 @@ def test_stop_listening_during_a_motion_does_both(start):
     events = person.tell("lift the cup", then={"after": 0.5, "say": "Robot, stop listening"})
     assert of(Stopped, events)
     assert len(of(Heard, events)) == 2
-    assert not person.robot.board.overhearing
+    assert not person.robot.board.overhearing.on
     assert not of(Kept, person.send(wait=60))

@@ -22,7 +22,9 @@ def interrupted(person, text, after=0.5):
 
 
 def spoken(person, *hypotheses):
-    person.robot.board.inbox.append(Utterance(tuple(Hypothesis(*each) for each in hypotheses), True, addressed=True))
+    person.robot.board.hearing.inbox.append(
+        Utterance(tuple(Hypothesis(*each) for each in hypotheses), True, addressed=True)
+    )
     return person.send(wait=0.1)
 
 
@@ -73,7 +75,7 @@ def test_the_arm_rests_before_a_spoken_objection_has_ended(start, voice):
 
     def microphone():
         if blocks and (len(blocks) < total or person.robot.parts.performer.sweeping):
-            person.robot.board.inbox.append(Sound(Audio(blocks.pop(0), SPEECH_RATE), ends=False))
+            person.robot.board.hearing.inbox.append(Sound(Audio(blocks.pop(0), SPEECH_RATE), ends=False))
             rested.append(not person.robot.parts.performer.sweeping)
 
     person.script.each_tick = microphone
@@ -152,5 +154,5 @@ def test_a_clear_command_is_not_lost_to_an_open_question(start):
 
 def test_a_command_that_was_heard_only_in_part_is_not_carried_out(start):
     person = start("red cup")
-    person.robot.board.inbox.append(Utterance((Hypothesis("Robot, lift the cup"),), True, cut=True))
+    person.robot.board.hearing.inbox.append(Utterance((Hypothesis("Robot, lift the cup"),), True, cut=True))
     assert "only a part" in response(person.send(wait=1)).reason

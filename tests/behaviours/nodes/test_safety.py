@@ -62,7 +62,7 @@ def test_a_spoken_stop_does_not_wait_for_the_end_of_the_utterance(start, voice, 
 
     def microphone():
         if person.robot.parts.performer.sweeping and blocks:
-            board.inbox.append(
+            board.hearing.inbox.append(
                 Sound(Audio(blocks.pop(0), SPEECH_RATE), echo=own_voice, ends=False, own=own if own_voice else None)
             )
 

@@ -191,7 +191,9 @@ def test_it_follows_a_person_who_walks_away(start):
     person = teach(start(), "follow")
     room = person.robot.sim.room
     person.script.each_tick = lambda: (
-        person.robot.board.moving and room.people[0].at[0] == 1.3 and room.people[0].way.append(np.array([3.5, 1.0]))
+        person.robot.board.motion.moving
+        and room.people[0].at[0] == 1.3
+        and room.people[0].way.append(np.array([3.5, 1.0]))
     )
     talk(person, "table setting", pause=1)
     assert np.linalg.norm(room.pose()[:2] - [3.5, 1.0]) < 1.5

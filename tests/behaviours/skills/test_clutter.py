@@ -110,7 +110,7 @@ def test_a_missed_grasp_is_tried_once_more(start):
     world, moved = person.robot.sim.world, []
 
     def snatch():
-        if person.robot.board.moving and not moved:
+        if person.robot.board.motion.moving and not moved:
             moved.append(world.put(world.bodies[0], np.array([0.6, 0.25, 0.05]), 0))
 
     person.script.each_tick = snatch

@@ -147,7 +147,7 @@ def test_an_order_uses_the_arm_when_its_things_are_on_the_table(start, tmp_path,
 def test_an_order_uses_the_arm_for_a_thing_that_only_the_picture_model_knows(start):
     slots = "commands.slots.object=[SOCCER_BALL, HAMMER]"
     person = start(FOOTBALL, "green box", settings=[slots])
-    mind, situation = person.robot.parts.mind, lambda: person.robot.board.situation
+    mind, situation = person.robot.parts.mind, lambda: person.robot.board.scene.situation
     assert "virtual" in of(Said, person.tell("bring the hammer"))[0].text
     assert next(obey(mind.commands.parse("BRING(SOCCER_BALL)"), mind, situation())).by_arm
 
