@@ -74,12 +74,10 @@ def run_calibration(setup: Setup) -> Calibration:
             return measure(config, poses, sim.world.arm.joints, sim.camera)
     from app.wiring.real_devices import Wiring
 
-    if not config.ros.arm:
+    if not config.has_real_arm:
         raise Problem("calibration needs an arm and a live camera; set ros.arm and camera.driver")
     with ExitStack() as stack:
         wiring = Wiring(config, WallClock(), StopLatch(), stack)
-        names = config.arm_model().chain.names
-        states = wiring.states
-        found = measure(config, _by_hand(), lambda: states.of(names), wiring.camera())
+        found = measure(config, _by_hand(), wiring.joints(), wiring.camera())
     write_whole(setup.home.calibration, found.model_dump_json(indent=1))
     return found

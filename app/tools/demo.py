@@ -13,9 +13,9 @@ from app.session.scripted import Script, print_json
 from app.tools.demo_animation import Film
 from app.wiring.open_robot import open_robot
 from behaviours.state.events import Acted, Asked, Event, Refused, Said
-from hardware.devices.audio import Sound
+from hardware.devices.audio import Sound, Synthesiser
 from hardware.drivers.sound.loudspeaker import Loudspeaker
-from hardware.drivers.sound.piper import Voice
+from hardware.drivers.sound.piper import Voice, open_voice
 from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Problem
 from sim.people.speaker import VOICE
@@ -71,7 +71,7 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
     sound, clock, person = setup.config.sound, SteppedClock(), Voice(VOICE)
     with ExitStack() as stack:
 
-        def loudspeaker(voice: Voice) -> Loudspeaker | None:
+        def loudspeaker(voice: Synthesiser) -> Loudspeaker | None:
             speaker = optional(
                 None if as_json else sound.speaker, lambda name: Loudspeaker(name, voice, sound.echo_tail), []
             )
@@ -81,7 +81,7 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
         robot.parts.hearing.prepare()
         robot.lay(read_scene(None, setup.config))
         film, mouth = Film(robot.sim.world), loudspeaker(person)
-        stage = _Stage(film, clock, loudspeaker(Voice(sound.voice)), as_json)
+        stage = _Stage(film, clock, loudspeaker(open_voice(sound.voice)), as_json)
         robot.board.listeners.append(stage.events.append)
         script = Script(robot, clock, lambda: stage.catch_up(robot.board.motion.moving))
         for line in _LINES:

@@ -2,7 +2,7 @@
 
 from app.config.load import Config
 from app.wiring.models import hearing_for, language_of, open_topics
-from hardware.drivers.sound.piper import Voice
+from hardware.drivers.sound.piper import Voice, open_voice
 from learning.grounding.knowledge import Knowledge
 from learning.phrasebook.projection import Projection
 from sim.people.speaker import VOICE
@@ -13,7 +13,7 @@ def stock(config: Config) -> None:
     hearing.prepare()
     if config.speech.recogniser == "whisper":
         Projection(hearing.encoder())
-    Voice(config.sound.voice)
+    open_voice(config.sound.voice)
     Voice(VOICE)
     open_topics(config).sensitivity.prepare()
     language_of(config, Knowledge.starter()).naming.prepare()

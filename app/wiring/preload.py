@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from app.config.load import Config
-from hardware.drivers.sound.piper import Voice
+from hardware.drivers.sound.piper import open_voice
 from perception.speech.backends import open_recogniser
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ class Preloaded:
         for name in _IMPORTED_FIRST:
             importlib.import_module(name)
         self._pool = ThreadPoolExecutor(1, "loader")
-        self.voice = self._loader(partial(Voice, config.sound.voice), config.sound.speaker is not None)
+        self.voice = self._loader(partial(open_voice, config.sound.voice), config.sound.speaker is not None)
         self.recogniser = self._loader(partial(open_recogniser, config.speech), config.sound.microphone is not None)
         self._pool.shutdown(wait=False)
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from hardware.drivers.ros.motors import JointStates, NoHead, RosArm, RosGripper,
 from hardware.runtime.arrays import Array
 from hardware.runtime.clock import Clock
 from hardware.runtime.errors import Failure, Fault
+from hardware.runtime.plugins import create, is_plugin
 from hardware.safety.stop_latch import StopLatch
 from learning.language.config_commands import Order
 from perception.vision.calibration import Calibration
@@ -68,11 +69,32 @@ class Wiring:
         settings, pose = self._config.camera, np.eye(4) if pose is None else pose
         if settings.driver == "frames":
             return RecordedCamera(settings.frames, self._levelled)
+        if is_plugin(settings.driver):
+            return self._closing(create(settings.driver, "camera.driver", ("capture", "glimpse"), pose))
         if settings.driver == "ros":
             return RosCamera(self._link(), self._ros, pose)
         return self._stack.enter_context(closing(RealSense(settings.serial, pose)))
 
-    def _limb(self, action: str, arm_model: ArmModel) -> tuple[Arm, Hand]:
+    def _closing(self, device: Any) -> Any:
+        """A user's own device is closed at the end, if it can be."""
+        return self._stack.enter_context(closing(device)) if hasattr(device, "close") else device
+
+    @cached_property
+    def _own_limb(self) -> tuple[Arm, Hand]:
+        limb = self._closing(create(self._config.arm.driver, "arm.driver", ("arm", "hand")))
+        return limb.arm, limb.hand
+
+    def joints(self) -> Callable[[], Array]:
+        """Reads the arm's joints, and moves nothing."""
+        if is_plugin(self._config.arm.driver):
+            return self._own_limb[0].joints
+        return partial(self.states.of, self._config.arm_model().chain.names)
+
+    def _limb(self, arm_model: ArmModel) -> tuple[Arm, Hand] | None:
+        if is_plugin(self._config.arm.driver):
+            return self._own_limb
+        if not (action := self._ros.arm):
+            return None
         arm = RosArm((self.bridge, self._link()), action, self.states, arm_model.chain.names, self._latch.fail)
         self._stack.callback(arm.close)
         if self._config.hand.driver == "ros":
@@ -113,12 +135,12 @@ class Wiring:
         return Devices(
             arm_model=arm_model,
             camera=self.camera(pose) if calibration or recorded else _Uncalibrated(),
-            limb=self._limb(ros.arm, arm_model) if ros.arm else None,
+            limb=self._limb(arm_model),
             head=RosHead(self.bridge, ros.head, config.head) if ros.head else NoHead(),
             base=RosBase(self.bridge, ros.velocity, ros, clock) if ros.velocity else None,
             laser=RosLaser(self.bridge, ros.scan, ros, clock) if ros.scan else None,
             obey=self._obey,
             on_touch=lambda touched: on_touch(self.bridge, ros.touch, touched) if ros.touch else None,
             listeners=[self._announcer(topic, wanted) for topic, wanted in topics if topic],
-            unready=UNCALIBRATED if ros.arm and not calibration else None,
+            unready=UNCALIBRATED if config.has_real_arm and not calibration else None,
         )

@@ -16,7 +16,6 @@ from behaviours.skills.skill import Skill, branch_for
 from behaviours.skills.skill_context import CannotMove, Context, LookAgain, Thing, things_in
 from behaviours.skills.skill_thread import Call, Ended, SkillThread
 from behaviours.state.blackboard import Board
-from behaviours.state.events import Error
 from hardware.runtime.jobs import Handle
 from learning.decision.clarification import description
 from learning.decision.deeds import NEVER_MIND, Deed, Dialogue, Outcome, Refusal, Talk, Tell, agrees

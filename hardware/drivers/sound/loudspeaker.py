@@ -10,9 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from hardware.devices.audio import SPEECH_RATE, Audio
+from hardware.devices.audio import SPEECH_RATE, Audio, Synthesiser
 from hardware.drivers.sound.card import Stream
-from hardware.drivers.sound.piper import Voice
 from hardware.runtime.errors import Problem
 from hardware.runtime.jobs import Handle, Worker, resolve
 
@@ -50,7 +49,7 @@ def probe_speaker(name: str) -> None:
 class Loudspeaker:
     """The device is open only around speech, since PortAudio looks for replugged devices only when none is open."""
 
-    def __init__(self, name: str, voice: Voice, echo_tail: float) -> None:
+    def __init__(self, name: str, voice: Synthesiser, echo_tail: float) -> None:
         probe_speaker(name)  # a wrong name fails now, not at the first word
         self._name = name
         self._echo_tail = echo_tail

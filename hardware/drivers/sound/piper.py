@@ -7,8 +7,8 @@ import numpy as np
 
 from hardware.devices.audio import Audio, Synthesiser
 from hardware.runtime.errors import Problem
-from hardware.runtime.plugins import create, is_plugin
 from hardware.runtime.model_cache import fetch, loading
+from hardware.runtime.plugins import create, is_plugin
 
 
 def _files(name: str) -> tuple[Path, Path]:
