@@ -125,7 +125,8 @@ class Endpointer:
         self._cut = True
         piece = self._utterance([*self._before, *self._speech[:cut]], sum(self._voicing[:cut]))
         self._before.clear()
-        self._speech, self._voicing = self._speech[cut:], self._voicing[cut:]
+        self._speech = self._speech[cut:]
+        self._voicing = self._voicing[cut:]
         self._voiced = sum(self._voicing)
         return piece
 

@@ -24,7 +24,8 @@ class _WeightCopier:
         """CTranslate2 fuses the projections that share an input. Whisper's keys have no bias."""
         matrices = [self.weights[f"{name}.weight"] for name in names]
         biases = [self.weights.get(f"{name}.bias", np.zeros(len(matrices[0]), np.float32)) for name in names]
-        spec.weight, spec.bias = np.concatenate(matrices), np.concatenate(biases)
+        spec.weight = np.concatenate(matrices)
+        spec.bias = np.concatenate(biases)
 
     def norm(self, spec: Any, name: str) -> None:
         spec.gamma = self.weights[f"{name}.weight"]
