@@ -30,6 +30,7 @@ _LEAST_NOISE = 0.0005  # metres
 _FEWEST_TABLE_POINTS = 1000
 _PLANE_SAMPLES = 20000
 _ON_TABLE = 0.005  # metres from the table's plane
+_EDGE_QUANTILES = [0.0005, 0.9995]  # of the table's points, which give its edges
 Row = tuple[float, float, float, float]
 
 
@@ -106,11 +107,8 @@ def calibrate(frames: Sequence[Frame], balls: Array, flanges: Array, expected: T
         raise Problem(
             f"the table is tilted by {np.degrees(tilt):.1f} degrees against the arm's base; level one of them"
         )
-    x, y = (
-        np.quantile(seen[np.abs((seen - middle) @ axes[2]) < _ON_TABLE, :2], [0.0005, 0.9995], axis=0)
-        .T.round(3)
-        .tolist()
-    )
+    table_top = seen[np.abs((seen - middle) @ axes[2]) < _ON_TABLE, :2]
+    x, y = np.quantile(table_top, _EDGE_QUANTILES, axis=0).T.round(3).tolist()
     pose[2, 3] -= middle[2]
     found = {"world_from_camera": pose.tolist(), "height": -middle[2], "table": {"x": x, "y": y}}
     return Calibration.model_validate({"rig": rig, "residual": residual, **found})

@@ -1,4 +1,4 @@
-"""What a new picture says about the things that are known: which still stand, and what is new."""
+"""Compares a new picture with the known things, to find which are still there and which points are new."""
 
 import numpy as np
 from scipy.spatial import KDTree

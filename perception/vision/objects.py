@@ -104,13 +104,8 @@ def with_lid(thing: Thing, others: list[Thing]) -> Thing:
         height_map.bears(other.height_map) and abs(other.height_map.base - height_map.top) < _LEVEL for other in others
     ):
         return thing
-    grid = (
-        np.mgrid[
-            -height_map.radius : height_map.radius : _LID_SPACING, -height_map.radius : height_map.radius : _LID_SPACING
-        ]
-        .reshape(2, -1)
-        .T
-    )
+    radius = height_map.radius
+    grid = np.mgrid[-radius:radius:_LID_SPACING, -radius:radius:_LID_SPACING].reshape(2, -1).T
     lid = np.column_stack([grid + height_map.centre[:2], np.full(len(grid), height_map.top)])
     lid = lid[height_map.outside(lid, height_map.pose + np.outer([0, 1], [0, 0, 0, np.pi])).min(0) < -_LID_INSET]
     filled = HeightMap.of(np.vstack([thing.cloud.points, lid]), height_map.base)

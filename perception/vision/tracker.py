@@ -1,4 +1,4 @@
-"""Things with identities that last from one look to the next, also while they are stacked or hidden."""
+"""Tracks things from one look to the next, so that each keeps its id even while stacked or hidden."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -61,7 +61,8 @@ def _rendered(points: Array, colours: Array) -> Frame:
     weights = (np.abs(depths - depths[:, :1]) < _SAME_SURFACE) / (gaps + 0.01) ** 2
     colour = np.zeros((len(grid), 3), np.uint8)
     depth = np.zeros(len(grid), np.float32)
-    colour[seen], depth[seen] = colours[nearest[:, 0]], (weights * depths).sum(1) / weights.sum(1)
+    colour[seen] = colours[nearest[:, 0]]
+    depth[seen] = (weights * depths).sum(1) / weights.sum(1)
     lens = Lens(_WIDTH, _HEIGHT, focal, (middle[0], middle[1]), np.eye(4))
     return Frame(colour.reshape(_HEIGHT, _WIDTH, 3), depth.reshape(_HEIGHT, _WIDTH), lens)
 

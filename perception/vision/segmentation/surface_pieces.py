@@ -116,7 +116,8 @@ def separate(points: Array, colours: Array, valid: Array, above: Array, eye: Arr
     of_core = connected_components(graph, directed=False)[1][of_core - 1] + 1
     rim = ndimage.binary_dilation(~core)[core]
     distances, nearest = KDTree(points[core][rim]).query(points[loose])
-    labels[core], labels[loose] = of_core, np.where(distances < _LOOSE, of_core[rim][nearest], 0)
+    labels[core] = of_core
+    labels[loose] = np.where(distances < _LOOSE, of_core[rim][nearest], 0)
     return labels
 
 
