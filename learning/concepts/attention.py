@@ -84,10 +84,8 @@ class Attention:
         """The concept, the first time that the conversation is surely about it."""
         talk = self._talk
         words = confidences(utterance)
-        talk.words, talk.seconds = (
-            talk.words + len(words),
-            talk.seconds + (utterance.audio.duration if utterance.audio else 0),
-        )
+        talk.words += len(words)
+        talk.seconds += utterance.audio.duration if utterance.audio else 0
         if concepts or talk.text:
             self._text().add(words)
         if talk.doomed or talk.words > MOST_WORDS or talk.seconds > MOST_SOUND:

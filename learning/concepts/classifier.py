@@ -28,6 +28,7 @@ _CONTENT = 12  # content words that are embedded together
 _DOMINANT = 7  # words that sum up a text
 _DOMINANT_CANDIDATES = 40  # the heaviest terms, from which those are chosen
 _LEAST_CONFIDENCE = 0.3  # of the recogniser, for a content word to be embedded
+_KEYWORD_WEIGHT = 2  # how many examples the keywords count as
 
 
 def _frequency(count: float) -> float:
@@ -103,8 +104,8 @@ class Topics:
 
     def _profile(self, concept: Concept) -> tuple[csr_array, Array]:
         vector, embedding = self._keyworded(concept.keywords)
-        vector = 2 * vector
-        embedding = 2 * embedding * bool(concept.keywords)
+        vector = _KEYWORD_WEIGHT * vector
+        embedding = _KEYWORD_WEIGHT * embedding * bool(concept.keywords)
         for gist in concept.examples:
             if gist.index == self.index.name and max(gist.categories, default=0) < len(vector):
                 vector[list(gist.categories)] += gist.strengths
@@ -119,7 +120,9 @@ class Topics:
         """
         if concepts is not self._concepts:
             vectors, embeddings = zip(*map(self._profile, concepts), *self._background, strict=True)
-            self._concepts, self._vectors, self._embeddings = concepts, vstack(vectors, "csr"), np.array(embeddings)
+            self._vectors = vstack(vectors, "csr")
+            self._embeddings = np.array(embeddings)
+            self._concepts = concepts
         cosines = np.array(
             [self._vectors @ unit(text.vector), *(self._embeddings @ p.mean() for p in (text.running, text.content))]
         )
