@@ -1,4 +1,4 @@
-"""Which command the robot should give, so that watching the person teaches it most (section 5)."""
+"""Active learning: chooses the command that the robot gives, so as to learn most from the person's move (section 5)."""
 
 from dataclasses import dataclass
 from heapq import nlargest

@@ -134,7 +134,9 @@ def absorb(talk: Negotiation, answer: Utterance | None, language: Language) -> N
         talk.parses = narrowed
         talk.careful |= answer.doubtful
     elif (fresh := parse(unprefaced(answer), language)) and (question.kind == "repeat" or is_command(fresh)):
-        talk.parses, talk.declined, talk.first = fresh, set(), []
+        talk.parses = fresh
+        talk.declined = set()
+        talk.first = []
         talk.careful |= answer.doubtful
         return
     if reply is Reply.NO and question.kind == "confirm" and question.guess:

@@ -1,4 +1,4 @@
-"""What each command taught: the weights of equation 3, the confidence function, and the order of words."""
+"""Stores each command as an episode, and fits the weights of equation 3, the confidence and the word order to them."""
 
 from collections import Counter
 from collections.abc import Sequence

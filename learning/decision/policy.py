@@ -1,4 +1,4 @@
-"""Whether to act, ask or refuse (the paper's appendix), and what the answer changes."""
+"""The dialogue policy: whether to act, ask or refuse (the paper's appendix)."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -40,7 +40,9 @@ class Override:
 
 
 def overridden(override: Override, why: DecisionTrace, scorer: Scorer) -> Act | Question | Refusal:
-    describer, why, best = Describer.by(scorer), replace(why, override=override.how), margin(why.ranking)[0]
+    describer = Describer.by(scorer)
+    best = margin(why.ranking)[0]
+    why = replace(why, override=override.how)
     action = override.action if override.how == "act" else best and best.action
     if override.how == "refuse" or not action or not {action.thing, action.landmark} <= {*scorer.situation.ids, None}:
         return Refusal("I am not sure what you mean, so I will not move.", why)
