@@ -43,7 +43,8 @@ def decided(judgement: Judgement, stakes: str, mind: Mind) -> Goal:
 
 def rule(question: Question, answer: Utterance, scan: Scan | None, mind: Mind) -> Ruling:
     scan = scan if mind.dialogue.laser else None
-    judgement, (reply, rest) = judge(observe(answer, scan), mind), split_reply(answer.text)
+    judgement = judge(observe(answer, scan), mind)
+    reply, rest = split_reply(answer.text)
     if goal := decided(judgement, question.stakes, mind):
         return Ruling(Utterance.typed(goal.name.lower(), addressed=True), judgement)
     # The network knows only yes and no. An answer that says more, such as "no, the blue one" or "never mind", is passed

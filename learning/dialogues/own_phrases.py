@@ -65,10 +65,8 @@ def _weakest(book: Book, tries: dict[str, int], mind: Mind) -> Order | str | Non
             tries[meaning] = tries.get(meaning, 0) + 1
             if command := mind.commands.each().get(meaning):
                 values = [mind.commands.slots[slot] for slot in command.slots]
-                return Order(
-                    meaning,
-                    tuple((s, v[mind.rng.integers(len(v))]) for s, v in zip(command.slots, values, strict=True)),
-                )
+                drawn = [options[mind.rng.integers(len(options))] for options in values]
+                return Order(meaning, tuple(zip(command.slots, drawn, strict=True)))
             return meaning
     return None
 
