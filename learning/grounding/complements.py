@@ -1,4 +1,4 @@
-"""Keeps together a noun phrase whose words have other roles elsewhere: "the red and white can", "the tool for nails"."""
+"""Finds the complements and compounds in a noun phrase, as in "the tool for nails" or "the red and white can"."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -44,7 +44,8 @@ class Confidence(Stored):
             predicted = expit(weights[:, :1] + weights[:, 1:] * margins)
             precision = self.precision + inputs.mT @ (inputs * (predicted * (1 - predicted))[..., None])
             slope = inputs.mT @ (right - predicted)[..., None] - ((weights - self.mean) @ self.precision)[..., None]
-            step, before = np.linalg.solve(precision, slope)[..., 0], cost(weights)
+            step = np.linalg.solve(precision, slope)[..., 0]
+            before = cost(weights)
             while (overshot := cost(weights + step) > before + 1e-10).any():  # as on separable samples
                 step[overshot] /= 2
             weights = weights + step

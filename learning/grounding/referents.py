@@ -1,4 +1,4 @@
-"""How well a phrase fits each thing, and how far it can be trusted."""
+"""Finds the referents of a phrase: how well it fits each thing, and how well its words were understood."""
 
 from dataclasses import dataclass
 from functools import cache, partial
@@ -149,7 +149,8 @@ def refer(
 
         It is scaled by the fit, so it only decides among things that fit the words.
         """
-        return (gain := which * fit / ceiling) - gain.max(initial=0)
+        gain = which * fit / ceiling
+        return gain - gain.max(initial=0)
 
     recent, held = (np.equal(situation.ids, identity or -1) for identity in (situation.recent, situation.held))
     focus = (recent & phrase.pronoun) | (held & is_moved)

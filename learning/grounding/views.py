@@ -1,4 +1,7 @@
-"""A thing as it was shown to the robot. It is kept whole, so that a later model can learn from it."""
+"""One view of a thing that the user showed.
+
+Its points and photo are stored, so that a later model can learn from them.
+"""
 
 import base64
 import io

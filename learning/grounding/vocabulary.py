@@ -1,4 +1,4 @@
-"""The robot's English: the fixed wordings joined to the words and verbs that it has learned."""
+"""The robot's vocabulary: the built-in English wordings, and the words and verbs that it has learned."""
 
 import re
 from collections import Counter
