@@ -1,4 +1,4 @@
-"""From tagged words to the ways in which they can be read as a command: the paper's conceptual structure z."""
+"""Parses tagged words into their possible readings as a command: the paper's conceptual structure z."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Folds the many ways to say where something is into single words, before tagging.
+"""Rewrites the many ways to say where something is as single marker words, before tagging.
 
 "@" marks a place by itself ("on my left"), and "@@" a relation that takes an anchor ("to the left of"). Each is
 followed by a kind, and by whose viewpoint it is if that was said: "@left:person". No typed word can hold an "@".
