@@ -20,6 +20,7 @@ _ON_LANDMARK = 0.03  # metres between the centres, seen from above
 _APPROACH = 0.02  # metres nearer or further that count as approaching or leaving
 _LIFTED = 0.04  # metres of rise at which the thing ends held
 _IN_PLACE = 0.025  # metres of travel under which the thing ends where it began
+_EM_ITERATIONS = 6
 logging.getLogger("hmmlearn").setLevel(logging.ERROR)
 
 
@@ -42,12 +43,13 @@ def hmm_of(stays: Array, means: Array, variances: Array) -> Any:
 
     # The priors keep a state that is hardly visited from collapsing.
     chain = np.eye(STATES) + np.eye(STATES, k=1)
-    hmm = GaussianHMM(STATES, "diag", n_iter=6, params="tmc", init_params="", transmat_prior=1 + chain)
+    hmm = GaussianHMM(STATES, "diag", n_iter=_EM_ITERATIONS, params="tmc", init_params="", transmat_prior=1 + chain)
     hmm.means_prior = means
     hmm.means_weight = 0.5
     hmm.covars_prior = _FLOOR
     hmm.covars_weight = 2
-    hmm.startprob_, hmm.transmat_ = np.eye(STATES)[0], np.diag(stays) + np.diag(1 - stays[:-1], 1)
+    hmm.startprob_ = np.eye(STATES)[0]
+    hmm.transmat_ = np.diag(stays) + np.diag(1 - stays[:-1], 1)
     hmm.n_features = means.shape[1]
     hmm.means_ = means
     hmm.covars_ = variances
