@@ -1,4 +1,4 @@
-"""The learned models and their links to meanings (the paper's section 4). Learning makes a new book."""
+"""The learned models and their associations with meanings (the paper's section 4). A `Book` is immutable."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

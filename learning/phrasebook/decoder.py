@@ -91,9 +91,8 @@ class Decoder:
         fillings = [tuple[Name, ...]()]
         for part in pattern.parts:
             models = [name.model for name in choices[part]] if isinstance(part, str) else [part]
-            rows = self.sounds.paused(through(rows, [self._gains[model] for model in models])).reshape(
-                -1, rows.shape[-1]
-            )
+            exits = through(rows, [self._gains[model] for model in models])
+            rows = self.sounds.paused(exits).reshape(-1, rows.shape[-1])
             if isinstance(part, str):
                 fillings = [(*before, name) for name in choices[part] for before in fillings]
                 kept = np.argsort(-(rows - SPOTTED * np.arange(rows.shape[1]) * 0.8).max(1))[:_ROWS]

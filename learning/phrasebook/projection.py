@@ -62,9 +62,8 @@ def _learn(encoder: Encoder, folder: Path) -> None:
     word = np.mean(rounds, axis=0)
     nuisance = np.cov(np.concatenate(rounds - word).T)
     nuisance += _SHRINKAGE * np.diag(nuisance).mean() * np.eye(len(nuisance))
-    np.savez(
-        folder / "projection", mean=word.mean(0), axes=eigh(np.cov(word.T), nuisance)[1][:, -_KEPT:].astype(np.float32)
-    )
+    _, axes = eigh(np.cov(word.T), nuisance)
+    np.savez(folder / "projection", mean=word.mean(0), axes=axes[:, -_KEPT:].astype(np.float32))
 
 
 class Projection:

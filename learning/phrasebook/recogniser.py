@@ -1,4 +1,4 @@
-"""What an utterance means by the book, and how probably (the paper's section 4.3)."""
+"""Recognises a taught phrase, and gives its meaning with a probability (the paper's section 4.3)."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -54,11 +54,8 @@ def recognise(book: Book, sounds: Sounds, commands: Commands, slack: float = 0.0
         Without it, a model made from one similar example would beat a well-confirmed one.
         """
         links = chain.pattern.links if chain.pattern else chain.names[0].links
-        return float(
-            chain.score
-            + (_TRUST * max(links.strengths.values()) + _SLOT * len(chain.names) * bool(chain.pattern))
-            * sounds.speech.sum()
-        )
+        bonus = _TRUST * max(links.strengths.values()) + _SLOT * len(chain.names) * bool(chain.pattern)
+        return float(chain.score + bonus * sounds.speech.sum())
 
     best = max(chains, key=merit)
     odds = defaultdict[Order | str, float](float)
