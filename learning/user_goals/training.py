@@ -55,10 +55,8 @@ def fit_probe(voices: Array, distant: Array) -> Array:
     mean = voices.mean(0)
     spread = voices.std(0)
     inputs = (voices - mean) / spread
-    weights = (
-        np.linalg.solve(inputs.T @ inputs / len(inputs) + _RIDGE * np.eye(len(mean)), inputs.T @ distant / len(inputs))
-        / spread
-    )
+    gram = inputs.T @ inputs / len(inputs) + _RIDGE * np.eye(len(mean))
+    weights = np.linalg.solve(gram, inputs.T @ distant / len(inputs)) / spread
     return np.append(weights, distant.mean() - mean @ weights)
 
 
