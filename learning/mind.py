@@ -55,9 +55,12 @@ class Mind:
         self.encoder_name = settings.speech.whisper_model
         self._shipped = GoalNetwork.shipped()
         self.phrasebook = Phrasebook(encoder, self.commands)
-        self.starter, self._wordnet = Knowledge.starter(), WordNet(self.dialogue.wordnet)
+        self.starter = Knowledge.starter()
+        self._wordnet = WordNet(self.dialogue.wordnet)
         self.naming = PictureNames(open_siglip(settings.vision.model), self._wordnet)
-        self.real, self._episodes, self._experience = settings.real, list[Episode](), tuned(self.starter, [])
+        self.real = settings.real
+        self._episodes = list[Episode]()
+        self._experience = tuned(self.starter, [])
         self._stamp = self._serial = 0
         self.reload()
 
@@ -137,7 +140,8 @@ class Mind:
 
     def _rebuild_language(self) -> None:
         self.network = self.known(GoalNetwork).get("answers", self._shipped)
-        self.examples, self.grammars = tuple(self.known(Example).values()), tuple(self.known(Sentences).values())
+        self.examples = tuple(self.known(Example).values())
+        self.grammars = tuple(self.known(Sentences).values())
         if list(map(id, self.concepts)) != list(map(id, self.known(Concept).values())):
             self.concepts = tuple(self.known(Concept).values())
         verbs = {verb.name: verb for verb in self.starter.verbs}
@@ -149,7 +153,8 @@ class Mind:
         }
         episodes = [episode for episode in self.known(Episode).values() if episode.real or not self.real]
         if list(map(id, episodes)) != list(map(id, self._episodes)):
-            self._episodes, self._experience = episodes, tuned(self.starter, episodes)
+            self._experience = tuned(self.starter, episodes)
+            self._episodes = episodes
         speech_only = {"weights": Weights(**dict.fromkeys(TERMS[1:], 0))} if self.dialogue.terms == "speech" else {}
         knowledge = self.starter.model_copy(update={**changes, **self._experience, **speech_only})
         self.language = Language(knowledge, self._wordnet, self.naming)

@@ -1,4 +1,4 @@
-"""The base of all that is learned: plain JSON, with finite numbers only."""
+"""The base classes of everything that is stored: plain JSON, with finite numbers only."""
 
 from abc import abstractmethod
 from typing import Annotated, Any, ClassVar

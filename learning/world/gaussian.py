@@ -1,4 +1,4 @@
-"""A Gaussian that can be learned from very few examples, and that is not too sure far from them."""
+"""A Gaussian that can be fitted to very few examples. Its density has heavy tails, to allow for that."""
 
 from functools import cached_property
 
