@@ -20,7 +20,6 @@ from hardware.runtime.errors import Problem
 from learning.dialogues.fixed_requests import OBJECTION, privacy_wish
 from learning.dialogues.tour import Tour
 from learning.language.short_replies import says_stop
-from learning.world.situation import Situation
 from perception.speech.utterance import LONGEST_TEXT, Utterance
 from sim.scene.description import Scene
 
@@ -154,6 +153,5 @@ class Robot:
         self.drop_dialogue()
         self.parts.performer.let_go()
         self.parts.tracker.clear()
-        self.board.scene.situation = Situation((), self.parts.table.centre)
         self.board.scene.recent = None
         self.board.hearing.called_until = -1.0

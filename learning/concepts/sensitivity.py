@@ -84,7 +84,7 @@ class Sensitivity:
             return Risk.NONE
         return Risk.PROBABLE if log_odds > _PROBABLE else Risk.POSSIBLE
 
-    def _has_keyword(self, text: str, concepts: Sequence[Concept]) -> bool:
+    def has_keyword(self, text: str, concepts: Sequence[Concept]) -> bool:
         said = [base_forms(word, self._wordnet) for word in words_of(text)]
         spoken = frozenset[str]().union(*said)
         for keyword in (keyword for concept in concepts if concept.private for keyword in concept.keywords):
@@ -98,7 +98,7 @@ class Sensitivity:
 
     def risk(self, text: str, concepts: Sequence[Concept]) -> Risk:
         """The risk of the text's riskiest span."""
-        if self._has_keyword(text, concepts):
+        if self.has_keyword(text, concepts):
             return Risk.PROBABLE
         worst = Risk.NONE
         for span in (span for sentence in sentences_of(text) for span in spans_of(sentence)):

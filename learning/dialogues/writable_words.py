@@ -23,7 +23,12 @@ def is_answer(utterance: Utterance, question: Question, mind: Mind, router: Rout
 def may_be_written(utterance: Utterance, understood: bool, mind: Mind, sensitivity: Sensitivity) -> bool:
     """Speech with no clear call counts as meant for the robot only if it was understood."""
     called = (utterance.called or utterance.addressed) and not utterance.doubtful
-    return (called or understood) and not sensitivity.is_private(utterance.text, mind.concepts)
+    if not (called or understood):
+        return False
+    if not quotable(utterance, mind) and is_command(parse(utterance, mind.language)):
+        # A command in the robot's own words tells nothing of the person, whatever the classifier makes of it.
+        return not sensitivity.has_keyword(utterance.text, mind.concepts)
+    return not sensitivity.is_private(utterance.text, mind.concepts)
 
 
 def quotable(utterance: Utterance, mind: Mind) -> set[str]:

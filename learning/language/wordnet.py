@@ -10,6 +10,7 @@ from hardware.runtime.errors import Problem
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 # WordNet's lexicographer files of animals, artefacts, writings, food, objects, plants and substances.
 _TANGIBLE = {5, 6, 10, 13, 17, 20, 27}
+_ARTEFACTS = 6
 _WRITINGS = 10
 _HYPERNYM_STEPS = 4  # that `is_a` climbs
 Sense = tuple[str, int]  # a part of speech, and the offset of a synset in its file
@@ -100,8 +101,12 @@ class WordNet:
         return any(self.synset(sense).topic in _TANGIBLE for sense in senses)
 
     def mostly_a_thing(self, word: str) -> bool:
-        """Whether its commonest sense is a physical thing: true of "stapler", but not of "mess" or "joke"."""
-        return any(self.synset(sense).topic in _TANGIBLE - {_WRITINGS} for sense in self.senses(word, "noun")[:1])
+        """Whether its commonest sense is a physical thing, or its second a made one.
+
+        That is true of "stapler" and "football", but not of "mess" or "joke".
+        """
+        topics = [self.synset(sense).topic for sense in self.senses(word, "noun")[:2]]
+        return _ARTEFACTS in topics or bool(set(topics[:1]) & (_TANGIBLE - {_WRITINGS}))
 
     def knows(self, word: str) -> bool:
         return any(self.senses(word, part) for part in ("noun", "verb", "adj", "adv"))

@@ -9,10 +9,11 @@ import numpy as np
 from hardware.devices.camera import Frame
 from hardware.runtime.arrays import Array
 from perception.vision.description import Description
-from perception.vision.features import FEATURES
+from perception.vision.features import COLOUR, FEATURES, SAME_COLOUR, colour_gap, dimensions
 from perception.vision.objects import Thing
 
 _CHANGED = 0.008  # metres that a thing must move for the scene to differ
+_OTHER_SIZE = 0.4  # in the logarithm of width or height
 _MOVED = 0.015  # metres that a thing must move to count as put down
 
 
@@ -87,9 +88,16 @@ class Situation:
         above = [self.ids[index] for index in np.flatnonzero(self.rests_on[:, self.ids.index(identity)])]
         return list(dict.fromkeys(thing for upper in above for thing in (*self.pile_on(upper), upper)))
 
+    def _has_one_like(self, thing: Thing) -> bool:
+        """In its place, and of its size and colour."""
+        in_place = np.linalg.norm(self.centres - thing.centre, axis=1) <= _MOVED
+        resized = np.abs(dimensions(self.features) - dimensions(thing.features)).max(1) > _OTHER_SIZE
+        recoloured = colour_gap(self.features[:, COLOUR], thing.features[COLOUR]) > SAME_COLOUR
+        return bool((in_place & ~resized & ~recoloured).any())
+
     def after(self, before: "Situation") -> "Situation":
         """With `put_down` set, if one thing alone is new or has moved since `before`."""
-        moved = [t.id for t in self.things if np.linalg.norm(before.centres - t.centre, axis=1).min(initial=1) > _MOVED]
+        moved = [thing.id for thing in self.things if not before._has_one_like(thing)]
         if not moved and before.put_down in self.ids:
             return replace(self, put_down=before.put_down)
         return replace(self, put_down=moved[0] if len(moved) == 1 else None)

@@ -27,11 +27,11 @@ def recorded(start, tmp_path):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["Robot, put the cup on the box", "so zorvex then"],
-        ["Robot", "zorvex came round again"],
-        ["So robot zorvex is what the neighbours suggest"],
-        ["Robot, lift the zorvex that I take for my leukaemia"],
-        ["Robot, stop recording", "Robot, lift the zorvex"],
+        ["Robot, put the cup on the box", "so trombone then"],
+        ["Robot", "trombone came round again"],
+        ["So robot trombone is what the neighbours suggest"],
+        ["Robot, lift the trombone that I take for my leukaemia"],
+        ["Robot, stop recording", "Robot, lift the trombone"],
     ],
     ids=["an open question", "a bare call", "a mention", "a private command", "off the record"],
 )
@@ -42,7 +42,7 @@ def test_words_that_are_private_or_not_for_the_robot_reach_no_file(recorded, lin
         person.send(say=line)
     person.send(wait=60)
     assert b"turn the red cup" in on_disk()
-    assert b"zorvex" not in on_disk()
+    assert b"trombone" not in on_disk()
 
 
 @pytest.mark.parametrize("wish", ["forget that", "delete that", "erase what I just said"])
@@ -50,12 +50,12 @@ def test_forgetting_erases_every_copy_before_it_says_so(recorded, tmp_path, wish
     person, on_disk = recorded
     person.tell("turn the red cup")
     person.send(wait=100)
-    person.tell("lift the zorvex")
-    assert b"zorvex" in on_disk()
+    person.tell("lift the trombone")
+    assert b"trombone" in on_disk()
     when_said = []
     person.robot.board.listeners.append(lambda event: isinstance(event, Said) and when_said.append(on_disk()))
     assert [said.text for said in of(Said, person.tell(wish))] == ["Forgotten."]
-    assert b"zorvex" not in when_said[0]
+    assert b"trombone" not in when_said[0]
     assert b"turn the red cup" in on_disk()
     assert read_recording(tmp_path / "run.jsonl")
 

@@ -117,5 +117,5 @@ def test_two_things_for_one_verb_are_refused_and_not_half_done(start):
 def test_a_new_table_has_nothing_that_was_just_put_down(start):
     person = start("red cup", "blue box")
     person.tell("what do you see")
-    person.lay("red cup", "blue box", FOOTBALL)
+    person.lay("green cup", "yellow box", FOOTBALL)
     assert response(person.tell("this is a doodad")).kind == "which"
