@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from app.api.robot import Robot as Robot
+    from app.viewer import Viewer as Viewer
+    from app.viewer import view as view
     from behaviours.skills.skill_context import CannotMove as CannotMove
     from behaviours.skills.skill_context import Context as Context
     from behaviours.skills.skill_context import Thing as Thing
@@ -41,6 +43,7 @@ _ROOT = Path(__file__).resolve().parent
 _PACKAGES = ("app", "behaviours", "hardware", "learning", "perception", "sim")
 _NAMES = {
     "app.api.robot": "Robot",
+    "app.viewer": "Viewer view",
     "behaviours.skills.skill_context": "CannotMove Context Thing",
     "behaviours.skills.skill_thread": "Interrupted",
     "behaviours.skills.user_skill": "Skill",
@@ -72,7 +75,7 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*_MODULE_OF, "main", "view"])
+    return sorted([*_MODULE_OF, "main"])
 
 
 def main() -> None:

@@ -15,18 +15,18 @@ from websockets.exceptions import ConnectionClosed
 from websockets.protocol import OPEN
 from websockets.sync.server import ServerConnection
 
+from app.console import CONSOLE_PAGE
 from app.console.debugger import Debugger
 from app.console.requests import Order, Press, carry_out, read_order, saved_scene
-from app.console.server import Server
-from app.console.state import Observer, State, changes
+from app.console.state import Observer
 from app.display.transcript import line_of
 from app.studies.participant_session import ParticipantSession
+from app.viewer.server import SEND_PERIOD, Server
+from app.viewer.state import State, changes
 from app.wiring.robot import Robot
 from behaviours.state.events import Error, Event, Notice
 from hardware.devices.audio import SPEECH_RATE, Audio, Sound
 from hardware.runtime.errors import Problem
-
-_PERIOD = 0.05
 
 
 def shown_line(event: Event) -> dict[str, Any] | None:
@@ -42,7 +42,7 @@ class Console:
         self._lines: deque[tuple[int, dict[str, Any]]] = deque(maxlen=300)
         self._numbers = count(1)
         robot.board.listeners.append(self._note)
-        self.server = Server(port, self._converse)
+        self.server = Server(port, self._converse, CONSOLE_PAGE)
 
     def close(self) -> None:
         self.server.close()
@@ -64,7 +64,7 @@ class Console:
         debugger, observer = self.debugger, self._observer
         controls = {
             "mode": debugger.mode,
-            "breakpoints": sorted(debugger.breakpoints),
+            "breakpoints": debugger.breakpoints,
             "microphone": bool(self._robot.parts.microphone),
         }
         study = observer.derived("study", session.state, session.view) if (session := self._session) else None
@@ -103,4 +103,4 @@ class Console:
                 if (changed := changes(sent, state)) or lines:
                     connection.send(json.dumps({"state": changed, "lines": [line for _, line in lines]}))
                 sent, last = state, lines[-1][0] if lines else last
-                time.sleep(_PERIOD)
+                time.sleep(SEND_PERIOD)

@@ -6,19 +6,12 @@ from typing import Any
 
 from app.console import views
 from app.console.scene_3d import RealStage, SimulatedStage
+from app.viewer.description import described, flattened
+from app.viewer.state import State, status_letters
 from app.wiring.robot import Robot
 from learning.decision.deeds import Question
 
 _SCANS_A_SECOND = 4
-State = dict[str, Any]
-
-
-def changes(before: State, now: State) -> State:
-    return {
-        key: value
-        for key, value in now.items()
-        if key not in before or (before[key] is not value and before[key] != value)
-    }
 
 
 class Observer:
@@ -26,10 +19,10 @@ class Observer:
 
     def __init__(self, robot: Robot) -> None:
         self._robot, self._lock = robot, threading.Lock()
-        self.nodes = views.flattened(robot.root)
+        self.nodes = flattened(robot.root)
         self._cache: dict[str, tuple[object, Any]] = {}
         self._stage = RealStage(robot) if robot.real else SimulatedStage(robot)
-        self._fixed = {"tree": views.tree(self.nodes), "fixtures": self._stage.fixtures, "real": robot.real}
+        self._fixed = {"tree": described(self.nodes), "fixtures": self._stage.fixtures, "real": robot.real}
 
     def derived(self, name: str, source: object, make: Callable[[], Any]) -> Any:
         """Made again only when its source is another."""
@@ -46,7 +39,7 @@ class Observer:
         room = {} if robot.real else robot.sim.living_room.state
         return {
             **self._fixed,
-            "status": "".join(node.status.value[0] for node in self.nodes),
+            "status": status_letters(node.status for node in self.nodes),
             "notes": ["" if node.children else node.feedback_message for node in self.nodes],
             "tick": round(1000 * robot.tick_seconds, 1),
             "board": views.blackboard(robot.board),

@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from py_trees.behaviour import Behaviour
 
-from app.display.tree_diagram import kind_of
 from behaviours.state.blackboard import Board
 from hardware.devices.mobile_base import Scan
 from learning.decision.deeds import DecisionTrace
@@ -18,16 +16,6 @@ from learning.grounding.vocabulary import Language
 from learning.world.situation import Situation
 
 _SHOWN = 5
-
-
-def flattened(node: Behaviour) -> list[Behaviour]:
-    return [node, *(below for child in node.children for below in flattened(child))]
-
-
-def tree(nodes: list[Behaviour]) -> list[dict[str, Any]]:
-    return [
-        {"name": n.name, "kind": kind_of(n), "children": [nodes.index(child) for child in n.children]} for n in nodes
-    ]
 
 
 def blackboard(board: Board) -> dict[str, object]:

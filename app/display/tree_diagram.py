@@ -4,22 +4,21 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from py_trees.behaviour import Behaviour
-from py_trees.composites import Parallel, Selector, Sequence
-from py_trees.decorators import Decorator
 
-_KINDS = ((Parallel, "parallel"), (Selector, "selector"), (Sequence, "sequence"), (Decorator, "decorator"))
+from app.viewer.description import kind_of
+
 _FILLS = {
     "parallel": "#fde9b8",
     "selector": "#c9ecf5",
     "sequence": "#ffd9b3",
+    "composite": "#ffffff",
     "decorator": "#ffffff",
     "leaf": "#e3e6ea",
 }
-_COLUMN, _ROW, _WIDTH, _HEIGHT = 158, 32, 138, 24
-
-
-def kind_of(node: Behaviour) -> str:
-    return next((name for base, name in _KINDS if isinstance(node, base)), "leaf")
+_COLUMN = 158
+_ROW = 32
+_WIDTH = 138
+_HEIGHT = 24
 
 
 def _lines(node: Behaviour, lead: str, indent: str) -> Iterator[str]:
@@ -40,8 +39,11 @@ def as_svg(root: Behaviour) -> str:
     def draw(node: Behaviour, depth: int) -> float:
         nonlocal rows, columns
         below = [draw(child, depth + 1) for child in node.children]
-        x, y = 10 + depth * _COLUMN, (below[0] + below[-1]) / 2 if below else 22 + rows * _ROW
-        rows, columns = rows + (not below), max(columns, depth + 1)
+        x = 10 + depth * _COLUMN
+        y = (below[0] + below[-1]) / 2 if below else 22 + rows * _ROW
+        if not below:
+            rows += 1
+        columns = max(columns, depth + 1)
         for child_y in below:
             SubElement(svg, "path", d=f"M{x + _WIDTH} {y}h10V{child_y}h10", fill="none", stroke="#777")
         box = {"x": x, "y": y - _HEIGHT / 2, "width": _WIDTH, "height": _HEIGHT, "rx": 5, "fill": _FILLS[kind_of(node)]}

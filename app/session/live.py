@@ -5,7 +5,6 @@ import os
 import sys
 import threading
 import time
-import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -17,6 +16,7 @@ from app.config.options import Setup
 from app.console.session import Console
 from app.display.transcript import plain
 from app.session.options import RunOptions, prepare
+from app.viewer.server import open_on_desktop
 from app.wiring.open_robot import open_robot
 from app.wiring.preload import Preloaded
 from app.wiring.robot import TICK, Robot
@@ -82,9 +82,8 @@ def spin(robot: Robot, clock: WallClock, console: Console | None, running: Calla
 
 
 def announce(address: str, settings: ConsoleSettings) -> str:
-    desktop = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if desktop and settings.open_browser and sys.stdout.isatty():
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    if settings.open_browser:
+        open_on_desktop(address)
     return f"Console: {address}"
 
 

@@ -1,4 +1,5 @@
 // Connects the page to the robot.
+import { connect, showMode } from "./connection.js";
 import { byId, make } from "./dom.js";
 import { addLines, showBoard, showMemory, showPicture, showWhy } from "./panels.js";
 import { startReplay } from "./replay.js";
@@ -9,17 +10,14 @@ import { showStudy, startStudy } from "./study.js";
 import { record } from "./talking.js";
 import { buildTree, showTree } from "./tree.js";
 
-const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
-const send = (order, fields = {}) => socket.send(JSON.stringify({ do: order, ...fields }));
+const BUSY = ["Listen", "Route", "Speak"]; // these start and end too often to watch, so they stay folded
+const TREE_OPTIONS = { showDecorators: false, startsOpen: (name) => (BUSY.includes(name) ? false : undefined) };
 const state = {};
-
-function showMode(text, alarm) {
-  Object.assign(byId("mode"), { textContent: text, className: alarm ? "badge alarm" : "badge" });
-}
+const { socket, send } = connect(receive);
 
 function show(changed) {
   Object.assign(state, changed);
-  if (changed.tree) buildTree(changed.tree, send);
+  if (changed.tree) buildTree(changed.tree, send, TREE_OPTIONS);
   if (changed.status || changed.notes || changed.controls) showTree(state);
   if (changed.board) showBoard(changed.board);
   if (changed.memory) showMemory(changed.memory, send);
@@ -39,16 +37,20 @@ function show(changed) {
   byId("tick").textContent = `${state.tick.toFixed(1)} ms a tick`;
 }
 
-socket.onmessage = ({ data }) => {
-  const message = JSON.parse(data);
-  if (message.recording) startReplay(message.recording, show);
+function replay(rows) {
+  const lines = rows.flatMap((row) => row.lines ?? []).sort((a, b) => a.time - b.time);
+  startReplay(rows, (changed, time) => {
+    show(changed);
+    byId("lines").replaceChildren();
+    addLines(lines.filter((line) => line.time <= time + 0.01));
+  });
+}
+
+function receive(message) {
+  if (message.recording) replay(message.recording);
   else if (message.scene) make("a", { href: URL.createObjectURL(new Blob([message.scene])), download: "scene.yaml" }).click();
   else { show(message.state); addLines(message.lines); }
-};
-socket.onclose = () => {
-  showMode("not connected: these buttons do nothing", true);
-  for (const control of document.querySelectorAll(".live button, button.live")) control.disabled = true;
-};
+}
 
 for (const order of ["stop", "reset", "enable", "step", "touch", "save"]) byId(order).onclick = () => send(order);
 for (const text of ["yes", "no"]) byId(text).onclick = () => send("say", { text });

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 from contextlib import closing, contextmanager
 from urllib.error import HTTPError
@@ -11,20 +10,15 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 import soundfile
 import yaml
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from app.console.server import Server
+from app.viewer.server import Server
+from tests.support.browser import chromium
 from tests.support.playing import HEEDFUL, heedful
 
 QUIET = ["--set", "sound.microphone=null", "--set", "sound.speaker=null"]
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--enable-unsafe-swiftshader",
-]
 expect.set_options(timeout=60_000)
 
 
@@ -37,11 +31,7 @@ def browser(tmp_path_factory, voice):
         "--use-fake-device-for-media-stream",
         f"--use-file-for-fake-audio-capture={path}",
     ]
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
-    with (
-        sync_playwright() as playwright,
-        closing(playwright.chromium.launch(executable_path=program, args=OFFLINE + microphone)) as opened,
-    ):
+    with chromium(*microphone) as opened:
         yield opened
 
 

@@ -14,3 +14,8 @@ export function drawn(tag, attributes, ...children) {
   node.append(...children);
   return node;
 }
+
+/** Unchanged text is left alone, which spares the browser a layout and keeps the user's selection. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
