@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from contextlib import redirect_stdout
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean, median, quantiles
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Access, ParallelPolicy, Status
@@ -19,8 +19,8 @@ import heedful
 PERIOD = 0.02
 BRANCHES = 37
 LEAVES_A_BRANCH = 26
-ROUNDS = 10
-TICKS_A_ROUND = 40
+ROUNDS = 40
+TICKS_A_ROUND = 10
 
 # A browser's end of the socket, in a process of its own.
 _CLIENT = """
@@ -83,18 +83,17 @@ def _viewed_ticks(root: Behaviour, record: Path | None) -> list[float]:
 
 
 def main() -> None:
+    never_viewed = _tree()
     root = _tree()
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for number in range(ROUNDS):
-            times["alone"] += _ticks(root)
-            times["viewed"] += _viewed_ticks(root, None)
-            times["viewed and recorded"] += _viewed_ticks(root, Path(folder, str(number)))
+            times["alone"].append(mean(_ticks(never_viewed)))
+            times["viewed"].append(mean(_viewed_ticks(root, None)))
+            times["viewed and recorded"].append(mean(_viewed_ticks(root, Path(folder, str(number)))))
         size = sum(path.stat().st_size for path in Path(folder).iterdir())
     print(f"  {len(list(root.iterate()))} nodes; {size / ROUNDS / TICKS_A_ROUND / 1000:.0f} kB recorded a tick")
-    for kind, ticks in times.items():
-        figures = [
-            f"{average.__name__} {1000 * average(ticks):.2f} ms ({average(ticks) / average(times['alone']):.2f}x)"
-            for average in (median, mean)
-        ]
-        print(f"  {kind}: {', '.join(figures)}")
+    for kind, rounds in times.items():
+        # The machine's speed drifts, so each round is compared with the round alone that came just before it.
+        low, middle, high = quantiles(ours / alone for ours, alone in zip(rounds, times["alone"], strict=True))
+        print(f"  {kind}: {1000 * median(rounds):.2f} ms; {middle:.2f}x (quartiles {low:.2f} and {high:.2f})")

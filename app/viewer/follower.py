@@ -58,6 +58,8 @@ class Follower:
         if self._gate.paused:
             self._gate.wait_while_paused()
         self._ticking = True
+        if self._recorder:
+            self._recorder.ticking = True
         start = time.perf_counter()
         waited = self._gate.seconds_waited
         try:

@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Queue
@@ -16,7 +17,9 @@ from hardware.runtime.errors import Problem
 log = logging.getLogger(__name__)
 TREE_HEADER = {"heedful tree recording": 1}
 LARGEST_RECORDING = 300_000_000
-_MOST_WAITING_TICKS = 1000
+_MOST_WAITING_TICKS = 2000
+_WRITE_PERIOD = 0.03
+_GRACE_FOR_A_TICK = 0.005
 
 
 def as_line(row: dict[str, Any]) -> str:
@@ -62,10 +65,12 @@ class TreeRecorder:
     """Records every tick. Another thread compares and writes; a tick waits only if that one is far behind."""
 
     def __init__(self, path: Path) -> None:
+        self.ticking = False
         self._file = RecordingFile(path, TREE_HEADER)
         self._blackboard = BlackboardReader()
         self._start = time.monotonic()
-        self._waiting: Queue[tuple[State, Snapshot, State] | None] = Queue(_MOST_WAITING_TICKS)
+        self._waiting: Queue[tuple[State, Snapshot, State]] = Queue(_MOST_WAITING_TICKS)
+        self._closed = threading.Event()
         self._writer = threading.Thread(target=self._write, name="viewer recorder", daemon=True)
         self._writer.start()
 
@@ -73,16 +78,26 @@ class TreeRecorder:
         """The blackboard is printed at once, since the next tick may change a value in place."""
         stamp = {"tick": tick, "time": round(time.monotonic() - self._start, 3)}
         self._waiting.put((stamp, snapshot, self._blackboard.state()))
+        self.ticking = False
 
     def close(self) -> None:
-        self._waiting.put(None)
+        self._closed.set()
         self._writer.join()
+
+    def _added(self) -> Iterator[tuple[State, Snapshot, State]]:
+        """It polls, since waking this thread from a tick can cost the ticking thread its turn on the processor."""
+        closed = False
+        while not closed:
+            closed = self._closed.wait(_WRITE_PERIOD)
+            if self.ticking:  # work done now would take Python's interpreter lock from the tick
+                time.sleep(_GRACE_FOR_A_TICK)
+            while not self._waiting.empty():
+                yield self._waiting.get()
 
     def _write(self) -> None:
         written: State = {}
         last: State = {}
-        while waiting := self._waiting.get():
-            stamp, snapshot, blackboard = waiting
+        for stamp, snapshot, blackboard in self._added():
             state = snapshot.state() | blackboard
             if changed := changes(written, state):
                 self._file.write(as_line({**stamp, "state": changed}))
