@@ -244,3 +244,18 @@ def test_a_study_of_format_1_reports_and_reruns(tmp_path, config):
     home = Home(shutil.copytree(Path(__file__).with_name("study-format-1"), tmp_path / "home"))
     assert [(result.outcome, result.questions) for result, _ in kept_rows(home)] == [("right", 1)]
     assert [(result.outcome, result.questions) for result, _ in rerun(Setup(config, home, 0), "now")] == [("right", 1)]
+
+
+def test_forget_that_takes_the_words_out_of_a_kept_trial_and_leaves_its_outcome(sit, tmp_path, voice):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in (tmp_path / "home").rglob("*.json*")).lower()
+
+    with sit("P01", consent=True) as person:
+        person.lay("yellow duck")
+        person.hear(voice.synthesise("Robot, raise the yellow duck."))
+        assert b"yellow duck" in on_disk()
+        assert list(tmp_path.rglob("*.flac"))
+        person.tell("forget that")
+        assert b"yellow duck" not in on_disk()
+        assert not list(tmp_path.rglob("*.flac"))
+    assert [row.action for row, _ in kept_rows(Home(tmp_path / "home"))] == ["pick up the duck"]

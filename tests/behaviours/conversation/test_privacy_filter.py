@@ -4,7 +4,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from app.console.recording import Recorder, read_recording
+from app.console.recording import Recorder
+from app.viewer.replay import read_recording
 from behaviours.state.events import Error, Heard, Kept, Said, Stopped
 from hardware.runtime.errors import Problem
 from tests.support.playing import of
@@ -57,7 +58,7 @@ def test_forgetting_erases_every_copy_before_it_says_so(recorded, tmp_path, wish
     assert [said.text for said in of(Said, person.tell(wish))] == ["Forgotten."]
     assert b"trombone" not in when_said[0]
     assert b"turn the red cup" in on_disk()
-    assert read_recording(tmp_path / "run.jsonl")
+    assert read_recording(tmp_path / "run.jsonl").rows
 
 
 def test_it_does_not_say_forgotten_for_nothing_or_after_a_failure(start, monkeypatch):

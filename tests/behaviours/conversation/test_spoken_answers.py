@@ -90,3 +90,19 @@ def test_it_stops_talking_when_the_visitor_leaves(start, cue, sentences):
     person.script.each_tick = lambda: of(cue, person.events) and person.robot.sim.room.people.clear()
     events = person.send(say="yes")
     assert (len(of(Said, events)), of(Asked, events)) == (sentences, [])
+
+
+def test_an_unclear_answer_in_a_tour_is_no_refusal_and_one_visitor_gets_one_tour(start):
+    person = start()
+    person.robot.guide(TOUR)
+    person.send(wait=1)
+    assert response(person.tell("perhaps")).text.endswith(TOUR.exhibits[0].question)
+    for _ in TOUR.exhibits:
+        events = person.send(say="no")
+    assert of(Said, events)[-1].text == TOUR.farewell
+    assert not of(Asked, person.send(wait=90))
+    people = person.robot.sim.room.people
+    visitor = people.pop(0)
+    person.send(wait=10)
+    people.insert(0, visitor)
+    assert of(Asked, person.send(wait=5))
