@@ -14,7 +14,7 @@ from behaviours.state.sections import Incoming
 from learning.decision.clarification import could_answer, description
 from learning.decision.deeds import Drive
 from learning.dialogues.fixed_requests import privacy_wish
-from learning.dialogues.interruptions import cries_out, lets_it_go_on, objects, says_go_on
+from learning.dialogues.interruptions import as_replacement, cries_out, lets_it_go_on, objects, says_go_on
 from learning.language.resources import words_of
 from learning.language.short_replies import Reply, says_stop, split_reply
 from learning.language.wake_word import without_call
@@ -128,7 +128,7 @@ def _reset(board: Board) -> None:
 
 
 def _replace_the_task(board: Board) -> None:
-    board.dialogue.commands.appendleft(board.hearing.incoming.words)
+    board.dialogue.commands.appendleft(as_replacement(board.hearing.incoming.words))
     board.dialogue.cut_short = True
 
 
@@ -144,10 +144,10 @@ def _is_objection(board: Board) -> bool:
     """Once the arm is held, or before it is known to move at all, only a plain objection is one."""
     words = board.hearing.incoming.words
     if board.held:
-        return objects(words) or cries_out(words, board.parts.mind)
+        return cries_out(words, board.parts.mind)
     if board.underway:
         return not lets_it_go_on(words, board.parts.mind, board.parts.router)
-    return board.deciding and objects(words) and cries_out(words, board.parts.mind)
+    return board.deciding and objects(words)
 
 
 def _hold(board: Board) -> None:

@@ -1,6 +1,7 @@
 """What words mean for a motion that is under way."""
 
 import re
+from dataclasses import replace
 
 from learning.dialogues.router import SKILL, Router
 from learning.grounding.action_scores import NEXT_STEP, is_command, parse
@@ -12,6 +13,7 @@ from learning.mind import Mind
 from perception.speech.utterance import Utterance
 
 _LIKELY = 0.05  # the share of a hypothesis that is enough to hold the arm
+_INSTEAD = re.compile(r"^\W*instead\b(?! of)|\binstead\W*$", re.IGNORECASE)
 _OUTCRY = 2  # words
 
 
@@ -22,11 +24,18 @@ def objects(utterance: Utterance) -> bool:
 
 
 def cries_out(utterance: Utterance, mind: Mind) -> bool:
-    """Such as "no!" or "wait", which nobody prefaces with a wake word."""
-    tokens = mind.language.tagger.tag(utterance.text)
-    brief = len(split_reply(utterance.text)[1].split()) <= _OUTCRY
-    warning = len(tokens) <= _OUTCRY and any(token.role in (Role.NEGATION, Role.DEFERRAL) for token in tokens)
-    return (brief and objects(utterance)) or warning
+    """Such as "no!" or "wait, my hand is there", which nobody prefaces with a wake word."""
+    language = mind.language
+    tokens = language.tagger.tag(utterance.text)
+    warns = [token.role in (Role.NEGATION, Role.DEFERRAL) for token in tokens]
+    imperative = bool(tokens) and warns[0] and bool(language.wordnet.senses(tokens[0].text, "verb"))
+    return objects(utterance) or imperative or (len(tokens) <= _OUTCRY and any(warns))
+
+
+def as_replacement(utterance: Utterance) -> Utterance:
+    """Without a first or last "instead", which only says that it takes the place of the held task."""
+    texts = (replace(each, text=_INSTEAD.sub("", each.text)) for each in utterance.hypotheses)
+    return replace(utterance, hypotheses=tuple(texts))
 
 
 def says_go_on(utterance: Utterance) -> bool:

@@ -167,8 +167,7 @@ def test_an_arm_that_will_not_stop_gets_a_call_for_the_emergency_button(lab):
         person.send(enable=True)
         person.tell("lift the can")
         person.robot.type_in("yes")
-        while not lab.cell.running():
-            person.script.tick()
+        until(lambda: person.script.tick() or lab.cell.running(), 60)
         lab.cell.ignores, lab.cell.rejects, person.script.step = 1000, True, 0.01
         person.robot.parts.latch.trip("the stop button")
         until(

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from concurrent.futures import wait
 from contextlib import ExitStack, closing, contextmanager
 
 from app.config.calibration import rig_of
@@ -79,11 +80,8 @@ class Lab(ExitStack):
 
     def _settle(self, robot):
         robot.parts.listener.settle()
-        marker = robot.parts.thinker.start(lambda: None)
-        while True:
-            try:
-                return marker.result(0.004)
-            except TimeoutError:
+        for marker in [worker.start(lambda: None) for worker in (robot.parts.looker, robot.parts.thinker)]:
+            while not wait([marker], 0.004).done:
                 self.bridge.pump(pictures=True)
                 self.bridge.drain()
 
