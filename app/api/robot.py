@@ -49,6 +49,8 @@ class Robot:
         skills: Sequence[object] = (),
         seed: int = 0,
     ) -> None:
+        if not isinstance(skills, list | tuple):
+            raise Problem("skills: give a list, such as skills=[Weigh]")
         changes = config if config is None or isinstance(config, Mapping) else Path(config)
         settings = load_config(changes)
         if dry_run and settings.real:

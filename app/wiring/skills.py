@@ -16,7 +16,9 @@ from hardware.runtime.errors import Problem
 from hardware.runtime.plugins import load, made
 
 
-def _skill(given: object, name: str) -> Skill:
+def _skill(given: object) -> Skill:
+    name = getattr(given, "__name__", str(given))
+    given = load(given, "skills") if isinstance(given, str) else given
     skill = made(given, "skills", name) if isinstance(given, type) else given
     if not isinstance(skill, Skill):
         raise Problem(f"skills: {name} is no heedful.Skill")
@@ -26,10 +28,9 @@ def _skill(given: object, name: str) -> Skill:
 
 
 def skills_of(config: Config, devices: Devices, own: Sequence[object]) -> list[Skill]:
-    """`own` holds skills or their classes, beside those that the config names."""
+    """`own` holds skills, their classes or their names, beside those that the config names."""
     return [
-        *(_skill(given, repr(given)) for given in own),
-        *(_skill(load(target, "skills"), target) for target in config.skills),
+        *map(_skill, [*own, *config.skills]),
         WatchSkill(),
         DriveSkill(),
         TourSkill(),

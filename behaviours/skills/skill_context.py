@@ -63,6 +63,9 @@ def _move(action: Action, mind: Mind) -> Talk[bool | Exception]:
         return ValueError(f"{action.verb!r} is none of the verbs {', '.join(mind.language.verbs)}")
     if verb.motion.reference.has_landmark != (action.landmark is not None):
         return ValueError(f"{action.verb!r} takes {'a' if action.landmark is None else 'no'} landmark")
+    if action.thing == action.landmark:
+        yield Tell("I cannot move a thing relative to itself.")
+        return False
     situation = (yield LookAgain()).situation
     if not {action.thing, action.landmark} <= {*situation.ids, None}:
         yield Tell("I no longer see the thing that I was to move, or where it was to go.")
@@ -93,6 +96,8 @@ class Context:
 
     def move(self, verb: str, thing: Thing, landmark: Thing | None = None) -> None:
         """One motion of a starter or taught verb, planned, guarded and checked as a spoken one is. Raises CannotMove."""
+        if not (isinstance(thing, Thing) and isinstance(landmark, Thing | None)):
+            raise TypeError("move takes a heedful.Thing, from a slot or from robot.look()")
         done = self._thread.call(partial(_move, Action(verb, thing.id, landmark.id if landmark else None)))
         if isinstance(done, Exception):
             raise done

@@ -1,5 +1,6 @@
 """A skill that a user writes as wordings and one plain function."""
 
+import inspect
 import re
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -106,8 +107,14 @@ class UserSkill(Skill):
         """Raises ValueError."""
         if isinstance(self.wordings, str) or not self.wordings:
             raise ValueError('it needs a list of `wordings`, such as ["weigh {thing}"]')
+        if inspect.iscoroutinefunction(self.run) or inspect.isgeneratorfunction(self.run):
+            raise ValueError("`run` must be a plain function, with no `async` and no `yield`")
         for wording in self.wordings:
-            pattern_of(wording)
+            slots = pattern_of(wording).groupindex
+            try:
+                inspect.signature(self.run).bind(None, **slots)
+            except TypeError:
+                raise ValueError(f"for {wording!r} it needs run({', '.join(['self', 'robot', *slots])})") from None
 
     def request_in(self, utterance: Utterance, mind: Mind) -> Meaning | None:
         texts = (" ".join(words_of(utterance.text)), plainly(utterance.text))

@@ -2,23 +2,33 @@
 
 import pkgutil
 import runpy
+from types import SimpleNamespace
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator
 
 from hardware.runtime.errors import Problem
-
-Plugin = Annotated[str, Field(pattern=r"^.+:\w+$")]
 
 
 def is_plugin(choice: str) -> bool:
     return choice.rpartition(":")[2].isidentifier() and ":" in choice
 
 
+def _checked(choice: str) -> str:
+    if not is_plugin(choice):
+        raise ValueError("name your own code as FILE.py:NAME or MODULE:NAME")
+    return choice
+
+
+Plugin = Annotated[str, AfterValidator(_checked)]
+
+
 def load(target: str, setting: str) -> Any:
     where, _, name = target.rpartition(":")
     try:
-        return runpy.run_path(where)[name] if where.endswith(".py") else pkgutil.resolve_name(target)
+        if where.endswith(".py"):
+            return getattr(SimpleNamespace(**runpy.run_path(where)), name)
+        return pkgutil.resolve_name(target)
     except Exception as error:  # it is the user's code
         raise Problem(f"{setting}: cannot load {target} ({type(error).__name__}: {error})") from None
 

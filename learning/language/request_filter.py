@@ -12,6 +12,7 @@ _AND = Token(Role.LINK, "and", "and")
 _FIND = Token(Role.HEAD, "find", "find")
 _RATHER = Token(Role.PREPOSITION, "rather", "")
 NOT_ONE = Token(Role.PREPOSITION, "is not one", "")
+_NOTHING_TO_MOVE = "I will move nothing. If you wanted something else, I did not understand it."
 
 
 class NoCommand(Exception):
@@ -65,7 +66,7 @@ def _described(tokens: list[Token], start: int) -> list[Token]:
     for token, following in zip(tokens[start:], [*tokens[start + 1 :], None], strict=False):
         if token.role is Role.NEGATION:
             if token.value not in ("not", "no", "except") or not following or following.role not in _NEGATABLE:
-                raise NoCommand("All right, I will leave things as they are.")
+                raise NoCommand(_NOTHING_TO_MOVE)
             negated = following.role in (Role.PREPOSITION, Role.PLACE) and token.value != "no"
             kept += [] if negated else [_RATHER if token.value == "no" else NOT_ONE]
         elif token.role in (Role.COPULA, Role.RELATIVE, Role.INFLECTED):
@@ -91,7 +92,7 @@ def screen(tokens: list[Token]) -> list[Token]:
     if head is None and any(token.role is Role.RELATIVE for token in kept):
         opening = kept[: [token.role for token in kept].index(Role.RELATIVE)]
     if any(token.role is Role.NEGATION for token in opening):
-        raise NoCommand("All right, I will leave things as they are.")
+        raise NoCommand(_NOTHING_TO_MOVE)
     if not kept:
         raise NoCommand("I heard no command in that.", garbled=True)
     if kept[0].role in (Role.QUESTION, Role.COPULA):

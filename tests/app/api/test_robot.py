@@ -110,6 +110,19 @@ def test_a_skill_moves_nothing_unconfirmed_where_motions_are_confirmed():
         assert not of(heedful.Acted, robot.say("no"))
 
 
-def test_a_skill_with_no_wordings_is_refused_at_the_start():
-    with pytest.raises(heedful.Problem, match="wordings"):
-        heedful.Robot(skills=[skill(None, wordings="poke {thing}")])
+async def _asynchronous(self, robot, thing):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        (skill(None, wordings="poke {thing}"), "list of `wordings`"),
+        (skill(lambda self, thing: None), r"needs run\(self, robot, thing\)"),
+        (skill(_asynchronous), "plain function"),
+        ("missing.py:Mine", "cannot load missing.py"),
+    ],
+)
+def test_a_skill_that_cannot_work_is_refused_at_the_start(wrong, message):
+    with pytest.raises(heedful.Problem, match=message):
+        heedful.Robot(dry_run=True, skills=[wrong])

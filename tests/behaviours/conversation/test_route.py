@@ -33,7 +33,7 @@ def test_any_objection_brings_the_arm_to_rest_and_drops_the_rest(start):
     for text in (
         "Robot, cancel",
         "no!",
-        "wait",
+        "wait, my hand is there",
         "Robot, hang on a tick",
         "Robot, keep steady",
         "Robot",
@@ -58,7 +58,7 @@ def test_it_goes_on_from_where_it_was_when_told_to(start, after):
 def test_another_command_replaces_the_held_one(start):
     person = start(*TABLE, dry_run=False)
     interrupted(person, "Robot, never mind")
-    assert [acted.text for acted in of(Acted, person.tell("turn the duck"))] == ["turn the duck"]
+    assert [acted.text for acted in of(Acted, person.tell("turn the duck instead"))] == ["turn the duck"]
 
 
 @pytest.mark.parametrize(("text", "motions"), [("Robot, well done", 1), ("Robot, turn the duck", 2), ("lovely day", 1)])
