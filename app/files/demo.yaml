@@ -5,4 +5,3 @@ objects:
   - {id: blue box, shape: box, colour: [50, 95, 215], size: [0.09, 0.09, 0.09], at: [0.72, 0.33]}
   - {id: duck, shape: duck, colour: [245, 215, 45], size: [0.085, 0.064, 0.074], at: [0.45, 0.22]}
   - {id: bowl, shape: bowl, colour: [240, 135, 30], size: [0.14, 0.14, 0.052], at: [0.47, -0.08]}
-  - {id: football, mesh: "package://pybullet_data/soccerball.obj", size: [0.06, 0.06, 0.06], at: [0.55, 0.36]}

@@ -19,6 +19,7 @@ from hardware.drivers.sound.piper import Voice, open_voice
 from hardware.runtime.clock import SteppedClock
 from hardware.runtime.errors import Problem
 from sim.people.speaker import VOICE
+from sim.scene.description import Prop
 
 _LINES = (
     "{wake}, pick up the banana.",
@@ -26,6 +27,8 @@ _LINES = (
     "{wake}, put the cup on the box.",
     "The green one.",
 )
+# A textured thing that the robot was never taught. The usual table lacks it, so that a run starts with no picture model.
+_FOOTBALL = {"id": "football", "mesh": "package://pybullet_data/soccerball.obj", "size": [0.06] * 3, "at": [0.55, 0.36]}
 _MOTIONS = 2
 _FILMED_EVERY, _SPEED = 0.3, 2.5
 
@@ -80,6 +83,7 @@ def play_demo(setup: Setup, folder: Path, as_json: bool) -> None:
         robot = stack.enter_context(open_robot(setup, clock))
         robot.parts.hearing.prepare()
         robot.lay(read_scene(None, setup.config))
+        robot.sim.world.add(Prop.model_validate(_FOOTBALL))
         film, mouth = Film(robot.sim.world), loudspeaker(person)
         stage = _Stage(film, clock, loudspeaker(open_voice(sound.voice)), as_json)
         robot.board.listeners.append(stage.events.append)

@@ -133,7 +133,6 @@ def test_editing_teaching_forgetting_breaking_and_talking(browser, tmp_path):
             "green box",
             "blue box",
             "duck",
-            "football",
             "teddy 1",
         }
         (tmp_path / "scene.json").write_text(json.dumps({"objects": saved["objects"][:1]}))
