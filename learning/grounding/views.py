@@ -27,6 +27,7 @@ _LARGEST_PICTURE = 224  # pixels a side, which is all that the picture model rea
 # The logit of how well a view fits a thing, set on scans of household things in simulation.
 _EVEN_COSINE = 0.83  # between the embeddings, at even odds for a thing of the same size and colour
 _PER_COSINE = 30.0
+_OTHER_SIDE = -4.0  # a packet looks quite different from behind, so its size and colours alone earn a question
 _PER_SIZE = -8.0  # of the distance between the log dimensions
 _PER_COLOUR = -5.0  # of the share of the surface that differs in colour
 
@@ -95,7 +96,8 @@ class View(Stored):
         cosine = self.photo.embedded(naming) @ description.embedding
         size = np.linalg.norm(dimensions(features) - dimensions(self.features))
         colour = np.abs(self.photo.colours - description.colours).sum() / 2
-        return float(expit(_PER_COSINE * (cosine - _EVEN_COSINE) + _PER_SIZE * size + _PER_COLOUR * colour))
+        looks = max(_PER_COSINE * (cosine - _EVEN_COSINE), _OTHER_SIDE)
+        return float(expit(looks + _PER_SIZE * size + _PER_COLOUR * colour))
 
     @cached_property
     def features(self) -> Array:
