@@ -11,8 +11,9 @@ from behaviours.state.events import Acted, Asked
 from benchmarks.measuring import compare, fresh_robot, seconds
 from learning.decision.active_learning import choose, exercises
 from learning.decision.policy import Negotiation, decide
-from learning.grounding.action_scores import Scorer, parse
+from learning.grounding.action_scores import Scorer
 from learning.grounding.knowledge import Knowledge
+from learning.grounding.parses import parse
 from learning.grounding.taught_words import TaughtWord
 from learning.grounding.views import View
 from learning.grounding.vocabulary import Language

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hardware.devices.audio import Audio
 from learning.concepts.attention import Ended
 from learning.decision.policy import Override
-from learning.grounding.action_scores import Parse
+from learning.grounding.parses import Parse
 from learning.language.config_commands import Order
 from learning.store.schema import Lesson
 

@@ -17,9 +17,10 @@ from app.wiring.models import hearing_for
 from app.wiring.sim_studio import Studio, action_of
 from hardware.runtime.arrays import Array
 from learning.decision.active_learning import Criterion, choose, exercises, worded
-from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.action_scores import Scorer, margin
 from learning.grounding.confidence import Confidence
 from learning.grounding.descriptions import Describer
+from learning.grounding.parses import parse
 from learning.mind import Mind
 from learning.store.database import Memory
 from learning.world.situation import Situation

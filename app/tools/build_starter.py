@@ -11,10 +11,11 @@ from app.wiring.models import language_of
 from app.wiring.sim_studio import Studio, action_of
 from hardware.runtime.arrays import Array
 from learning.decision.episodes import bigrams
-from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.action_scores import Scorer, margin
 from learning.grounding.appearance_words import Kind, Lexicon
 from learning.grounding.confidence import Confidence
 from learning.grounding.knowledge import Knowledge, Weights, relation_features
+from learning.grounding.parses import parse
 from learning.grounding.vocabulary import Language
 from learning.motion.fit import Demonstration, learn_motion
 from learning.motion.verb import Verb

@@ -12,8 +12,9 @@ from scipy.ndimage import find_objects, grey_erosion
 from hardware.drivers.recorded_camera import read_frame
 from hardware.runtime.arrays import Array
 from hardware.runtime.errors import Problem
-from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.action_scores import Scorer, margin
 from learning.grounding.descriptions import Describer
+from learning.grounding.parses import parse
 from learning.language.tagger import Role
 from learning.mind import Mind
 from learning.world.situation import Situation

@@ -6,15 +6,23 @@ from dataclasses import replace
 from py_trees.behaviour import Behaviour
 from py_trees.decorators import FailureIsSuccess
 
+from behaviours.conversation.objections import (
+    go_on,
+    hold,
+    is_correction,
+    is_go_on,
+    is_objection,
+    keep_still,
+    replace_the_task,
+)
 from behaviours.nodes.composites import either, steps
 from behaviours.nodes.leaves import Condition, Step
 from behaviours.state.blackboard import MOST_WAITING, Board
 from behaviours.state.events import Heard
 from behaviours.state.sections import Incoming
-from learning.decision.clarification import could_answer, description
-from learning.decision.deeds import Drive
+from learning.decision.clarification import could_answer
 from learning.dialogues.fixed_requests import privacy_wish
-from learning.dialogues.interruptions import as_replacement, cries_out, lets_it_go_on, objects, says_go_on
+from learning.dialogues.interruptions import cries_out
 from learning.language.resources import words_of
 from learning.language.short_replies import Reply, says_stop, split_reply
 from learning.language.wake_word import without_call
@@ -22,7 +30,6 @@ from learning.language.wake_word import without_call
 _CONTEXT = "hearing dialogue motion speech"  # what an utterance is judged by
 _ATTENTION = 6.0  # seconds for which a wake word by itself holds
 _PARTLY_HEARD = "I caught only a part of that. Please say it again, more briefly."
-_LONGEST_HOLD = 120.0  # seconds, after which an interrupted motion is given up
 
 
 def _take_next(board: Board) -> None:
@@ -73,7 +80,7 @@ def _heed_privacy_wish(board: Board) -> None:
     if board.motion.moving and says_stop(board.hearing.incoming.raw):
         board.parts.latch.trip("told to stop")
     elif board.underway:
-        _hold(board)
+        hold(board)
 
 
 def _is_bare_call(board: Board) -> bool:
@@ -83,7 +90,7 @@ def _is_bare_call(board: Board) -> bool:
 def _attend(board: Board) -> None:
     board.hearing.called_until = board.parts.clock.now() + _ATTENTION
     if board.underway:
-        _hold(board)
+        hold(board)
 
 
 def _follows_question(board: Board) -> bool:
@@ -95,16 +102,9 @@ def _follows_question(board: Board) -> bool:
     return not (raw.spoken and (board.speech.queue or talked_over))
 
 
-def _is_correction(board: Board) -> bool:
-    """Such as "no, the bowl", while the arm is carrying out a command."""
-    reply, rest = split_reply(board.hearing.incoming.words.text)
-    commanded = board.dialogue.exchange and board.dialogue.exchange.moved and board.underway
-    return bool(commanded and reply is Reply.NO and description(rest, board.parts.mind.language))
-
-
 def _is_for_me(board: Board) -> bool:
     incoming, mind, question = board.hearing.incoming, board.parts.mind, board.question
-    if _is_addressed(board) or _is_correction(board):
+    if _is_addressed(board) or is_correction(board):
         return True
     if question:
         return _follows_question(board) and could_answer(incoming.raw, question.most_words, mind.language)
@@ -127,55 +127,11 @@ def _reset(board: Board) -> None:
     board.parts.latch.request_reset()
 
 
-def _replace_the_task(board: Board) -> None:
-    board.dialogue.commands.appendleft(as_replacement(board.hearing.incoming.words))
-    board.dialogue.cut_short = True
-
-
-def _is_go_on(board: Board) -> bool:
-    return board.underway and says_go_on(board.hearing.incoming.words)
-
-
-def _go_on(board: Board) -> None:
-    board.current.held_since = None
-
-
-def _is_objection(board: Board) -> bool:
-    """Once the arm is held, or before it is known to move at all, only a plain objection is one."""
-    words = board.hearing.incoming.words
-    if board.held:
-        return cries_out(words, board.parts.mind)
-    if board.underway:
-        return not lets_it_go_on(words, board.parts.mind, board.parts.router)
-    return board.deciding and objects(words)
-
-
-def _hold(board: Board) -> None:
-    """The arm can go on from where it is. A drive, or a command that is not yet understood, is dropped."""
-    board.dialogue.commands.clear()
-    if not board.underway or isinstance(board.current.decision, Drive):
-        board.dialogue.cut_short = True
-        board.say("All right, I will leave it.")
-    elif not board.held:
-        board.current.held_since = board.parts.clock.now()
-        board.say("I am holding still. Tell me to go on, or what to do instead.")
-
-
 def _queue_command(board: Board) -> None:
     if len(board.dialogue.commands) < MOST_WAITING:
         board.dialogue.commands.append(board.hearing.incoming.words)
     else:
         board.refuse("Too many commands are waiting. Give me a moment.")
-
-
-def _keep_still(board: Board) -> None:
-    """The arm rests from the moment that it is called until it is known what was wanted."""
-    since = board.dialogue.exchange.held_since if board.dialogue.exchange else None
-    if since is not None and board.parts.clock.now() > since + _LONGEST_HOLD:
-        board.dialogue.cut_short = True
-    board.parts.latch.paused = since is not None or (
-        board.motion.moving and (board.hearing.calling or bool(board.hearing.heard))
-    )
 
 
 def _is_reset(board: Board) -> bool:
@@ -200,11 +156,11 @@ def route(board: Board) -> Behaviour:
     meant_for_me = either(
         "What is it",
         when("A reset", _is_reset, step("Ask for it", _reset, "speech")),
-        when("A correction", _is_correction, step("Replace the task", _replace_the_task, "dialogue")),
-        when("Told to go on", _is_go_on, step("Go on", _go_on, "dialogue")),
-        when("An objection", _is_objection, step("Hold still", _hold, "dialogue speech")),
+        when("A correction", is_correction, step("Replace the task", replace_the_task, "dialogue")),
+        when("Told to go on", is_go_on, step("Go on", go_on, "dialogue")),
+        when("An objection", is_objection, step("Hold still", hold, "dialogue speech")),
         when("Heard only in part", _is_partial, step("Say so", lambda board: board.refuse(_PARTLY_HEARD), "speech")),
-        when("Another task", lambda board: board.held, step("Replace the task", _replace_the_task, "dialogue")),
+        when("Another task", lambda board: board.held, step("Replace the task", replace_the_task, "dialogue")),
         when("An answer", _follows_question, step("Queue the answer", _queue_answer, "dialogue")),
         step("Queue the command", _queue_command, "dialogue speech"),
     )
@@ -224,5 +180,5 @@ def route(board: Board) -> Behaviour:
         Step("Take the next", board, _take_next, writes="hearing"),
         destinations,
     )
-    rest = step("Rest while called", _keep_still, "dialogue")
+    rest = step("Rest while called", keep_still, "dialogue")
     return steps("Route", FailureIsSuccess("If there is one", utterance), rest)

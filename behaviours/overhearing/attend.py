@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from py_trees.behaviour import Behaviour
 
 from behaviours.nodes.composites import either, steps
-from behaviours.nodes.leaves import Condition, Job, Step
+from behaviours.nodes.leaves import Condition, Step
+from behaviours.overhearing.background import Background
+from behaviours.overhearing.erase import REMEMBERED, Erase
 from behaviours.state.blackboard import Board
-from behaviours.state.events import ConceptHeard, Error, Forgot, Kept
-from hardware.runtime.errors import Problem
+from behaviours.state.events import ConceptHeard, Forgot, Kept
 from hardware.runtime.jobs import Handle
 from hardware.runtime.native_libraries import give_back_memory
 from learning.concepts import concept as concepts
@@ -20,9 +20,7 @@ from learning.dialogues.concepts import offer, react
 from learning.dialogues.meaning import Meaning
 from learning.mind import Mind
 
-T = TypeVar("T")
 _QUIET_AFTER_OFFER = 600.0  # seconds. It doubles with each offer that is not taken up
-_REMEMBERED = 300.0  # seconds for which "that" can mean the last talk
 
 
 def _notice(board: Board, concept: concepts.Concept | None, reacting: bool) -> None:
@@ -33,18 +31,6 @@ def _notice(board: Board, concept: concepts.Concept | None, reacting: bool) -> N
     )
     if concept and reacting and concept.reaction != "none":
         board.dialogue.commands.append(Meaning("reaction", 1.0, partial(react, concept)))
-
-
-class Background(Job[T]):
-    def fail(self, reason: str) -> None:
-        self.board.emit(Error(reason))
-
-    def initialise(self) -> None:
-        self.board.overhearing.busy = True
-        super().initialise()
-
-    def release(self) -> None:
-        self.board.overhearing.busy = False
 
 
 class ClassifyTalk(Background[concepts.Concept | None]):
@@ -96,7 +82,7 @@ class Filter(Background[tuple[Ended, str | None]]):
             _notice(board, ended.concept, reacting=False)
         board.emit((Kept if name else Forgot)("a conversation", ended.why))
         board.overhearing.last_kept = name or board.overhearing.last_kept
-        board.overhearing.remember_until = now + _REMEMBERED
+        board.overhearing.remember_until = now + REMEMBERED
         unknown = ended.gist and not ended.concept
         if (
             unknown
@@ -106,54 +92,6 @@ class Filter(Background[tuple[Ended, str | None]]):
         ):
             board.overhearing.offer_after = now + _QUIET_AFTER_OFFER * 2**mind.discourse.offers_declined
             board.dialogue.commands.append(Meaning("offer to learn", 1.0, lambda mind, _: offer(ended, mind)))
-
-
-class Erase(Background[bool]):
-    """Drops the open conversation. Told to forget, it also erases what was last written. It speaks only afterwards."""
-
-    reads = ("dialogue",)
-    writes = ("overhearing", "speech")
-
-    def start(self) -> Handle[bool]:
-        board, parts = self.board, self.parts
-        self._erasing = board.overhearing.wishes.popleft() == "erase"
-        is_open = board.overhearing.last_heard is not None
-        dropped, board.overhearing.dropped = board.overhearing.dropped, False
-        unwritten = dropped or bool(board.dialogue.exchange and board.dialogue.exchange.off_the_record)
-        recent = board.dialogue.talk_ended is not None and parts.clock.now() < board.dialogue.talk_ended + _REMEMBERED
-        keepers, since, kept = board.keepers if recent else [], board.dialogue.talk_began, board.overhearing.last_kept
-
-        def erase_written() -> int:
-            parts.mind.discourse.last_talk = None
-            if not self._erasing:
-                return 0
-            count = parts.mind.memory.forget("conversation", kept) if kept else 0
-            if recent and not (is_open or kept):  # "that" is then the last thing that was said to the robot
-                count += bool(parts.mind.take_back())
-            try:
-                return count + sum(keeper.erase(since) for keeper in keepers)
-            except OSError as error:
-                raise Problem(f"{error.filename}: {error.strerror}") from None
-
-        def erase() -> bool:
-            if is_open:
-                parts.attention.forget()
-            return bool(parts.thinker.wait_for(erase_written)) or is_open or unwritten
-
-        return parts.attender.start(erase)
-
-    def finish(self, result: bool) -> None:
-        if result:
-            self.board.emit(Forgot("a conversation", "I was told to"))
-        if self._erasing:
-            self.board.overhearing.last_kept = None
-            self.board.say("Forgotten." if result else "I have nothing from the last five minutes to forget.")
-        else:
-            self.board.say("I will listen only when I am called, and write down nothing that you say.")
-
-    def fail(self, reason: str) -> None:
-        super().fail(reason)
-        self.board.say("I could not erase that. It is still written down.")
 
 
 def _over(board: Board) -> bool:
@@ -172,7 +110,7 @@ def _let_go(board: Board) -> bool:
     """Now and then, drop the gist of the last talk, erase the kept ones that have expired, and tidy up."""
     if (now := board.parts.clock.now()) > board.overhearing.remember_until:
         board.overhearing.last_kept = None
-        board.overhearing.remember_until = now + _REMEMBERED
+        board.overhearing.remember_until = now + REMEMBERED
         board.parts.thinker.start(partial(_expire, board.parts.mind))
         board.parts.attender.start(give_back_memory)
     return False

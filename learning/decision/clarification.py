@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from learning.decision.deeds import Slot
 from learning.decision.policy import SLOTS, Negotiation
-from learning.grounding.action_scores import Parse, is_command, parse
 from learning.grounding.appearance_words import Kind
+from learning.grounding.parses import Parse, is_command, parse
 from learning.grounding.vocabulary import Language
 from learning.language.noun_phrases import Phrase, SpatialRelation, chunks
 from learning.language.parser import Reading

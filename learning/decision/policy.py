@@ -7,8 +7,9 @@ import numpy as np
 
 from learning.decision.deeds import NEVER_MIND, Act, DecisionTrace, Question, Refusal, Slot
 from learning.decision.settings import Confirms, DialogueSettings
-from learning.grounding.action_scores import Candidate, Parse, Scorer, margin
+from learning.grounding.action_scores import Candidate, Scorer, margin
 from learning.grounding.descriptions import Describer
+from learning.grounding.parses import Parse
 from learning.language.resources import listing
 from learning.world.situation import Action
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from learning.dialogues.router import SKILL, Router
-from learning.grounding.action_scores import NEXT_STEP, is_command, parse
+from learning.grounding.parses import NEXT_STEP, is_command, parse
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Reading
 from learning.language.short_replies import Reply, is_objection, shares, split_reply

@@ -4,7 +4,8 @@ from functools import partial
 
 from learning.dialogues.meaning import Meaning
 from learning.dialogues.own_phrases import own_command
-from learning.grounding.action_scores import Scorer, margin, parse
+from learning.grounding.action_scores import Scorer, margin
+from learning.grounding.parses import parse
 from learning.language.config_commands import Order
 from learning.language.parser import Reading
 from learning.language.tagger import Role

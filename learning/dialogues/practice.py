@@ -4,8 +4,9 @@ from learning.decision.active_learning import choose, exercises, worded
 from learning.decision.deeds import Dialogue, Refusal, Tell, Watch
 from learning.decision.episodes import Episode, samples
 from learning.dialogues.table_command import episode
-from learning.grounding.action_scores import Scorer, parse
+from learning.grounding.action_scores import Scorer
 from learning.grounding.descriptions import Describer
+from learning.grounding.parses import parse
 from learning.mind import Mind
 from learning.motion.taught_verbs import MotionRecogniser, Unusable, demonstration_in
 from learning.world.situation import Action, Situation

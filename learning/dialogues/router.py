@@ -7,7 +7,7 @@ from learning.decision.clarification import unprefaced
 from learning.decision.deeds import OPEN_QUESTIONS, Dialogue, Question, Refusal
 from learning.dialogues.fixed_requests import general_request
 from learning.dialogues.meaning import Meaning
-from learning.grounding.action_scores import is_command, parse
+from learning.grounding.parses import is_command, parse
 from learning.language.short_replies import split_reply
 from learning.mind import Mind
 from learning.world.situation import Situation

@@ -10,9 +10,10 @@ from learning.decision.clarification import absorb, described, description
 from learning.decision.deeds import NEVER_MIND, Act, Dialogue, Outcome, Park, Question, Refusal, Talk, Tell, agrees
 from learning.decision.episodes import RIVALS, Episode
 from learning.decision.policy import SLOTS, Negotiation, decide, overridden
-from learning.grounding.action_scores import Candidate, Parse, Scorer, steps_in
+from learning.grounding.action_scores import Candidate, Scorer
 from learning.grounding.appearance_words import Kind
 from learning.grounding.descriptions import Describer
+from learning.grounding.parses import Parse, steps_in
 from learning.grounding.taught_words import Synonym
 from learning.grounding.vocabulary import Language
 from learning.language.parser import Reading

@@ -4,7 +4,7 @@ from learning.concepts.sensitivity import Sensitivity
 from learning.decision.clarification import description
 from learning.decision.deeds import OPEN_QUESTIONS, Question
 from learning.dialogues.router import Router
-from learning.grounding.action_scores import is_command, parse
+from learning.grounding.parses import is_command, parse
 from learning.language.short_replies import split_reply
 from learning.language.tagger import Role
 from learning.mind import Mind

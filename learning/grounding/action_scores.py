@@ -1,6 +1,5 @@
 """Equation 3: scores every action for an utterance by speech, vision, motion, relation and context."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -8,45 +7,25 @@ from functools import cache, partial
 import numpy as np
 
 from hardware.runtime.arrays import Array
-from learning.grounding.homophones import may_be_misheard
 from learning.grounding.knowledge import relation_features
+from learning.grounding.parses import GARBLED, Parse
 from learning.grounding.referents import refer
 from learning.grounding.spatial_relations import heading
 from learning.grounding.vocabulary import Language
 from learning.grounding.word_evidence import ABSENT, WordEvidence
-from learning.language.clauses import SEVERAL_STEPS
 from learning.language.noun_phrases import Phrase
 from learning.language.parser import Reading
 from learning.language.request_filter import NoCommand
 from learning.motion.verb import Verb
 from learning.world.situation import Action, Situation
-from perception.speech.recogniser import Hypothesis
-from perception.speech.utterance import Utterance
 
-_GARBLED = np.log(0.03)  # the log probability that a command has an unknown word or wording
 _MOST_MOTION = 0.5  # bounds the motion term
 _MOST_RELATION = 4.0  # bounds the relation term
 _USUAL_RELATION = 9.0  # the squared Mahalanobis distance up to which a pair of things costs nothing
 _KEPT = 30  # candidates for each verb of a reading
-NEXT_STEP = r"\b(?:then|after that|afterwards|and)\b"
 _CLEARLY_SEEN = 10 * ABSENT  # a fit at which the picture model has clearly found the thing
 _NEW_NOUN = np.log(0.5)  # the log probability of a noun that only the picture model knows
-_MOST_FAULTS = 2  # unknown words and wordings that are penalised in one reading
 _EASE_SCALE = 10  # the log-likelihood at which the motion term starts to level off
-
-
-@dataclass(frozen=True)
-class Parse:
-    """One reading of one hypothesis, or why the hypothesis is no command. `score` is the recogniser's.
-
-    `unknown` is the part of the score that words with no learned meaning have cost.
-    """
-
-    reading: Reading | NoCommand
-    score: float
-    spoken: bool
-    unknown: float = 0.0
-    doubtful: bool = False  # whatever its margin, it is not acted on unasked
 
 
 @dataclass(frozen=True)
@@ -59,68 +38,6 @@ class Candidate:
     parse: Parse
     reason: str = ""
     garbled: bool = False
-
-
-def parse(utterance: Utterance, language: Language) -> list[Parse]:
-    """Every reading of every hypothesis.
-
-    Unknown words are penalised, so a sensible hypothesis can beat a nonsensical one that the recogniser ranked higher.
-    """
-    parses = []
-    for hypothesis in utterance.hypotheses:
-        try:
-            readings = language.read(hypothesis.text)
-            usual = [language.usualness(reading.order) for reading in readings]
-            for reading, usualness in zip(readings, usual, strict=True):
-                phrases = [inner for phrase in reading.phrases for inner in phrase.everything()]
-                words = [word for phrase in phrases for word in (*phrase.words, *phrase.unread)]
-                stretched = max(reading.verbs.values()) < 1
-                unknown = sum(word not in language.kinds for word in words) + any(p.complement for p in phrases)
-                faults = unknown + stretched
-                # Longer orders are always less probable, so each is compared only with those of its own length.
-                best = max(u for r, u in zip(readings, usual, strict=True) if len(r.order) == len(reading.order))
-                score = (
-                    hypothesis.score
-                    + usualness
-                    - best
-                    + language.habit(reading.view)
-                    + _GARBLED * min(faults, _MOST_FAULTS)
-                )
-                cost = _GARBLED * (min(faults, _MOST_FAULTS) - stretched)
-                doubtful = may_be_misheard(hypothesis, reading, utterance, language)
-                parses.append(Parse(reading, score, utterance.spoken, cost, doubtful))
-        except NoCommand as refusal:
-            parses.append(Parse(refusal, hypothesis.score + _GARBLED * 2 * refusal.garbled, utterance.spoken))
-    return parses
-
-
-def is_command(parses: Sequence[Parse]) -> bool:
-    """Whether the best hypothesis uses a known wording of a verb."""
-    return isinstance(parses[0].reading, Reading) and max(parses[0].reading.verbs.values()) == 1
-
-
-def steps_in(utterance: Utterance, language: Language) -> list[list[Parse]]:
-    """The parses of each step of a command.
-
-    It is split at "then" or "and" only if it is not one action as a whole, and every part is a command.
-    """
-    whole = parse(utterance, language)
-    parts = list[list[Parse]]()
-    if str(whole[0].reading) != SEVERAL_STEPS:
-        return [whole]
-    pending = ""
-    for piece in re.split(f"(?={NEXT_STEP})", utterance.text, flags=re.IGNORECASE):
-        piece = re.sub(r"(?i)^after(?: that|wards)", "then", piece)
-        longer, alone = (
-            parse(replace(utterance, hypotheses=(Hypothesis(text),)), language) for text in (pending + piece, piece)
-        )
-        if parts and str(longer[0].reading) != SEVERAL_STEPS:
-            parts[-1] = longer
-            pending = pending + piece
-        else:
-            parts = [*parts, alone]
-            pending = piece
-    return parts if all(map(is_command, parts)) else [whole]
 
 
 def margin(ranking: Sequence[Candidate]) -> tuple[Candidate | None, float]:
@@ -176,7 +93,7 @@ class Scorer:
         landmark = self._referents(reading.landmark or Phrase(), source.spoken, False, reading.view)
         usable = {v: p for v, p in reading.verbs.items() if self._takes_landmark(v) or not reading.landmark}
         if not usable:
-            yield self._no_action(source, (source.score + 2 * _GARBLED, 0), "I did not understand what to do.", True)
+            yield self._no_action(source, (source.score + 2 * GARBLED, 0), "I did not understand what to do.", True)
             return
         if source.unknown and (thing.pictured or landmark.pictured) and not (thing.strange or landmark.strange):
             source = replace(source, score=source.score - source.unknown + _NEW_NOUN, unknown=0.0)
