@@ -11,6 +11,8 @@ from learning.grounding.word_evidence import WordEvidence
 from learning.world.situation import Situation
 from perception.vision.segmentation.tabletop import CannotSee
 
+_BUSY_GAP = 0.2  # seconds without an idle tick, which show that the robot was doing something
+
 
 class PollMicrophone(Leaf):
     reads = ("motion",)
@@ -91,12 +93,21 @@ class KeepUp(Job[Situation]):
     reads = ("scene",)
 
     _due = 0.0
+    _last_idle = 0.0
 
     def initialise(self) -> None:
-        every, now = self.parts.look_every, self.parts.clock.now()
-        navigator = self.parts.navigator
-        if every and now >= self._due and not self.parts.hearing.speaking and (not navigator or navigator.docked):
-            self._due = now + every
+        """A picture from while the robot moved would show its own fingers as things, so it waits until all is still."""
+        parts = self.parts
+        if not parts.look_every:
+            return
+        now = parts.clock.now()
+        if now > self._last_idle + _BUSY_GAP:
+            self._due = now + parts.look_every
+        self._last_idle = now
+        at_the_table = not parts.navigator or parts.navigator.docked
+        may_wake = not parts.latch.enabled  # the hand opens as soon as the operator says so
+        if now >= self._due and at_the_table and not (may_wake or parts.hearing.speaking):
+            self._due = now + parts.look_every
             super().initialise()
 
     def start(self) -> Handle[Situation]:
